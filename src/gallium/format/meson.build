@@ -1,0 +1,1 @@
+format_dep = declare_dependency(dependencies: util_dep)

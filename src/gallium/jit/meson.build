@@ -1,0 +1,1 @@
+jit_dep = declare_dependency(dependencies: util_dep)

@@ -1,0 +1,5 @@
+subdir('format')
+subdir('tgsi')
+subdir('pipe')
+subdir('jit')
+subdir('lanepipe')

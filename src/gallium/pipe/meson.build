@@ -1,0 +1,1 @@
+pipe_dep = declare_dependency(dependencies: util_dep)

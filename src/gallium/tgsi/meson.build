@@ -1,0 +1,1 @@
+tgsi_dep = declare_dependency(dependencies: util_dep)

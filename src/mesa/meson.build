@@ -1,0 +1,1 @@
+mesa_dep = declare_dependency(dependencies: util_dep)

@@ -1,0 +1,3 @@
+test('util', protocol: 'gtest',
+  executable('util_test', 'arena_test.cpp', 'options_test.cpp', dependencies: [util_dep, gtest_dep],
+    build_by_default: false))
