@@ -1,1 +1,3 @@
-format_dep = declare_dependency(dependencies: util_dep)
+format_dep = declare_dependency(
+  dependencies: util_dep,
+  link_with: static_library('format', 'format.cpp', dependencies: util_dep))
