@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "gallium/tgsi/shader.h"
+
+namespace lp::tgsi {
+
+/// The text form, which `parse` turns back into an equal shader.
+std::string print(const Shader& shader);
+
+/// Gives a valid shader, or else the line and cause in `error`.
+std::optional<Shader> parse(std::string_view text, std::string& error);
+
+}  // namespace lp::tgsi
