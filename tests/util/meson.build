@@ -1,3 +1,3 @@
-test('util', protocol: 'gtest',
-  executable('util_test', 'arena_test.cpp', 'options_test.cpp', dependencies: [util_dep, gtest_dep],
-    build_by_default: false))
+util_test = executable('util_test', 'arena_test.cpp', 'options_test.cpp',
+  dependencies: [util_dep, gtest_dep], build_by_default: false)
+test('util', util_test, protocol: 'gtest')

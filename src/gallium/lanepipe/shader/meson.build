@@ -1,0 +1,1 @@
+shader_dep = declare_dependency(dependencies: texel_dep)

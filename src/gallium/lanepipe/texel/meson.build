@@ -1,0 +1,1 @@
+texel_dep = declare_dependency(dependencies: layout_dep)
