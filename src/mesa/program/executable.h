@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "gallium/pipe/resource.h"
+#include "gallium/pipe/state.h"
+#include "mesa/legacy/fixed/state_variable.h"
+
+namespace lp::gl {
+
+/// A sampler unit of a shader, and the texture unit that feeds it.
+struct SamplerUse {
+  uint8_t sampler = 0;  ///< The unit to give pipe::Context::set_sampler.
+  uint8_t texture_unit = 0;
+  tgsi::Sampler kind;
+  bool external = false;  ///< It reads TEXTURE_EXTERNAL_OES.
+};
+
+/// One stage, ready to draw with, whether it came from GLSL, from assembly or from fixed function.
+struct ExecutableStage {
+  ExecutableStage() = default;
+  /// Lists what the shader uses. Each sampler starts on the texture unit of its own number.
+  explicit ExecutableStage(std::shared_ptr<pipe::Shader> compiled);
+
+  std::shared_ptr<pipe::Shader> shader;
+  /// The start of constant buffer 0, borrowed from whoever made the stage. The slots after it are zero.
+  std::span<const pipe::Bits4> constants;
+  /// Loaded over a copy of the constants, since contexts share stages but not state.
+  std::vector<StateLoad> state;
+  std::vector<SamplerUse> samplers;
+  uint32_t attributes_read = 0;  ///< Of a vertex stage: a bit for each attribute slot.
+};
+
+/// What a draw runs, by pipe::Stage; null for a stage that is absent.
+using ExecutableStages = std::array<std::shared_ptr<const ExecutableStage>, tgsi::stage_count>;
+
+}  // namespace lp::gl
