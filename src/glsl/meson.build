@@ -1,1 +1,5 @@
+subdir('link')
+
+glsl_sources = files()
+
 glsl_dep = declare_dependency(dependencies: util_dep)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "glsl/ir.h"
+#include "glsl/language.h"
+
+namespace lp::glsl {
+
+enum class Severity : uint8_t { warning, error };
+
+struct Message {
+  Severity severity;
+  Location location;
+  std::string text;
+};
+
+struct CompileResult {
+  std::shared_ptr<const Shader> shader;  ///< Null if there was an error. It does not refer to the sources.
+  std::vector<Message> messages;
+
+  /// One line for each message, as in "0:12(5): error: ...", which is string, line and column.
+  std::string log() const;
+};
+
+/// Compiles the concatenation of `sources`. Any number of threads may do so at once.
+CompileResult compile(Stage stage, std::span<const std::string_view> sources, const Support& support);
+
+}  // namespace lp::glsl

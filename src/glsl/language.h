@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "util/bits.h"
+
+namespace lp::glsl {
+
+enum class Stage : uint8_t { vertex, tess_control, tess_evaluation, geometry, fragment, compute };
+inline constexpr unsigned stage_count = 6;
+
+/// As in "vertex".
+std::string_view stage_name(Stage stage);
+
+/// The dialect that a shader is written in.
+struct Language {
+  uint16_t version = 110;
+  bool es = false;
+  bool compatibility = true;  ///< The deprecated built-ins exist.
+
+  /// 0 stands for "never".
+  bool at_least(unsigned desktop_version, unsigned es_version) const {
+    const unsigned first = es ? es_version : desktop_version;
+    return first != 0 && version >= first;
+  }
+  /// As in "GLSL ES 3.00".
+  std::string name() const;
+};
+
+enum class Extension : uint8_t {
+#define LP_GLSL_EXTENSION(name, desktop, es) name,
+#include "glsl/extensions.def"
+#undef LP_GLSL_EXTENSION
+};
+using ExtensionSet = EnumSet<Extension>;
+
+struct ExtensionInfo {
+  Extension id;
+  std::string_view name;  ///< With its "GL_".
+  uint16_t desktop_version;
+  uint16_t es_version;
+};
+
+inline constexpr ExtensionInfo extension_table[] = {
+#define LP_GLSL_EXTENSION(name, desktop, es) {Extension::name, "GL_" #name, desktop, es},
+#include "glsl/extensions.def"
+#undef LP_GLSL_EXTENSION
+};
+
+std::optional<Extension> find_extension(std::string_view name);
+
+struct Limits {
+#define LP_GLSL_LIMIT(field, name, value, availability) int32_t field = value;
+#include "glsl/limits.def"
+#undef LP_GLSL_LIMIT
+};
+
+enum class Api : uint8_t { compatibility, core, es };
+
+/// What the context that compiles a shader supports.
+struct Support {
+  Api api = Api::compatibility;
+  uint16_t max_version = 330;     ///< Of desktop GLSL, which an ES context never accepts.
+  uint16_t max_es_version = 300;  ///< 0: none.
+  ExtensionSet extensions = ExtensionSet::all();
+  Limits limits;
+  bool strict = false;  ///< Refuse what only a lenient compiler accepts.
+};
+
+}  // namespace lp::glsl

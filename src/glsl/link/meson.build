@@ -1,0 +1,1 @@
+glsl_link_sources = files()
