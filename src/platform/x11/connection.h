@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "platform/output.h"
+#include "platform/x11/library.h"
+
+namespace lp::platform::x11 {
+
+struct Free {
+  void operator()(void* memory) const { std::free(memory); }
+};
+/// Something that xcb allocated.
+template <typename T>
+using Reply = std::unique_ptr<T, Free>;
+
+struct Geometry {
+  Size size;
+  uint8_t depth = 0;
+};
+
+/// One screen of an X server. Its requests never give the application an event or an error.
+class Connection {
+ public:
+  // These give null if the libraries, the server or the screen are missing. A negative screen is the default one.
+  static std::shared_ptr<Connection> open(int screen);
+  static std::shared_ptr<Connection> borrow(xcb_connection_t* xcb, int screen);
+  static std::shared_ptr<Connection> borrow(Display* display, int screen);
+
+  Connection(xcb_connection_t* xcb, const xcb_screen_t& screen) : xcb_(xcb), screen_(screen) {}
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  /// The application is closing the connection, which must not be used again.
+  void abandon() { abandoned_ = true; }
+  bool is_open() const { return !abandoned_ && x.xcb_connection_has_error(xcb_) == 0; }
+  xcb_connection_t* xcb() const { return xcb_; }
+  const xcb_screen_t& screen() const { return screen_; }
+
+  /// The TrueColor visuals of a depth, the screen's default first.
+  std::vector<xcb_visualtype_t> visuals(uint8_t depth) const;
+  /// How drawables of a depth lay out their pixels; `none` if that is not a supported way.
+  format::Format pixel_format(uint8_t depth) const;
+  /// Whether the server could map memory of this process.
+  bool may_share_memory() const;
+
+  /// Nothing if there is no such window or pixmap.
+  std::optional<Geometry> geometry(xcb_drawable_t drawable) const;
+  std::optional<Geometry> geometry(xcb_get_geometry_cookie_t asked) const;
+  bool is_window(xcb_drawable_t drawable) const;
+
+  /// Waits for the outcome of a checked request.
+  bool succeeds(xcb_void_cookie_t request) const;
+  /// Drops the outcome of a checked request.
+  void ignore(xcb_void_cookie_t request) const { x.xcb_discard_reply(xcb_, request.sequence); }
+
+ private:
+  xcb_connection_t* xcb_;
+  const xcb_screen_t& screen_;
+  bool owned_ = false;
+  std::atomic<bool> abandoned_ = false;
+};
+
+}  // namespace lp::platform::x11

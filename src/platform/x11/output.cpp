@@ -1,0 +1,166 @@
+#include "platform/x11/output.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "util/bits.h"
+
+namespace lp::platform::x11 {
+namespace {
+
+/// Memory that the server maps too (MIT-SHM 1.2).
+class Segment {
+ public:
+  explicit Segment(const Connection& connection) : connection_(connection) {}
+  Segment(const Segment&) = delete;
+  Segment& operator=(const Segment&) = delete;
+  ~Segment() { release(); }
+
+  xcb_shm_seg_t id() const { return id_; }
+  std::byte* data() const { return memory_.data(); }
+
+  /// False if the server cannot share this much memory with the process.
+  bool reserve(size_t size) {
+    if (size <= memory_.size()) return true;
+    release();
+    size += size / 4;  // A window that is being dragged larger grows a little at each frame.
+    const int file = memfd_create("lanepipe", MFD_CLOEXEC);
+    if (file < 0) return false;
+    void* mapped = ftruncate(file, static_cast<off_t>(size)) == 0
+                       ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                       : MAP_FAILED;
+    if (mapped == MAP_FAILED) {
+      close(file);
+      return false;
+    }
+    memory_ = {static_cast<std::byte*>(mapped), size};
+    id_ = x.xcb_generate_id(connection_.xcb());
+    return connection_.succeeds(x.xcb_shm_attach_fd_checked(connection_.xcb(), id_, file, 1));  // It closes the file.
+  }
+
+ private:
+  void release() {
+    if (memory_.empty()) return;
+    if (connection_.is_open()) connection_.ignore(x.xcb_shm_detach_checked(connection_.xcb(), id_));
+    munmap(memory_.data(), memory_.size());
+    memory_ = {};
+  }
+
+  const Connection& connection_;
+  std::span<std::byte> memory_;
+  xcb_shm_seg_t id_ = 0;
+};
+
+class XOutput final : public Output {
+ public:
+  XOutput(std::shared_ptr<Connection> connection, xcb_drawable_t drawable, uint8_t depth, format::Format format)
+      : connection_(std::move(connection)),
+        xcb_(connection_->xcb()),
+        drawable_(drawable),
+        gc_(x.xcb_generate_id(xcb_)),
+        depth_(depth),
+        format_(format),
+        share_memory_(connection_->may_share_memory()),
+        segments_{Segment(*connection_), Segment(*connection_)} {
+    const uint32_t exposures = 0;
+    connection_->ignore(x.xcb_create_gc_checked(xcb_, gc_, drawable, XCB_GC_GRAPHICS_EXPOSURES, &exposures));
+  }
+
+  ~XOutput() override {
+    if (connection_->is_open()) connection_->ignore(x.xcb_free_gc_checked(xcb_, gc_));
+  }
+
+  std::optional<Size> size() override { return size_of(connection_->geometry(drawable_)); }
+
+  // The one round trip of a frame runs while the frame is being finished and copied. Its reply also shows that the
+  // server is done with the picture before, so the two segments can take turns without any other wait.
+  std::optional<Size> present(pipe::Context& pipe, const pipe::Surface& image, const pipe::Rect& area) override {
+    if (!connection_->is_open()) return std::nullopt;
+    const size_t stride = row_bytes(area.width());
+    Segment& segment = segments_[next_segment_];
+    next_segment_ ^= 1;
+    share_memory_ = share_memory_ && segment.reserve(stride * area.height());
+    if (!share_memory_) private_memory_.resize(stride * area.height());
+
+    const auto asked = x.xcb_get_geometry(xcb_, drawable_);
+    x.xcb_flush(xcb_);
+    std::byte* pixels = share_memory_ ? segment.data() : private_memory_.data();
+    pipe.read(image, area, top_row_first(pixels, area));
+    const auto geometry = connection_->geometry(asked);
+
+    const auto top = static_cast<int16_t>(image.texture->shape().height - area.y1);
+    if (share_memory_) {
+      connection_->ignore(x.xcb_shm_put_image_checked(xcb_, drawable_, gc_, area.width(), area.height(), 0, 0,
+                                                      area.width(), area.height(), area.x0, top, depth_,
+                                                      XCB_IMAGE_FORMAT_Z_PIXMAP, 0, segment.id(), 0));
+    } else {
+      send_in_bands(area, top);
+    }
+    x.xcb_flush(xcb_);
+    return size_of(geometry);
+  }
+
+  void fetch(pipe::Context& pipe, const pipe::Surface& image) override {
+    if (!connection_->is_open()) return;
+    const pipe::TextureShape& shape = image.texture->shape();
+    const pipe::Rect area{0, 0, static_cast<int32_t>(shape.width), static_cast<int32_t>(shape.height)};
+    const auto asked = x.xcb_get_image(xcb_, XCB_IMAGE_FORMAT_Z_PIXMAP, drawable_, 0, 0, area.x1, area.y1, ~0U);
+    const Reply<xcb_get_image_reply_t> reply(x.xcb_get_image_reply(xcb_, asked, nullptr));
+    if (!reply || size_t{reply->length} * 4 < row_bytes(area.x1) * area.y1) return;
+    pipe.write(image, area, top_row_first(reinterpret_cast<const std::byte*>(x.xcb_get_image_data(reply.get())), area));
+  }
+
+ private:
+  static std::optional<Size> size_of(const std::optional<Geometry>& geometry) {
+    return geometry ? std::optional(geometry->size) : std::nullopt;
+  }
+
+  size_t row_bytes(int32_t width) const { return align_up<size_t>(width * format::describe(format_).bytes, 4); }
+
+  template <typename Byte>
+  pipe::HostRows<Byte> top_row_first(Byte* pixels, const pipe::Rect& area) const {
+    const auto stride = static_cast<ptrdiff_t>(row_bytes(area.width()));
+    return {format_, pixels + (area.height() - 1) * stride, -stride};
+  }
+
+  /// Requests have a greatest length.
+  void send_in_bands(const pipe::Rect& area, int16_t top) {
+    const size_t stride = row_bytes(area.width());
+    const size_t room = size_t{x.xcb_get_maximum_request_length(xcb_)} * 4 - 2 * sizeof(xcb_put_image_request_t);
+    const auto band = static_cast<int32_t>(std::clamp<size_t>(room / stride, 1, area.height()));
+    for (int32_t row = 0; row < area.height(); row += band) {
+      const int32_t rows = std::min(band, area.height() - row);
+      const auto* pixels = reinterpret_cast<const uint8_t*>(&private_memory_[row * stride]);
+      connection_->ignore(x.xcb_put_image_checked(xcb_, XCB_IMAGE_FORMAT_Z_PIXMAP, drawable_, gc_, area.width(), rows,
+                                                  area.x0, top + row, 0, depth_, rows * stride, pixels));
+    }
+  }
+
+  std::shared_ptr<Connection> connection_;
+  xcb_connection_t* xcb_;
+  xcb_drawable_t drawable_;
+  xcb_gcontext_t gc_;
+  uint8_t depth_;
+  format::Format format_;
+  bool share_memory_;
+  std::array<Segment, 2> segments_;
+  unsigned next_segment_ = 0;
+  std::vector<std::byte> private_memory_;
+};
+
+}  // namespace
+
+std::unique_ptr<Output> create_output(const std::shared_ptr<Connection>& connection, xcb_drawable_t drawable) {
+  const auto geometry = connection->geometry(drawable);
+  const format::Format format = geometry ? connection->pixel_format(geometry->depth) : format::Format::none;
+  if (format == format::Format::none) return nullptr;
+  return std::make_unique<XOutput>(connection, drawable, geometry->depth, format);
+}
+
+}  // namespace lp::platform::x11
