@@ -63,6 +63,7 @@ enum class Mode : uint8_t {
   parameter_inout,
 };
 
+struct BufferLayout;
 struct Constant;
 
 struct Variable {
@@ -91,9 +92,11 @@ struct Variable {
   /// The same for each member of a block instance.
   std::span<int32_t> member_max_index;
 
-  /// Where the linker put it. The compiler leaves these alone.
+  /// Where the linker put it, as link/program.h explains. The compiler leaves these alone.
   int32_t slot = -1;
   uint8_t component = 0;
+  int32_t first_sampler = -1;
+  const BufferLayout* layout = nullptr;
 };
 
 // Expressions
