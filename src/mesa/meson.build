@@ -1,1 +1,32 @@
-mesa_dep = declare_dependency(dependencies: util_dep)
+# Each folder adds its files to these.
+mesa_sources = []
+mesa_tables = []
+
+subdir('api')
+subdir('context')
+subdir('state')
+subdir('buffer')
+subdir('vertex')
+subdir('draw')
+subdir('query')
+subdir('feedback')
+subdir('state_tracker')
+
+fs = import('fs')
+generated_headers = ['registry.h', 'registry_enums.h']
+generated_sources = ['registry.cpp']
+foreach table : mesa_tables
+  generated_headers += fs.stem(table) + '_api.h'
+  generated_sources += fs.stem(table) + '_api.cpp'
+endforeach
+mesa_generated = custom_target('gl_api',
+  input: mesa_tables,
+  output: generated_headers + generated_sources,
+  command: [python, '-B', api_generator, '--registry', gl_xml, '--out', '@OUTDIR@', '@INPUT@'],
+  depend_files: api_generator_modules)
+
+mesa_needs = [pipe_dep]
+mesa_dep = declare_dependency(
+  dependencies: mesa_needs,
+  link_with: static_library('mesa', mesa_sources, mesa_generated, dependencies: mesa_needs,
+    implicit_include_directories: false))

@@ -1,0 +1,94 @@
+"""Writes the C++ of `entry` and `record` rows."""
+
+import re
+
+from registry import Command, Parameter
+from tables import Row
+
+VALUE_TYPES = {'GLboolean': 'boolean', 'GLint': 'int32', 'GLuint': 'uint32', 'GLenum': 'uint32', 'GLint64': 'int64',
+               'GLuint64': 'uint64', 'GLfloat': 'float32', 'GLdouble': 'float64'}
+
+
+def snake_case(command: str) -> str:
+    return re.sub(r'(?<=[a-z])(?=[A-Z]|\dD)|(?<=\dD)(?=[A-Z])', '_', command.removeprefix('gl')).lower()
+
+
+def declarations(command: Command, attribute: str = '') -> list[str]:
+    return [f'{attribute}{parameter.type} {parameter.name}' for parameter in command.parameters]
+
+
+def prototype(command: Command) -> str:
+    return f'{command.result} {command.name}({", ".join(declarations(command))}) noexcept'
+
+
+def handwritten_prototype(command: Command) -> str:
+    return f'{command.result} {snake_case(command.name)}({", ".join(["Context& ctx"] + declarations(command))});'
+
+
+def expression_body(row: Row, command: Command) -> str:
+    """The statements of a row's expression, with the placeholders filled in."""
+    text = row.substitute(row.expression)
+    setup = ''
+    if re.search(r'\$(n|v|in|out)\b', text):
+        last = command.parameters[-1]
+        digit = re.search(r'\d', command.name)
+        count = int(digit[0]) if digit else 1
+        pointer = last.name
+        if not last.is_pointer and re.search(r'\$(v|in)\b', text):
+            names = ', '.join(parameter.name for parameter in command.parameters[-count:])
+            setup = f'const {last.type} gathered[] = {{{names}}}; '
+            pointer = 'gathered'
+        value_type = f'ValueType::{VALUE_TYPES.get(last.element)}'
+        pure = str(bool(re.search(r'Iu?iv', command.name))).lower()
+        if '$out' in text:
+            setup += f'Results results({pointer}, {value_type}, {pure}); '
+        values = {'n': str(count), 'v': pointer, 'out': 'results',
+                  'in': f'Params{{{pointer}, {value_type}, {str(last.is_pointer).lower()}, {pure}}}'}
+        text = re.sub(r'\$(n|v|in|out)\b', lambda match: values[match[1]], text)
+    return f'{setup}return {text};'
+
+
+def entry_point(row: Row, command: Command) -> str:
+    body = f'api::{snake_case(command.name)}'
+    if row.expression:
+        parameters = ', '.join(['[[maybe_unused]] Context& ctx'] + declarations(command, '[[maybe_unused]] '))
+        body = f'[]({parameters}) -> {command.result} {{ {expression_body(row, command)} }}'
+    types = ', '.join([command.result] + [parameter.type for parameter in command.parameters])
+    arguments = ', '.join([parameter.name for parameter in command.parameters] + [f'Entry::{command.name}', body])
+    return f'{prototype(command)} {{ return Signature<{types}>::enter({arguments}); }}'
+
+
+def element_bytes(pointer: Parameter) -> str:
+    return '1' if pointer.element == 'void' else f'int64_t{{sizeof({pointer.element})}}'
+
+
+def payload(row: Row, command: Command) -> str:
+    """The initialiser of the call's Payload; empty if it reads no memory."""
+    pointers = [(index, parameter) for index, parameter in enumerate(command.parameters) if parameter.is_pointer]
+    if not pointers or row.expression:
+        return ''
+    index, pointer = pointers[-1]
+    if 'image' in row.words:
+        return f'{{Payload::Kind::image, {index}, 0, {row.substitute(row.words["image"])}}}'
+    kind = 'unpacked' if 'unpacked' in row.words else 'bytes'
+    count = row.substitute(row.words.get('count', pointer.length))
+    if not count or 'COMPSIZE' in count:
+        raise row.error(f'gl.xml does not say how long `{pointer.name}` is; add count(...)')
+    return f'{{Payload::Kind::{kind}, {index}, {element_bytes(pointer)} * {count}}}'
+
+
+def call_case(command: Command, statements: str) -> str:
+    """A case that sees the arguments of `call` under their own names."""
+    unpack = ''.join(f'[[maybe_unused]] const auto {p.name} = from_argument<{p.type}>(call.arguments[{index}]); '
+                     for index, p in enumerate(command.parameters))
+    return f'    case Entry::{command.name}: {{ {unpack}{statements} }}'
+
+
+def record_functions(records: list[tuple[Row, Command]]) -> list[str]:
+    lines = ['Payload payload_of([[maybe_unused]] Context& ctx, const Call& call) {', '  switch (call.entry) {']
+    lines += [call_case(command, f'return {found};') for row, command in records if (found := payload(row, command))]
+    lines += ['    default: return {};', '  }', '}']
+    lines += ['bool record_by_hand([[maybe_unused]] Context& ctx, const Call& call) {', '  switch (call.entry) {']
+    lines += [call_case(command, f'[&] {{ {expression_body(row, command)} }}(); return true;')
+              for row, command in records if row.expression]
+    return lines + ['    default: return false;', '  }', '}']

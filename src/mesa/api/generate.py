@@ -1,0 +1,216 @@
+"""Generates the entry points, the state queries and the registry's tables from gl.xml and the .api tables."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import emit_entries
+import emit_state
+from registry import APIS, Command, Contents, Registry
+from tables import Row, TableError, read_table
+
+GATE_BEGIN_END, GATE_BATCHED, GATE_COMPILING = 2, 4, 8  # As lp::gl::Gate.
+KINDS = {'include', 'version', 'extension', 'entry', 'record', 'get', 'enable'}
+
+
+def api_mask(test: Callable[[str], bool]) -> int:
+    return sum(1 << bit for bit, api in enumerate(APIS) if test(api))
+
+
+def named_apis(row: Row) -> set[str]:
+    return set(APIS) & set(row.words) | ({'compat', 'core'} if 'desktop' in row.words else set())
+
+
+def in_namespace(includes: list[str], lines: list[str], namespace: str = 'lp::gl') -> list[str]:
+    return [f'#include {name}' for name in includes] + [f'namespace {namespace} {{'] + lines + ['}']
+
+
+class Text:
+    """Strings that follow one another in one array."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.size = 0
+
+    def add(self, string: str) -> int:
+        self.lines.append(f'  "{string}\\0"')
+        self.size += len(string) + 1
+        return self.size - len(string) - 1
+
+
+class Generator:
+    def __init__(self, registry: Registry, tables: dict[str, list[Row]]) -> None:
+        self.registry = registry
+        self.tables = tables
+        for row in self.rows():
+            if row.kind not in KINDS:
+                raise row.error(f'`{row.kind}` is not a kind of row')
+        self.versions = {api: int(row.name.replace('.', '')) for row in self.rows('version') for api in named_apis(row)}
+        self.extensions = {f'GL_{row.name}': named_apis(row) or registry.default_apis(f'GL_{row.name}')
+                           for row in self.rows('extension')}
+        self.contents = {api: self.api_contents(api) for api in APIS}
+        self.values = {api: {registry.enums[name] for name in self.contents[api].enums} for api in APIS}
+        self.entries = self.command_rows('entry')
+        self.records = self.command_rows('record')
+        self.check_state_rows()
+
+    def rows(self, *kinds: str) -> list[Row]:
+        return [row for rows in self.tables.values() for row in rows if not kinds or row.kind in kinds]
+
+    def api_contents(self, api: str) -> Contents:
+        extensions = [name for name, apis in self.extensions.items() if api in apis and name in self.registry.extensions]
+        return self.registry.contents(api, self.versions[api], extensions)
+
+    def command_rows(self, kind: str) -> dict[str, Row]:
+        """By command. A pattern may name combinations that do not exist, as long as one does."""
+        found: dict[str, Row] = {}
+        for row in self.rows(kind):
+            if (name := f'gl{row.name}') in found:
+                raise row.error(f'is also at {found[name].where}')
+            if name in self.registry.commands:
+                found[name] = row
+        matched = {row.where for row in found.values()}
+        for row in self.rows(kind):
+            if row.where not in matched:
+                raise row.error('gl.xml has no such command')
+        return found
+
+    def check_state_rows(self) -> None:
+        seen: dict[int, Row] = {}
+        for row in self.rows('get', 'enable'):
+            if row.name not in self.registry.enums:
+                raise row.error('gl.xml has no such enumerant')
+            if (first := seen.setdefault(self.registry.enums[row.name], row)) is not row:
+                raise row.error(f'is also at {first.where}')
+
+    def target(self, name: str) -> str:
+        alias_of = self.registry.commands[name].alias_of
+        return name if name in self.entries or not alias_of else self.target(alias_of)
+
+    def value_apis(self, value: int) -> int:
+        return api_mask(lambda api: value in self.values[api])
+
+    def state_row_apis(self, row: Row) -> int:
+        named = named_apis(row)
+        return api_mask(lambda api: api in named) if named else self.value_apis(self.registry.enums[row.name])
+
+    def gates(self, name: str) -> int:
+        words = self.entries[name].words if name in self.entries else {}
+        return ((0 if 'inside' in words else GATE_BEGIN_END) | (0 if {'inside', 'batch'} & set(words) else GATE_BATCHED)
+                | (GATE_COMPILING if name in self.records else 0))
+
+    def missing(self) -> list[str]:
+        wanted = {self.target(name) for contents in self.contents.values() for name in contents.commands}
+        return sorted(wanted - set(self.entries))
+
+    def with_commands(self, rows: list[Row], kind: str) -> list[tuple[Row, Command]]:
+        commands = self.registry.commands
+        return [(row, commands[f'gl{row.name}']) for row in rows if row.kind == kind and f'gl{row.name}' in commands]
+
+    def table_header(self, table: str) -> list[str]:
+        lines = [emit_entries.handwritten_prototype(command)
+                 for row, command in self.with_commands(self.tables[table], 'entry') if not row.expression]
+        return ['#pragma once'] + in_namespace(['"mesa/context/context.h"'], lines, 'lp::gl::api')
+
+    def table_source(self, table: str) -> list[str]:
+        rows = self.tables[table]
+        includes = [f'"mesa/{table}_api.h"', '"mesa/api/dispatch.h"', '"mesa/api/lookup.h"']
+        includes += [row.name for row in rows if row.kind == 'include']
+        lines = [emit_entries.entry_point(row, command) for row, command in self.with_commands(rows, 'entry')]
+        state_rows = [(row, self.state_row_apis(row)) for row in rows if row.kind in ('get', 'enable')]
+        lines += emit_state.table_functions(table, state_rows)
+        if records := self.with_commands(rows, 'record'):
+            lines += emit_entries.record_functions(records)
+        return in_namespace(includes, lines)
+
+    def registry_header(self) -> list[str]:
+        extensions = sorted(set(self.registry.extensions) | set(self.extensions))
+        lines = ['enum class Entry : uint16_t {'] + [f'  {name},' for name in self.registry.commands] + ['};']
+        lines += ['enum class Extension : uint16_t {']
+        lines += [f'  {self.extension_enumerator(name)},' for name in extensions] + ['};']
+        lines += [f'constexpr size_t entry_count = {len(self.registry.commands)};',
+                  f'constexpr size_t extension_count = {len(extensions)};']
+        return ['#pragma once'] + in_namespace(['<cstddef>', '<cstdint>'], lines)
+
+    @staticmethod
+    def extension_enumerator(name: str) -> str:
+        return name[3:] if name[3].isalpha() else name[2:]
+
+    def enums_header(self) -> list[str]:
+        """The enumerants that the desktop headers lack."""
+        desktop = self.registry.contents('compat', 46, [
+            name for name in self.registry.extensions if 'compat' in self.registry.default_apis(name)]).enums
+        lines = ['#pragma once']
+        for name, value in self.registry.enums.items():
+            if name not in desktop and name.endswith(('_OES', '_EXT', '_KHR', '_ANGLE')):
+                lines += [f'#ifndef {name}', f'#define {name} {value:#x}', '#endif']
+        return lines
+
+    def entry_rows(self, text: Text) -> list[str]:
+        served = {api: {self.target(name) for name in self.contents[api].commands} & set(self.entries) for api in APIS}
+        return [f'  {{{text.add(name)}, Entry::{self.target(name)}, {api_mask(lambda api: name in served[api])}, '
+                f'{self.gates(name)}}},' for name in self.registry.commands]
+
+    def enum_rows(self, text: Text) -> list[str]:
+        known = set().union(*(contents.enums for contents in self.contents.values()))
+        names: dict[int, str] = {}
+        for name, value in self.registry.enums.items():
+            if name in known and 0 <= value < 1 << 32 and not name.endswith(('_BIT', '_BITS_MASK')):
+                names.setdefault(value, name)
+        return [f'  {{{value:#x}, {text.add(name)}, {self.value_apis(value)}}},' for value, name in sorted(names.items())]
+
+    def extension_rows(self, text: Text) -> list[str]:
+        return [f'  {{{text.add(name)}, Extension::{self.extension_enumerator(name)}, '
+                f'{api_mask(lambda api: api in apis)}}},' for name, apis in self.extensions.items()]
+
+    def registry_source(self) -> list[str]:
+        text = Text()
+        lines = []
+        for kind, rows in (('Entry', self.entry_rows(text)), ('Enum', self.enum_rows(text)),
+                           ('Extension', self.extension_rows(text))):
+            lines += [f'static const {kind}Info {kind.lower()}_rows[] = {{'] + rows + ['};']
+            lines.append(f'std::span<const {kind}Info> {kind.lower()}_table() {{ return {kind.lower()}_rows; }}')
+        lines += ['const char registry_text[] ='] + text.lines + [';']
+        lines.append(f'const uint8_t api_versions[] = {{{", ".join(str(self.versions[api]) for api in APIS)}}};')
+        lines += [f'[[gnu::visibility("hidden")]] {emit_entries.prototype(self.registry.commands[name])};'
+                  for name in self.entries]
+        lines += ['Proc entry_address(Entry entry) {', '  switch (entry) {']
+        lines += [f'    case Entry::{name}: return reinterpret_cast<Proc>(&lp::gl::{name});' for name in self.entries]
+        lines += ['    default: return nullptr;', '  }', '}']
+        return in_namespace(['"mesa/api/lookup.h"'], lines + emit_state.joined_functions(list(self.tables)))
+
+    def files(self) -> dict[str, list[str]]:
+        files = {'registry.h': self.registry_header(), 'registry_enums.h': self.enums_header(),
+                 'registry.cpp': self.registry_source()}
+        for table in self.tables:
+            files[f'{table}_api.h'] = self.table_header(table)
+            files[f'{table}_api.cpp'] = self.table_source(table)
+        return files
+
+
+def write_if_changed(path: Path, lines: list[str]) -> None:
+    text = '\n'.join(['// Generated by src/mesa/api/generate.py.'] + lines + [''])
+    if not path.exists() or path.read_text() != text:
+        path.write_text(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument('--registry', type=Path, required=True, help='gl.xml')
+    parser.add_argument('--out', type=Path, help='where to write; without it, list the entry points that have no row')
+    parser.add_argument('tables', type=Path, nargs='+')
+    arguments = parser.parse_args()
+    try:
+        generator = Generator(Registry(arguments.registry), {path.stem: read_table(path) for path in arguments.tables})
+        if not arguments.out:
+            print(*generator.missing(), sep='\n')
+            return
+        for name, lines in generator.files().items():
+            write_if_changed(arguments.out / name, lines)
+    except TableError as error:
+        sys.exit(str(error))
+
+
+if __name__ == '__main__':
+    main()

@@ -1,0 +1,2 @@
+mesa_sources += files('names.cpp')
+mesa_tables += files('extensions.api')

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "gallium/pipe/screen.h"
+
+/// All that a window system sees of the GL layer. Anything here may throw std::bad_alloc.
+namespace lp::gl {
+
+class Context;
+class Drawable;
+
+enum class Api : uint8_t { compat, core, es };
+
+struct ContextRequest {
+  Api api = Api::compat;
+  unsigned version = 10;  ///< The least that will do: ten times the major version, plus the minor.
+  bool debug = false;
+  bool forward_compatible = false;
+  bool robust_access = false;
+  bool lose_context_on_reset = false;
+  bool flush_on_release = true;
+  Context* share = nullptr;
+};
+
+/// The version that contexts of an API report, as in ContextRequest::version.
+unsigned highest_version(Api api);
+
+struct ContextDeleter {
+  void operator()(Context* context) const;
+};
+/// A context must not be current in another thread when it is destroyed.
+using ContextPtr = std::unique_ptr<Context, ContextDeleter>;
+
+/// Null if the version does not exist or is not supported. A core request below 3.2 gets a compatibility context,
+/// and a forward-compatible one of 3.0 or 3.1 a core context. The screen must outlive the context.
+ContextPtr create_context(pipe::Screen& screen, const ContextRequest& request);
+
+/// Flushes the calling thread's context, and replaces it. Null releases it. The drawables may both be null.
+/// The caller sees to it that no context is current in two threads.
+void make_current(Context* context, std::shared_ptr<Drawable> draw, std::shared_ptr<Drawable> read);
+
+/// Hands all that the context still holds back to the driver: call it before reading or presenting a drawable.
+pipe::Context& submit(Context& context);
+/// As glFlush and glFinish.
+void flush(Context& context);
+void finish(Context& context);
+
+using Proc = void (*)();
+/// The same for every context. Null for a name that no version or extension of GL has.
+Proc proc_address(std::string_view name);
+
+}  // namespace lp::gl
