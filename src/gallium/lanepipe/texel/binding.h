@@ -1,0 +1,74 @@
+#pragma once
+
+// What is bound to a sampler unit, split into the part that shapes generated code and the part that the code reads.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "gallium/lanepipe/resource/layout.h"
+#include "gallium/pipe/sampler.h"
+
+namespace lp::driver {
+
+/// State that cannot affect a result is left at its default, so equal code has equal bytes.
+struct SamplerKey {
+  format::Format format = format::Format::none;  ///< `none`: nothing is bound.
+  tgsi::TextureTarget target = tgsi::TextureTarget::tex_2d;
+  bool integer = false;
+  format::Swizzles swizzle{};  ///< From the format's channels to the result.
+  std::array<pipe::Wrap, 3> wrap{};
+  pipe::Filter min_filter = pipe::Filter::nearest;
+  pipe::Filter mag_filter = pipe::Filter::nearest;
+  pipe::MipFilter mip_filter = pipe::MipFilter::none;
+  bool shadow = false;
+  pipe::Compare compare = pipe::Compare::never;
+  bool seamless = false;
+  bool anisotropic = false;
+  bool huge = false;  ///< Byte offsets would overflow, so the descriptor's count units of `huge_unit` bytes.
+  bool fast_paths = false;
+
+  bool operator==(const SamplerKey&) const = default;
+};
+static_assert(std::has_unique_object_representations_v<SamplerKey>);
+
+constexpr unsigned huge_unit = 16;
+/// A larger texture samples as if nothing were bound.
+constexpr size_t max_sampled_bytes = size_t{huge_unit} << 32;
+
+/// Levels and layers count from the view's first.
+struct SamplerDescriptor {
+  using PerLevel = std::array<uint32_t, 16>;
+
+  const std::byte* memory = nullptr;
+  std::array<uint32_t, 3> size{};  ///< Of level 0: width, height, and layers or slices.
+  uint32_t last_level = 0;
+  uint32_t last_block = 0;  ///< The offset of the last block in `memory`.
+  uint32_t samples = 0;
+  uint32_t sample_pitch = 0;
+  float lod_bias = 0;
+  float min_lod = 0;
+  float max_lod = 0;
+  float max_anisotropy = 0;
+  std::array<uint32_t, 4> border{};  ///< The words of a texel.
+  PerLevel offset{};
+  PerLevel row_pitch{};
+  PerLevel layer_pitch{};
+};
+
+/// The greatest magnitude of a level-of-detail bias.
+constexpr float max_lod_bias = 16;
+
+/// `layout` is that of the view's texture: null for a buffer, or when nothing is bound.
+SamplerKey make_sampler_key(const tgsi::Sampler& declared, const pipe::SamplerView& view,
+                            const pipe::SamplerState& state, const TextureLayout* layout);
+
+/// For a texture whose storage starts at `memory`. When nothing is bound, no descriptor is read.
+SamplerDescriptor make_texture_descriptor(const pipe::SamplerView& view, const pipe::SamplerState& state,
+                                          const std::byte* memory, const TextureLayout& layout);
+
+/// For a buffer of `size` bytes at `memory`. This applies the view's range.
+SamplerDescriptor make_buffer_descriptor(const pipe::SamplerView& view, const std::byte* memory, size_t size);
+
+}  // namespace lp::driver

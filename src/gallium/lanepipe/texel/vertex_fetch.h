@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gallium/lanepipe/texel/codec.h"
+#include "gallium/pipe/draw.h"
+
+namespace lp::driver {
+
+/// Reads the element at `base + offset` in every lane, active or not, and converts it. Absent components are
+/// (0, 0, 0, 1), and those that are not `wanted` mean nothing. No aligned word is touched that holds none of an
+/// element's bytes. A uniform offset gives a uniform result.
+Components emit_vertex_fetch(jit::Builder& b, const pipe::VertexFormat& format, jit::Ptr base, jit::I32 offset,
+                             tgsi::ComponentMask wanted = tgsi::mask_xyzw);
+
+}  // namespace lp::driver
