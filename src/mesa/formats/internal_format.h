@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "gallium/format/format.h"
+#include "mesa/frontend.h"
+#include "mesa/gl.h"
+
+namespace lp::gl {
+
+using format::Format;
+
+/// The parts of a texel that glGet* can ask the size and type of.
+enum class Component : uint8_t { red, green, blue, alpha, luminance, intensity, depth, stencil };
+
+/// A row of internal_formats.def.
+struct InternalFormat {
+  GLenum name;
+  GLenum base;
+  Format layout;        ///< May be compressed.
+  uint8_t apis;         ///< A bit for each Api that has it.
+  uint8_t render_apis;  ///< A bit for each Api that renders to it.
+  bool sized;
+
+  const format::Description& description() const { return format::describe(layout); }
+  /// The format in which the driver keeps the texels.
+  Format storage() const { return is_compressed() ? description().decoded : layout; }
+
+  bool exists_in(Api api) const { return (apis >> static_cast<unsigned>(api) & 1) != 0; }
+  bool is_renderable_in(Api api) const { return (render_apis >> static_cast<unsigned>(api) & 1) != 0; }
+  bool is_compressed() const { return description().is_compressed(); }
+  bool is_color() const { return description().is_color(); }
+  bool is_integer() const { return is_color() && description().is_integer(); }
+  bool has_depth() const { return description().has_depth(); }
+  bool has_stencil() const { return description().has_stencil(); }
+
+  /// Zero and GL_NONE for a component that the base format lacks.
+  unsigned bits(Component component) const;
+  GLenum type(Component component) const;
+};
+
+std::span<const InternalFormat> internal_formats();
+
+/// Whatever the API; null if there is none. Generic names are not found.
+const InternalFormat* find_internal_format(GLenum name);
+/// Null if the API has none. A generic name gives the unsized format that stands in for it.
+const InternalFormat* find_internal_format(Api api, GLenum name);
+/// The sized format that describes a window system's buffer.
+const InternalFormat& internal_format_of(Format storage);
+/// Null unless buffer textures can have it.
+const InternalFormat* find_buffer_texture_format(Api api, GLenum name);
+
+}  // namespace lp::gl

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "gallium/pipe/sampler.h"
+#include "mesa/context/context.h"
+#include "mesa/texture/target.h"
+
+namespace lp::gl {
+
+/// The state that sampler objects and textures both have.
+struct SamplerParameters {
+  std::array<GLenum, 3> wrap{GL_REPEAT, GL_REPEAT, GL_REPEAT};
+  GLenum min_filter = GL_NEAREST_MIPMAP_LINEAR;
+  GLenum mag_filter = GL_LINEAR;
+  GLenum compare_mode = GL_NONE;
+  GLenum compare_func = GL_LEQUAL;
+  GLenum srgb_decode = GL_DECODE_EXT;
+  float lod_bias = 0;
+  float min_lod = -1000;
+  float max_lod = 1000;
+  float max_anisotropy = 1;
+  pipe::Bits4 border{};
+
+  bool operator==(const SamplerParameters&) const = default;
+  bool uses_mipmaps() const { return min_filter != GL_NEAREST && min_filter != GL_LINEAR; }
+};
+
+struct Sampler : Object {
+  using Object::Object;
+
+  SamplerParameters parameters;
+};
+
+/// All that glTexParameter sets. After changing it, call texture_changed.
+struct TextureParameters {
+  SamplerParameters sampler;
+  GLint base_level = 0;
+  GLint max_level = 1000;
+  std::array<GLenum, 4> swizzle{GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
+  GLenum depth_mode = GL_LUMINANCE;
+  float priority = 1;
+  bool generate_mipmap = false;
+
+  bool operator==(const TextureParameters&) const = default;
+};
+
+/// One of the driver's textures, which holds some of the levels of a GL texture.
+struct TextureStorage {
+  std::shared_ptr<pipe::Texture> texture;
+  uint8_t first_level = 0;  ///< The GL level that its level 0 holds.
+
+  bool operator==(const TextureStorage&) const = default;
+};
+
+/// What the application says of an image.
+struct ImageShape {
+  const InternalFormat* format = nullptr;  ///< Null while the image is undefined.
+  GLenum reported_format = GL_RGBA;
+  Extent size;         ///< Without the border.
+  uint8_t border = 0;  ///< Its texels are accepted, but not kept.
+  uint8_t samples = 0;
+  bool fixed_sample_locations = true;
+
+  bool has_texels() const { return format != nullptr && !size.empty(); }
+};
+
+/// One level of one face.
+struct TextureImage : ImageShape {
+  TextureStorage storage;
+  std::vector<std::byte> blocks;  ///< A compressed image as it was given. The storage holds it decoded.
+};
+
+/// Which images of a texture can be sampled together (GL 4.6 section 8.17).
+struct Completeness {
+  const InternalFormat* format = nullptr;  ///< Null if not even the base level can.
+  bool mipmaps = false;
+  pipe::SamplerView view;
+};
+
+struct Texture : Object {
+  Texture(GLuint name, Target target, Api api);
+
+  /// An undefined image for a level that has never been given one.
+  const TextureImage& image(unsigned level, unsigned face = 0) const;
+  TextureImage& image_to_change(unsigned level, unsigned face = 0);
+  /// The range that sampling may use. The last is below the first if there is none.
+  GLint first_level() const;
+  GLint last_level() const;
+
+  const Target target;
+  TextureParameters parameters;
+  uint8_t immutable_levels = 0;
+  bool deleted = false;            ///< It has lost its name.
+  bool has_been_attached = false;  ///< To a framebuffer.
+  bool is_imported = false;        ///< Its storage is that of an EGL image.
+
+  std::shared_ptr<Buffer> buffer;  ///< For Target::buffer.
+  const InternalFormat* buffer_format = nullptr;
+
+  /// Changes whenever an image is replaced or moved, so that framebuffers can tell.
+  std::atomic<uint32_t> generation = 0;
+
+  // What completeness() has worked out. Contexts that share the texture may ask at the same time.
+  std::mutex mutex;
+  std::atomic<bool> completeness_is_known = false;
+  Completeness known_completeness;
+
+ private:
+  std::vector<TextureImage> images_;
+};
+
+/// Tells the context, and the texture's own caches, that its images or parameters have changed.
+void texture_changed(Context& ctx, Texture& texture);
+
+/// Replaces an image. Its texels are undefined. Throws before it changes anything.
+TextureImage& define_image(Context& ctx, Texture& texture, unsigned level, unsigned face, const ImageShape& shape);
+/// Replaces all images with a chain of levels in one storage.
+void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageShape& first);
+/// Replaces all images with one that is a level of another's storage.
+void adopt_image(Context& ctx, Texture& texture, const ImageShape& shape, std::shared_ptr<pipe::Texture> storage);
+
+/// One layer of an image that has texels. The layers of a one-dimensional array are its rows.
+pipe::Surface image_surface(const Texture& texture, unsigned level, unsigned face, unsigned layer = 0);
+/// How many layers the driver sees in an image.
+unsigned layer_count(Target target, const Extent& size);
+
+/// Whether the level has texels in every face, all of one size and format.
+bool is_level_complete(const Texture& texture, unsigned level);
+/// Moves the images of some levels, which must be consistent with each other, into one storage.
+void gather_levels(Context& ctx, Texture& texture, unsigned first, unsigned last);
+
+/// Cached. It gathers the images that can be sampled.
+const Completeness& completeness(Context& ctx, Texture& texture);
+
+/// Fills the levels below the base level from it, which must be complete.
+void generate_mipmaps(Context& ctx, Texture& texture, unsigned first_face, unsigned faces);
+
+}  // namespace lp::gl
