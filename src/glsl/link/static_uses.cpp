@@ -1,0 +1,123 @@
+// Rules about the built-in variables that shaders name, whether or not `main` reaches the code that does.
+
+#include <algorithm>
+
+#include "glsl/link/linker.h"
+
+namespace lp::glsl {
+namespace {
+
+using Shaders = std::span<const Shader* const>;
+
+Shaders shaders_of(const Linker& linker, Stage stage) { return linker.shaders[static_cast<unsigned>(stage)]; }
+
+const Variable* find_builtin(const Shader& shader, Builtin builtin) {
+  const auto found = std::ranges::find(shader.globals, builtin, &Variable::builtin);
+  return found == shader.globals.end() ? nullptr : *found;
+}
+
+bool writes(Shaders shaders, Builtin builtin) {
+  for (const Shader* shader : shaders) {
+    for (const Variable* variable : shader->globals) {
+      if (variable->builtin == builtin && variable->mode == Mode::shader_out && variable->written) return true;
+    }
+  }
+  return false;
+}
+
+void check_vertex_outputs(Linker& linker) {
+  const Shaders vertex = shaders_of(linker, Stage::vertex);
+  if (!vertex.empty() && !linker.language.at_least(140, 100) && !writes(vertex, Builtin::position)) {
+    linker.error("the vertex shader does not write gl_Position");
+  }
+  for (const Stage stage : {Stage::vertex, Stage::geometry}) {
+    const Shaders shaders = shaders_of(linker, stage);
+    if (writes(shaders, Builtin::clip_vertex) && writes(shaders, Builtin::clip_distance)) {
+      linker.error("the {} shader writes both gl_ClipVertex and gl_ClipDistance", stage_name(stage));
+    }
+  }
+}
+
+void check_fragment_outputs(Linker& linker) {
+  const Shaders fragment = shaders_of(linker, Stage::fragment);
+  if (writes(fragment, Builtin::frag_color) + writes(fragment, Builtin::frag_data) + writes(fragment, Builtin::none) >
+      1) {
+    linker.error("the fragment shader writes more than one of gl_FragColor, gl_FragData and outputs of its own");
+  }
+}
+
+/// GLSL 1.50, 4.3.8.1: once any shader redeclares gl_FragCoord, all that use it must do so in the same way.
+void check_frag_coord(Linker& linker) {
+  const Shader* first = nullptr;
+  for (const Shader* shader : shaders_of(linker, Stage::fragment)) {
+    const Variable* own = find_builtin(*shader, Builtin::frag_coord);
+    if (!own) continue;
+    if (!first) first = shader;
+    if (own->redeclared != find_builtin(*first, Builtin::frag_coord)->redeclared ||
+        shader->layout.origin_upper_left != first->layout.origin_upper_left ||
+        shader->layout.pixel_center_integer != first->layout.pixel_center_integer) {
+      return linker.error("the fragment shaders do not all redeclare gl_FragCoord in the same way");
+    }
+  }
+}
+
+/// GLSL ES 1.00, 4.6.4.
+void check_builtin_invariance(Linker& linker) {
+  if (!linker.language.es || linker.language.version != 100) return;
+  const auto is_invariant = [&](Stage stage, Builtin builtin) {
+    return std::ranges::any_of(shaders_of(linker, stage), [&](const Shader* shader) {
+      const Variable* variable = find_builtin(*shader, builtin);
+      return (variable && variable->qualifiers.invariant) || (stage == Stage::vertex && shader->layout.all_invariant);
+    });
+  };
+  if (is_invariant(Stage::fragment, Builtin::frag_coord) && !is_invariant(Stage::vertex, Builtin::position)) {
+    linker.error("gl_FragCoord is invariant, but gl_Position is not");
+  }
+  if (is_invariant(Stage::fragment, Builtin::point_coord) && !is_invariant(Stage::vertex, Builtin::point_size)) {
+    linker.error("gl_PointCoord is invariant, but gl_PointSize is not");
+  }
+}
+
+bool is_in_per_vertex(const Variable& variable) {
+  return variable.builtin >= Builtin::position && variable.builtin <= Builtin::fog_frag_coord;
+}
+
+/// Adds how each shader that uses gl_PerVertex on one side has redeclared it; null if it has not.
+void list_per_vertex(Shaders shaders, Mode mode, std::vector<const Type*>& declarations) {
+  for (const Shader* shader : shaders) {
+    for (const Variable* variable : shader->globals) {
+      if (variable->mode != mode) continue;
+      if (variable->builtin == Builtin::per_vertex) {
+        declarations.push_back(variable->redeclared ? variable->block : nullptr);
+      } else if (is_in_per_vertex(*variable)) {
+        declarations.push_back(variable->block);
+      }
+    }
+  }
+}
+
+/// GLSL 4.10, 7.1: the shaders that use one side of a built-in block must all redeclare it in the same way.
+void check_per_vertex(Linker& linker, Shaders producers, Shaders consumers) {
+  std::vector<const Type*> declarations;
+  list_per_vertex(producers, Mode::shader_out, declarations);
+  list_per_vertex(consumers, Mode::shader_in, declarations);
+  const auto differ = [](const Type* a, const Type* b) {
+    return a && b ? !std::ranges::equal(a->fields, b->fields, {}, &Field::name, &Field::name) : a != b;
+  };
+  if (std::ranges::adjacent_find(declarations, differ) != declarations.end()) {
+    linker.error("the shaders that use gl_PerVertex do not all redeclare it in the same way");
+  }
+}
+
+}  // namespace
+
+void check_static_uses(Linker& linker) {
+  check_vertex_outputs(linker);
+  check_fragment_outputs(linker);
+  check_frag_coord(linker);
+  check_builtin_invariance(linker);
+  check_per_vertex(linker, shaders_of(linker, Stage::vertex), shaders_of(linker, Stage::geometry));
+  check_per_vertex(linker, shaders_of(linker, Stage::geometry), {});
+}
+
+}  // namespace lp::glsl
