@@ -11,7 +11,8 @@ from registry import APIS, Command, Contents, Registry
 from tables import Row, TableError, read_table
 
 GATE_BEGIN_END, GATE_BATCHED, GATE_COMPILING = 2, 4, 8  # As lp::gl::Gate.
-KINDS = {'include', 'version', 'extension', 'entry', 'record', 'get', 'enable'}
+STATE_KINDS = ('get', 'pointer', 'enable')
+KINDS = ('include', 'version', 'extension', 'entry', 'record', *STATE_KINDS)
 
 
 def api_mask(test: Callable[[str], bool]) -> int:
@@ -77,11 +78,12 @@ class Generator:
         return found
 
     def check_state_rows(self) -> None:
-        seen: dict[int, Row] = {}
-        for row in self.rows('get', 'enable'):
+        seen: dict[tuple[int, bool], Row] = {}
+        for row in self.rows(*STATE_KINDS):
             if row.name not in self.registry.enums:
                 raise row.error('gl.xml has no such enumerant')
-            if (first := seen.setdefault(self.registry.enums[row.name], row)) is not row:
+            key = self.registry.enums[row.name], 'only_indexed' in row.words
+            if (first := seen.setdefault(key, row)) is not row:
                 raise row.error(f'is also at {first.where}')
 
     def target(self, name: str) -> str:
@@ -118,7 +120,7 @@ class Generator:
         includes = [f'"mesa/{table}_api.h"', '"mesa/api/dispatch.h"', '"mesa/api/lookup.h"']
         includes += [row.name for row in rows if row.kind == 'include']
         lines = [emit_entries.entry_point(row, command) for row, command in self.with_commands(rows, 'entry')]
-        state_rows = [(row, self.state_row_apis(row)) for row in rows if row.kind in ('get', 'enable')]
+        state_rows = [(row, self.state_row_apis(row)) for row in rows if row.kind in STATE_KINDS]
         lines += emit_state.table_functions(table, state_rows)
         if records := self.with_commands(rows, 'record'):
             lines += emit_entries.record_functions(records)

@@ -46,12 +46,14 @@ Proc entry_address(Entry entry);
 
 // The rows of all tables. Each returns false if none applies in this context; `index` is absent if negative.
 bool get_state(Context& ctx, GLenum pname, int64_t index, Results& out);
+bool get_pointer(Context& ctx, GLenum pname, int64_t index, const void*& pointer);
 bool get_enable(Context& ctx, GLenum cap, int64_t index, bool& on);
 bool set_enable(Context& ctx, GLenum cap, int64_t index, bool on);
 
 /// For a row that is indexed: raises the error if the index is out of range.
 bool check_index(Context& ctx, int64_t index, int64_t count);
 
+constexpr Entry no_entry{entry_count};
 std::string_view entry_name(Entry entry);
 const EnumInfo* find_enum(GLenum value);
 

@@ -24,7 +24,6 @@ struct Buffer : Object {
 
   std::shared_ptr<pipe::Buffer> storage;  ///< Null while the size is zero. glBufferData may replace it.
   GLenum usage = GL_STATIC_DRAW;
-  GLenum last_access = GL_READ_WRITE;
   Mapping mapping;
 };
 

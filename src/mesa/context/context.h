@@ -28,7 +28,7 @@ struct Framebuffer;
 struct ShaderOrProgram;
 struct AssemblyProgram;
 struct DisplayList;
-class Syncs;
+struct Sync;
 
 /// The objects that contexts share. They may be destroyed while no context is current.
 struct ShareGroup {
@@ -39,7 +39,7 @@ struct ShareGroup {
   NameTable<ShaderOrProgram> shaders_and_programs;
   NameTable<AssemblyProgram> assembly_programs;
   NameTable<DisplayList> lists;
-  std::shared_ptr<Syncs> syncs;
+  NameTable<Sync> syncs;
 };
 
 /// Why a call cannot simply run. An entry point has some of these bits, and so has the context's mode; the call takes

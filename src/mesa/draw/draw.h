@@ -19,6 +19,9 @@ bool validate_draw(Context& ctx, GLenum mode);
 void draw_from(Context& ctx, std::span<const pipe::VertexArray, slot_count> arrays, uint32_t slots,
                const pipe::Draw& draw);
 
+/// Sends the application's primitives to `sink` in place of the rasteriser; null ends that.
+void set_primitive_sink(Context& ctx, pipe::PrimitiveSink* sink);
+
 /// False while conditional rendering discards draws, clears and blits.
 bool render_condition_passes(Context& ctx);
 

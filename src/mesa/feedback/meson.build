@@ -1,0 +1,2 @@
+mesa_sources += files('feedback.cpp')
+mesa_tables += files('feedback.api')

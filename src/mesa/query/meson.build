@@ -1,0 +1,2 @@
+mesa_sources += files('query.cpp', 'sync.cpp')
+mesa_tables += files('query.api')

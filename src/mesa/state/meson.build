@@ -1,0 +1,2 @@
+mesa_sources += files('fragment.cpp', 'raster.cpp')
+mesa_tables += files('state.api')

@@ -22,7 +22,9 @@ struct AttributeArray {
   std::shared_ptr<Buffer> buffer;
 
   pipe::VertexFormat format;
+  bool in_client_memory = false;  ///< `pointer` is an address. It does not become one when its buffer is deleted.
 
+  bool has_data() const { return buffer ? buffer->storage != nullptr : in_client_memory; }
   uint32_t effective_stride() const { return stride ? stride : format.bytes(); }
 };
 

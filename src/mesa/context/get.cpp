@@ -1,0 +1,111 @@
+#include "mesa/context/get.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "mesa/api/lookup.h"
+#include "mesa/context_api.h"
+#include "mesa/state/state.h"
+
+namespace lp::gl {
+namespace {
+
+constexpr const char* product = "lanepipe " LANEPIPE_VERSION;
+
+/// What glGetString returns for one API. It is never freed, as programs keep the pointers.
+struct Strings {
+  explicit Strings(Api api) {
+    const unsigned major = highest_version(api) / 10;
+    const unsigned minor = highest_version(api) % 10;
+    if (api == Api::es) {
+      version = fmt::format("OpenGL ES {}.{} {}", major, minor, product);
+      language = fmt::format("OpenGL ES GLSL ES {}.{}0", major, minor);
+    } else {
+      version = fmt::format("{}.{} ({} Profile) {}", major, minor, api == Api::core ? "Core" : "Compatibility", product);
+      language = fmt::format("{}.{}0", major, minor);
+    }
+    for (const ExtensionInfo& info : extension_table()) {
+      if (info.apis & api_bit(api)) extensions.append(registry_text + info.name).push_back(' ');
+    }
+  }
+
+  std::string version;
+  std::string language;
+  std::string extensions;
+};
+
+const Strings& strings_of(Api api) {
+  static const auto* const all = new std::array{Strings(Api::compat), Strings(Api::core), Strings(Api::es)};
+  return (*all)[static_cast<size_t>(api)];
+}
+
+const char* string_named(Context& ctx, GLenum name) {
+  static const auto* const renderer = new std::string(ctx.screen.name());
+  switch (name) {
+    case GL_VENDOR: return "lanepipe";
+    case GL_RENDERER: return renderer->c_str();
+    case GL_VERSION: return strings_of(ctx.api).version.c_str();
+    case GL_SHADING_LANGUAGE_VERSION: return strings_of(ctx.api).language.c_str();
+    case GL_EXTENSIONS:
+      if (!ctx.is_core()) return strings_of(ctx.api).extensions.c_str();
+      break;
+  }
+  return ctx.fail_enum("string name", name);
+}
+
+}  // namespace
+
+void get_values(Context& ctx, GLenum pname, int64_t index, Results& out) {
+  if (get_state(ctx, pname, index, out)) return;
+  bool on = false;
+  const GLenum earlier_error = ctx.pending_error;
+  if (!get_enable(ctx, pname, index, on)) return ctx.invalid_enum("parameter name", pname);
+  if (ctx.pending_error == earlier_error) out.put(on);
+}
+
+bool is_enabled_at(Context& ctx, GLenum cap, int64_t index) {
+  bool on = false;
+  if (!get_enable(ctx, cap, index, on)) ctx.invalid_enum("capability", cap);
+  return on;
+}
+
+void set_enabled_at(Context& ctx, GLenum cap, int64_t index, bool on) {
+  if (!set_enable(ctx, cap, index, on)) ctx.invalid_enum("capability", cap);
+}
+
+bool is_enabled(Context& ctx, GLenum cap) { return is_enabled_at(ctx, cap, no_index); }
+
+void set_enabled(Context& ctx, GLenum cap, bool on) { set_enabled_at(ctx, cap, no_index, on); }
+
+void api::get_pointerv(Context& ctx, GLenum pname, void** params) {
+  const void* pointer = nullptr;
+  if (!get_pointer(ctx, pname, no_index, pointer)) return ctx.invalid_enum("pointer name", pname);
+  if (params) *params = const_cast<void*>(pointer);
+}
+
+const GLubyte* api::get_string(Context& ctx, GLenum name) {
+  return reinterpret_cast<const GLubyte*>(string_named(ctx, name));
+}
+
+const GLubyte* api::get_stringi(Context& ctx, GLenum name, GLuint index) {
+  if (name != GL_EXTENSIONS) return ctx.fail_enum("indexed string name", name);
+  GLuint position = 0;
+  for (const ExtensionInfo& info : extension_table()) {
+    if (ctx.has(info.extension) && position++ == index) return reinterpret_cast<const GLubyte*>(registry_text + info.name);
+  }
+  return ctx.fail(GL_INVALID_VALUE, "index {} is not below {}", index, position);
+}
+
+GLint context_flags(const Context& ctx) {
+  return (ctx.request.forward_compatible ? GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT : 0) |
+         (ctx.request.debug ? GL_CONTEXT_FLAG_DEBUG_BIT : 0) |
+         (ctx.request.robust_access ? GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT : 0);
+}
+
+GLint count_extensions(const Context& ctx) {
+  const auto advertised = [&](const ExtensionInfo& info) { return ctx.has(info.extension); };
+  return static_cast<GLint>(std::ranges::count_if(extension_table(), advertised));
+}
+
+}  // namespace lp::gl

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "mesa/context/context.h"
+
+/// What the rows of draw.api call.
+namespace lp::gl {
+
+struct Instances {
+  GLsizei count = 1;
+  GLuint base = 0;
+};
+
+struct Elements {
+  GLsizei count;
+  GLenum type;
+  const void* indices;
+  GLint base_vertex = 0;
+};
+
+void draw_arrays(Context& ctx, GLenum mode, GLint first, GLsizei count, Instances instances);
+void draw_elements(Context& ctx, GLenum mode, const Elements& elements, Instances instances);
+void draw_feedback(Context& ctx, GLenum mode, GLuint name, GLsizei instance_count);
+
+}  // namespace lp::gl

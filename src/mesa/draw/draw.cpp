@@ -1,0 +1,185 @@
+// The drawing commands: GL 4.6 section 10.4.
+#include "mesa/draw/draw.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "mesa/draw/commands.h"
+#include "mesa/draw_api.h"
+#include "mesa/feedback/feedback.h"
+#include "mesa/framebuffer/drawable.h"
+#include "mesa/query/query.h"
+#include "mesa/state_tracker/tracker.h"
+#include "mesa/vertex/vertex_array.h"
+
+namespace lp::gl {
+namespace {
+
+static_assert(static_cast<GLenum>(pipe::Topology::polygon) == GL_POLYGON &&
+              static_cast<GLenum>(pipe::Topology::triangle_strip_adjacency) == GL_TRIANGLE_STRIP_ADJACENCY);
+
+bool has_mode(uint32_t modes, GLenum mode) { return mode < 32 && ((modes >> mode) & 1); }
+
+void bring_up_to_date(Context& ctx) {
+  if (ctx.draw_drawable && ctx.draw_drawable->generation() != ctx.tracker.drawable_generation) {
+    ctx.tracker.drawable_generation = ctx.draw_drawable->generation();
+    update_window_framebuffers(ctx);
+    ctx.dirty.set(Dirty::framebuffer);
+  }
+  if (ctx.dirty.any()) update_state(ctx);
+}
+
+[[gnu::cold]] bool refuse_mode(Context& ctx, GLenum mode) {
+  if (!has_mode(known_modes(ctx), mode)) return ctx.fail_enum("primitive mode", mode);
+  if (ctx.tracker.reason) return ctx.fail(ctx.tracker.error, "{}", ctx.tracker.reason);
+  return ctx.fail(GL_INVALID_OPERATION, "the primitive mode does not suit the geometry shader or transform feedback");
+}
+
+bool validate_array_draw(Context& ctx, GLenum mode) {
+  if (!validate_draw(ctx, mode)) return false;
+  if (!ctx.tracker.arrays_sent) send_vertex_arrays(ctx);
+  if (ctx.tracker.arrays_error) return ctx.fail(GL_INVALID_OPERATION, "{}", ctx.tracker.arrays_error);
+  return true;
+}
+
+void submit_array_draw(Context& ctx, const pipe::Draw& draw) {
+  if (ctx.tracker.has_positions && draw.instance_count != 0 && ctx.queries.condition.value_or(true)) {
+    ctx.pipe->draw(draw);
+  }
+}
+
+/// ES makes it an error to overflow the buffers of transform feedback.
+bool check_feedback_room(Context& ctx, const pipe::Draw& draw) {
+  const Feedback& feedback = *ctx.feedback.object;
+  if (!ctx.is_es() || !feedback.is_recording()) return true;
+  const uint32_t corners = feedback.mode == GL_POINTS ? 1 : feedback.mode == GL_LINES ? 2 : 3;
+  uint64_t vertices = 0;
+  for (const pipe::DrawRange& range : draw.ranges) vertices += range.count / corners * corners;
+  if (vertices * draw.instance_count > feedback.vertex_room()) {
+    return ctx.fail(GL_INVALID_OPERATION, "the buffers of transform feedback are too small");
+  }
+  return true;
+}
+
+void draw_ranges(Context& ctx, GLenum mode, std::span<const pipe::DrawRange> ranges, Instances instances) {
+  if (instances.count < 0) return ctx.invalid_value("the instance count is negative");
+  const pipe::Draw draw{.topology = static_cast<pipe::Topology>(mode),
+                        .instance_count = static_cast<uint32_t>(instances.count),
+                        .base_instance = instances.base,
+                        .ranges = ranges};
+  if (validate_array_draw(ctx, mode) && check_feedback_room(ctx, draw)) submit_array_draw(ctx, draw);
+}
+
+/// Validates an indexed draw, and fills in all but its indices, ranges and instances.
+bool start_indexed_draw(Context& ctx, GLenum mode, GLenum type, pipe::Draw& draw) {
+  if (type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT && type != GL_UNSIGNED_INT) {
+    return ctx.fail_enum("index type", type);
+  }
+  if (!validate_array_draw(ctx, mode)) return false;
+  if (ctx.is_es() && ctx.feedback.object->is_recording()) {
+    return ctx.fail(GL_INVALID_OPERATION, "transform feedback cannot record an indexed draw");
+  }
+  const VertexState& vertex = ctx.vertex;
+  if (const Buffer* buffer = vertex.array->elements.get()) {
+    if (buffer->is_mapped()) return ctx.fail(GL_INVALID_OPERATION, "the element array buffer is mapped");
+    if (!buffer->storage) return false;
+    draw.index_buffer = buffer->storage.get();
+  }
+  draw.topology = static_cast<pipe::Topology>(mode);
+  draw.index_bytes = type == GL_UNSIGNED_BYTE ? 1 : type == GL_UNSIGNED_SHORT ? 2 : 4;
+  const uint32_t highest_index = UINT32_MAX >> (32 - 8 * draw.index_bytes);
+  draw.restart_index = vertex.restart_fixed_index ? highest_index : vertex.restart_index;
+  draw.restart = (vertex.restart || vertex.restart_fixed_index) && draw.restart_index <= highest_index;
+  return true;
+}
+
+void submit_elements(Context& ctx, pipe::Draw& draw, const Elements& elements) {
+  if (elements.count == 0 || (!draw.index_buffer && !elements.indices)) return;
+  const pipe::DrawRange range{0, static_cast<uint32_t>(elements.count), elements.base_vertex};
+  draw.index_offset = reinterpret_cast<uintptr_t>(elements.indices);
+  draw.ranges = {&range, 1};
+  submit_array_draw(ctx, draw);
+}
+
+bool check_counts(Context& ctx, const GLsizei* counts, GLsizei draw_count) {
+  if (draw_count < 0 || std::any_of(counts, counts + draw_count, [](GLsizei count) { return count < 0; })) {
+    return ctx.fail(GL_INVALID_VALUE, "a count or a first vertex is negative");
+  }
+  return true;
+}
+
+}  // namespace
+
+bool validate_draw(Context& ctx, GLenum mode) {
+  bring_up_to_date(ctx);
+  return has_mode(ctx.tracker.modes, mode) || refuse_mode(ctx, mode);
+}
+
+const Pipeline* prepare_draw(Context& ctx) {
+  bring_up_to_date(ctx);
+  if (ctx.tracker.reason) return ctx.fail(ctx.tracker.error, "{}", ctx.tracker.reason);
+  return &ctx.tracker.pipeline;
+}
+
+void set_primitive_sink(Context& ctx, pipe::PrimitiveSink* sink) {
+  ctx.tracker.sink = sink;
+  ctx.pipe->set_primitive_sink(sink);
+}
+
+void draw_from(Context& ctx, std::span<const pipe::VertexArray, slot_count> arrays, uint32_t slots,
+               const pipe::Draw& draw) {
+  if (!validate_draw(ctx, static_cast<GLenum>(draw.topology)) || !render_condition_passes(ctx)) return;
+  const ExecutableStage* vertex = ctx.tracker.pipeline.stage(pipe::Stage::vertex);
+  if (!vertex) return;
+  slots &= vertex->attributes_read;
+  ctx.tracker.arrays_sent = false;
+  for (const unsigned slot : SetBits(slots)) ctx.pipe->set_vertex_array(slot, arrays[slot]);
+  ctx.pipe->set_enabled_arrays(slots);
+  ctx.pipe->draw(draw);
+}
+
+void draw_arrays(Context& ctx, GLenum mode, GLint first, GLsizei count, Instances instances) {
+  if (first < 0 || count < 0) return ctx.invalid_value("the first vertex or the count is negative");
+  const pipe::DrawRange range{static_cast<uint32_t>(first), static_cast<uint32_t>(count)};
+  draw_ranges(ctx, mode, {&range, 1}, instances);
+}
+
+void api::multi_draw_arrays(Context& ctx, GLenum mode, const GLint* firsts, const GLsizei* counts, GLsizei draw_count) {
+  if (!check_counts(ctx, counts, draw_count) || !check_counts(ctx, firsts, draw_count)) return;
+  std::vector<pipe::DrawRange> ranges(draw_count);
+  for (GLsizei i = 0; i < draw_count; ++i) {
+    ranges[i] = {static_cast<uint32_t>(firsts[i]), static_cast<uint32_t>(counts[i])};
+  }
+  draw_ranges(ctx, mode, ranges, {});
+}
+
+void draw_elements(Context& ctx, GLenum mode, const Elements& elements, Instances instances) {
+  if (elements.count < 0 || instances.count < 0) return ctx.invalid_value("a count is negative");
+  pipe::Draw draw{.instance_count = static_cast<uint32_t>(instances.count), .base_instance = instances.base};
+  if (start_indexed_draw(ctx, mode, elements.type, draw)) submit_elements(ctx, draw, elements);
+}
+
+void api::draw_range_elements_base_vertex(Context& ctx, GLenum mode, GLuint start, GLuint end, GLsizei count,
+                                          GLenum type, const void* indices, GLint base_vertex) {
+  if (end < start) return ctx.invalid_value("the range ends at {}, before its start at {}", end, start);
+  draw_elements(ctx, mode, {count, type, indices, base_vertex}, {});
+}
+
+void api::multi_draw_elements_base_vertex(Context& ctx, GLenum mode, const GLsizei* counts, GLenum type,
+                                          const void* const* indices, GLsizei draw_count, const GLint* base_vertices) {
+  pipe::Draw draw;
+  if (!check_counts(ctx, counts, draw_count) || !start_indexed_draw(ctx, mode, type, draw)) return;
+  for (GLsizei i = 0; i < draw_count; ++i) {
+    submit_elements(ctx, draw, {counts[i], type, indices[i], base_vertices ? base_vertices[i] : 0});
+  }
+}
+
+void draw_feedback(Context& ctx, GLenum mode, GLuint name, GLsizei instance_count) {
+  const auto object = name == 0 ? ctx.feedback.default_object : ctx.feedback.names.find(name);
+  if (!object) return ctx.invalid_value("{} is not the name of a transform feedback object", name);
+  if (!object->vertices_recorded) return ctx.invalid_operation("transform feedback object {} has never ended", name);
+  const pipe::DrawRange range{0, *object->vertices_recorded};
+  draw_ranges(ctx, mode, {&range, 1}, {instance_count});
+}
+
+}  // namespace lp::gl

@@ -1,0 +1,149 @@
+// The state of the per-fragment operations: GL 4.6 chapter 17.
+#include <algorithm>
+#include <span>
+
+#include "mesa/api/lookup.h"
+#include "mesa/hooks.h"
+#include "mesa/state/commands.h"
+#include "mesa/state/translate.h"
+#include "mesa/state_api.h"
+
+namespace lp::gl {
+namespace {
+
+/// Empty after an error.
+std::span<StencilFace> stencil_faces(Context& ctx, GLenum face) {
+  if (!is_face(face)) {
+    ctx.invalid_enum("face", face);
+    return {};
+  }
+  return std::span(ctx.state.stencil.faces).subspan(face == GL_BACK, face == GL_FRONT_AND_BACK ? 2 : 1);
+}
+
+/// Empty after an error.
+std::span<BlendTarget> blend_targets(Context& ctx, std::optional<GLuint> buffer) {
+  const std::span<BlendTarget> all = ctx.state.color.targets;
+  if (!buffer) return all;
+  return check_index(ctx, *buffer, limits::draw_buffers) ? all.subspan(*buffer, 1) : std::span<BlendTarget>();
+}
+
+bool clamps(Context& ctx, GLenum choice) {
+  return choice == GL_FIXED_ONLY ? describe_draw_framebuffer(ctx).fixed_point : choice == GL_TRUE;
+}
+
+}  // namespace
+
+void api::alpha_func(Context& ctx, GLenum func, GLfloat reference) {
+  if (!to_compare(func)) return ctx.invalid_enum("comparison", func);
+  ctx.set(ctx.state.color.alpha_func, func, {Dirty::tests});
+  ctx.set(ctx.state.color.alpha_reference, reference, {Dirty::tests});
+}
+
+void api::depth_func(Context& ctx, GLenum func) {
+  if (!to_compare(func)) return ctx.invalid_enum("comparison", func);
+  ctx.set(ctx.state.depth.func, func, {Dirty::tests});
+}
+
+void api::depth_mask(Context& ctx, GLboolean flag) { ctx.set(ctx.state.depth.write, flag, {Dirty::tests}); }
+
+void api::stencil_func_separate(Context& ctx, GLenum face, GLenum func, GLint reference, GLuint mask) {
+  if (!to_compare(func)) return ctx.invalid_enum("comparison", func);
+  for (StencilFace& state : stencil_faces(ctx, face)) {
+    ctx.set(state.func, func, {Dirty::tests});
+    ctx.set(state.reference, reference, {Dirty::tests});
+    ctx.set(state.value_mask, mask, {Dirty::tests});
+  }
+}
+
+void api::stencil_op_separate(Context& ctx, GLenum face, GLenum fail, GLenum depth_fail, GLenum pass) {
+  for (const GLenum op : {fail, depth_fail, pass}) {
+    if (!to_stencil_op(op)) return ctx.invalid_enum("stencil operation", op);
+  }
+  for (StencilFace& state : stencil_faces(ctx, face)) {
+    ctx.set(state.fail, fail, {Dirty::tests});
+    ctx.set(state.depth_fail, depth_fail, {Dirty::tests});
+    ctx.set(state.pass, pass, {Dirty::tests});
+  }
+}
+
+void api::stencil_mask_separate(Context& ctx, GLenum face, GLuint mask) {
+  for (StencilFace& state : stencil_faces(ctx, face)) ctx.set(state.write_mask, mask, {Dirty::tests});
+}
+
+GLint queried_stencil_reference(Context& ctx, bool back) {
+  return std::clamp(ctx.state.stencil.faces[back].reference, 0, (1 << describe_draw_framebuffer(ctx).stencil_bits) - 1);
+}
+
+void set_blend_equations(Context& ctx, std::optional<GLuint> buffer, GLenum rgb, GLenum alpha) {
+  for (const GLenum equation : {rgb, alpha}) {
+    if (!to_blend_op(equation)) return ctx.invalid_enum("blend equation", equation);
+  }
+  for (BlendTarget& target : blend_targets(ctx, buffer)) {
+    ctx.set(target.equation_rgb, rgb, {Dirty::blend});
+    ctx.set(target.equation_alpha, alpha, {Dirty::blend});
+  }
+}
+
+void set_blend_factors(Context& ctx, std::optional<GLuint> buffer, const std::array<GLenum, 4>& factors) {
+  for (const GLenum factor : factors) {
+    if (!to_blend_factor(factor)) return ctx.invalid_enum("blend factor", factor);
+  }
+  for (BlendTarget& target : blend_targets(ctx, buffer)) {
+    ctx.set(target.source_rgb, factors[0], {Dirty::blend});
+    ctx.set(target.target_rgb, factors[1], {Dirty::blend});
+    ctx.set(target.source_alpha, factors[2], {Dirty::blend});
+    ctx.set(target.target_alpha, factors[3], {Dirty::blend});
+  }
+}
+
+void api::blend_color(Context& ctx, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
+  ctx.set(ctx.state.color.blend_color, {red, green, blue, alpha}, {Dirty::blend});
+}
+
+void api::logic_op(Context& ctx, GLenum op) {
+  if (!to_logic_op(op)) return ctx.invalid_enum("logic operation", op);
+  ctx.set(ctx.state.color.logic_op, op, {Dirty::blend});
+}
+
+void set_color_mask(Context& ctx, std::optional<GLuint> buffer, const std::array<GLboolean, 4>& mask) {
+  uint8_t bits = 0;
+  for (unsigned i = 0; i < 4; ++i) bits |= (mask[i] != GL_FALSE) << i;
+  for (BlendTarget& target : blend_targets(ctx, buffer)) ctx.set(target.write_mask, bits, {Dirty::blend});
+}
+
+std::array<bool, 4> queried_color_mask(const BlendTarget& target) {
+  std::array<bool, 4> mask{};
+  for (const unsigned component : SetBits(target.write_mask)) mask[component] = true;
+  return mask;
+}
+
+void api::index_mask(Context& ctx, GLuint mask) { ctx.state.color.index_mask = mask; }
+
+void api::clamp_color(Context& ctx, GLenum target, GLenum clamp) {
+  if (clamp != GL_TRUE && clamp != GL_FALSE && clamp != GL_FIXED_ONLY) return ctx.invalid_enum("choice", clamp);
+  if (target == GL_CLAMP_READ_COLOR) {
+    ctx.state.color.clamp_read = clamp;
+  } else if (target == GL_CLAMP_VERTEX_COLOR && ctx.is_compat()) {
+    ctx.set(ctx.state.shading.clamp_vertex_color, clamp, {Dirty::rasterizer, Dirty::legacy_program});
+  } else if (target == GL_CLAMP_FRAGMENT_COLOR && ctx.is_compat()) {
+    ctx.set(ctx.state.color.clamp_fragment, clamp,
+            {Dirty::rasterizer, Dirty::tests, Dirty::blend, Dirty::legacy_program});
+    mark_shader_state(ctx, {StateGroup::texturing, StateGroup::fog});
+  } else {
+    ctx.invalid_enum("target", target);
+  }
+}
+
+bool clamps_fragment_color(Context& ctx) { return clamps(ctx, ctx.state.color.clamp_fragment); }
+
+bool clamps_vertex_color(Context& ctx) { return clamps(ctx, ctx.state.shading.clamp_vertex_color); }
+
+pipe::Vec4 queried_color(Context& ctx, const pipe::Vec4& color) {
+  pipe::Vec4 result = color;
+  if (ctx.is_es() || clamps_fragment_color(ctx)) {
+    for (float& component : result) component = std::clamp(component, 0.0F, 1.0F);
+  }
+  return result;
+}
+
+}  // namespace lp::gl
