@@ -1,0 +1,1 @@
+mesa_sources += files('fixed_state.cpp', 'tracker.cpp', 'validity.cpp')

@@ -39,10 +39,9 @@ uint32_t packed_component(uint32_t word, unsigned index, bool is_signed, VertexC
   return integer_component(value >> (32 - bits), bits, is_signed, conversion);
 }
 
-/// The floats of 11 and 10 bits are halves without the sign and the last bits.
 float small_float_component(uint32_t word, unsigned index) {
   const unsigned bits = index == 2 ? 10 : 11;
-  return format::half_to_float(static_cast<uint16_t>(((word >> 11 * index) & ((1U << bits) - 1)) << (15 - bits)));
+  return format::ufloat_to_float((word >> 11 * index) & format::max_unsigned(bits), bits);
 }
 
 uint32_t component(const pipe::VertexFormat& format, const std::byte* data, unsigned index) {
@@ -106,7 +105,8 @@ bool unpack_attribute(Context& ctx, GLenum type, bool normalized, unsigned size,
     format.type = VertexType::i10_10_10_2;
   } else if (type == GL_UNSIGNED_INT_2_10_10_10_REV) {
     format.type = VertexType::u10_10_10_2;
-  } else if (type == GL_UNSIGNED_INT_10F_11F_11F_REV && size < 4 && ctx.has(Extension::ARB_vertex_type_10f_11f_11f_rev)) {
+  } else if (type == GL_UNSIGNED_INT_10F_11F_11F_REV && size < 4 &&
+             ctx.has(Extension::ARB_vertex_type_10f_11f_11f_rev)) {
     format.type = VertexType::uf11_11_10;
   } else {
     return ctx.fail_enum("packed type", type);
