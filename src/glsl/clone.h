@@ -28,10 +28,12 @@ class Cloner {
   Statement* clone(const Statement& statement);
   std::span<Expr*> clone(std::span<Expr*> list);
   std::span<Variable*> clone(std::span<Variable*> list);
+  std::span<const Scalar> clone(std::span<const Scalar> values);
 
   Arena& arena_;
   std::unordered_map<const Variable*, Variable*> variables_;
   std::unordered_map<const Function*, Function*> functions_;
+  std::unordered_map<const Scalar*, std::span<const Scalar>> tables_;
 };
 
 }  // namespace lp::glsl

@@ -182,6 +182,8 @@ struct OpInfo {
   unsigned operands;
   OpShape shape;
   std::string_view bases;
+
+  bool takes(BaseType base) const;
 };
 const OpInfo& info(Op op);
 
@@ -199,7 +201,7 @@ enum class TextureOp : uint8_t {
   size,      ///< Of `level`, where the sampler has levels.
 };
 
-/// A lookup gives four components, or one float when it has a reference.
+/// Every operation but `size` gives four components, also when it has a reference.
 struct Texture : Expr {
   static constexpr ExprKind node_kind = ExprKind::texture;
   enum Operand : uint8_t {

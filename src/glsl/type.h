@@ -57,6 +57,7 @@ struct Type {
   uint8_t columns = 0;  ///< 1, except in a matrix. 0 in an aggregate.
   bool has_opaque = false;
   bool has_array = false;
+  uint16_t bases = 0;       ///< A bit for each BaseType within.
   uint16_t depth = 0;       ///< How many aggregates nest here.
   uint32_t length = 0;      ///< Of an array. 0: not sized yet.
   uint32_t components = 0;  ///< All scalars within, saturating. An opaque value counts as one.
@@ -93,7 +94,7 @@ struct Type {
   /// -1 if there is none of that name.
   int field_index(std::string_view field_name) const;
   /// Whether a value of `wanted` is anywhere within.
-  bool contains(BaseType wanted) const;
+  bool contains(BaseType wanted) const { return (bases >> static_cast<unsigned>(wanted) & 1) != 0; }
 };
 
 const Type* void_type();

@@ -1,0 +1,36 @@
+#include "glsl/ir.h"
+
+namespace lp::glsl {
+
+const OpInfo& info(Op op) {
+  static constexpr OpInfo table[] = {
+#define LP_GLSL_OP(name, operands, shape, bases) {#name, operands, OpShape::shape, bases},
+#include "glsl/operations.def"
+#undef LP_GLSL_OP
+  };
+  return table[static_cast<unsigned>(op)];
+}
+
+bool OpInfo::takes(BaseType base) const {
+  return base <= BaseType::boolean && bases.find("ffiub"[static_cast<unsigned>(base)]) != std::string_view::npos;
+}
+
+unsigned vertex_count(Primitive primitive) {
+  switch (primitive) {
+    case Primitive::points: return 1;
+    case Primitive::lines: return 2;
+    case Primitive::triangles: return 3;
+    case Primitive::lines_adjacency: return 4;
+    case Primitive::triangles_adjacency: return 6;
+    default: return 0;
+  }
+}
+
+Function* Shader::main() const {
+  for (Function* function : functions) {
+    if (function->defined && function->name == "main") return function;
+  }
+  return nullptr;
+}
+
+}  // namespace lp::glsl
