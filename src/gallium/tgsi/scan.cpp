@@ -15,26 +15,6 @@ ComponentMask texture_operand_read(TextureTarget target, Op op, unsigned source)
   }
 }
 
-/// The components of the swizzled value.
-ComponentMask operand_read(const Shader& shader, const Instruction& instruction, unsigned source,
-                           ComponentMask result) {
-  switch (op_info(instruction.op).shape) {
-    case Shape::componentwise: return result;
-    case Shape::dot2: return mask_xy;
-    case Shape::dot3: return mask_xyz;
-    case Shape::cross: {
-      const unsigned xyz = result & mask_xyz;
-      return (xyz << 1 | xyz >> 2 | xyz << 2 | xyz >> 1) & mask_xyz;
-    }
-    case Shape::texture:
-      return texture_operand_read(shader.samplers[instruction.src[tex_sampler].reg.index].target, instruction.op,
-                                  source);
-    case Shape::load:
-    case Shape::control: return mask_x;
-    default: return mask_xyzw;
-  }
-}
-
 void mark(std::vector<ComponentMask>& masks, const Array& registers, ComponentMask components) {
   for (uint32_t i = 0; i < registers.count; ++i) masks[registers.first + i] |= components;
 }
@@ -77,10 +57,29 @@ void scan_operation(const Shader& shader, const Instruction& instruction, Shader
 
 }  // namespace
 
+ComponentMask operand_components(const Shader& shader, const Instruction& instruction, unsigned source,
+                           ComponentMask result) {
+  switch (op_info(instruction.op).shape) {
+    case Shape::componentwise: return result;
+    case Shape::dot2: return mask_xy;
+    case Shape::dot3: return mask_xyz;
+    case Shape::cross: {
+      const unsigned xyz = result & mask_xyz;
+      return (xyz << 1 | xyz >> 2 | xyz << 2 | xyz >> 1) & mask_xyz;
+    }
+    case Shape::texture:
+      return texture_operand_read(shader.samplers[instruction.src[tex_sampler].reg.index].target, instruction.op,
+                                  source);
+    case Shape::load:
+    case Shape::control: return mask_x;
+    default: return mask_xyzw;
+  }
+}
+
 ComponentMask components_read(const Shader& shader, const Instruction& instruction, unsigned source,
                               ComponentMask result) {
   ComponentMask components = 0;
-  for (const unsigned component : SetBits(operand_read(shader, instruction, source, result))) {
+  for (const unsigned component : SetBits(operand_components(shader, instruction, source, result))) {
     components |= 1U << instruction.src[source].swizzle[component];
   }
   return components;

@@ -24,7 +24,10 @@ struct ShaderInfo {
 
 ShaderInfo scan(const Shader& shader);
 
-/// The components of a source's register that go into the components `result` of the instruction's result.
+/// The components of a source, after its swizzle, that go into the components `result` of the instruction's result.
+ComponentMask operand_components(const Shader& shader, const Instruction& instruction, unsigned source,
+                                 ComponentMask result);
+/// The same, as components of the source's register.
 ComponentMask components_read(const Shader& shader, const Instruction& instruction, unsigned source,
                               ComponentMask result);
 

@@ -1,6 +1,7 @@
 #include "gallium/lanepipe/shader/translate.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "gallium/lanepipe/shader/lookup.h"
 #include "gallium/lanepipe/shader/registers.h"

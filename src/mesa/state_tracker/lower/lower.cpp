@@ -1,0 +1,260 @@
+#include "mesa/state_tracker/lower/lower.h"
+
+#include <utility>
+
+#include "glsl/visit.h"
+#include "mesa/state_tracker/lower/expression.h"
+#include "mesa/state_tracker/lower/interface.h"
+
+namespace lp::gl {
+namespace lower {
+namespace {
+
+using glsl::Mode;
+using glsl::Statement;
+using glsl::Variable;
+using tgsi::Op;
+
+constexpr unsigned max_nesting = 512;
+constexpr unsigned max_statements = 1 << 20;
+
+tgsi::Stage stage_of(glsl::Stage stage) {
+  if (stage == glsl::Stage::vertex) return tgsi::Stage::vertex;
+  return stage == glsl::Stage::geometry ? tgsi::Stage::geometry : tgsi::Stage::fragment;
+}
+
+/// Which variables the statements of a shader write.
+class Writes {
+ public:
+  explicit Writes(const glsl::Shader& shader) {
+    const auto visit = [this](const Statement& statement) { note(statement); };
+    glsl::for_each_statement(shader.global_initializers, visit);
+    for (const glsl::Function* function : shader.functions) glsl::for_each_statement(function->body, visit);
+  }
+
+  bool any(const Variable* variable) const { return constants_.contains(variable); }
+
+  /// The one constant that a private variable ever holds, or null. Tables are often declared without `const`.
+  const glsl::Constant* only_value(const Variable* variable) const {
+    if (variable->mode != Mode::local && variable->mode != Mode::global) return nullptr;
+    const auto found = constants_.find(variable);
+    if (found == constants_.end()) return variable->initializer;
+    return variable->initializer ? nullptr : found->second;
+  }
+
+ private:
+  void note(const Variable* variable, const glsl::Constant* table) {
+    const auto [entry, is_first] = constants_.try_emplace(variable, table);
+    if (!is_first) entry->second = nullptr;
+  }
+
+  void note(const Statement& statement) {
+    if (const auto* assign = statement.as<glsl::Assign>()) {
+      const bool is_table = assign->target->as<glsl::VariableRef>() && assign->target->type->is_array();
+      note(glsl::root_variable(assign->target), is_table ? assign->value->as<glsl::Constant>() : nullptr);
+    } else if (const auto* call = statement.as<glsl::Call>()) {
+      note(call->result, nullptr);
+      for (size_t i = 0; const Variable* parameter : call->callee->parameters) {
+        const glsl::Expr* argument = call->arguments[i++];
+        if (parameter->mode != Mode::parameter_in) note(glsl::root_variable(argument), nullptr);
+      }
+    }
+  }
+
+  std::unordered_map<const Variable*, const glsl::Constant*> constants_;
+};
+
+/// Lowers statements, and inlines calls.
+///
+/// `return` and `continue` set a flag, which guards the statements that they skip. So a loop's step is reached on
+/// one path only, and its counter stays uniform whichever lanes continue.
+class Lowering {
+ public:
+  explicit Lowering(const glsl::Shader& shader)
+      : shader_(shader), writes_(shader), b_(stage_of(shader.stage)), places_(b_), expressions_(b_, places_) {}
+
+  tgsi::Shader run(LowerOptions options) {
+    b_.properties() = properties_of(shader_);
+    for (const Variable* global : shader_.globals) declare_global(*global);
+    Frame outside;
+    block(shader_.global_initializers, outside);
+    body(*shader_.main(), nullptr);
+    if (shader_.stage != glsl::Stage::geometry) write_outputs();
+    if (shader_.stage == glsl::Stage::vertex && options.edge_flags) pass_edge_flag(b_);
+    return b_.finish();
+  }
+
+ private:
+  /// A function's body, or a loop's within it.
+  struct Frame {
+    const Variable* result = nullptr;
+    tgsi::Dst returned;
+    tgsi::Dst skipping;  ///< Set by a `continue` in a loop, and otherwise the same as `returned`.
+    bool is_loop = false;
+    bool has_returned = false;
+  };
+
+  tgsi::Dst new_flag() {
+    const tgsi::Dst flag = b_.temp().masked(tgsi::mask_x);
+    b_.mov(flag, b_.imm_int(0));
+    return flag;
+  }
+
+  void declare_global(const Variable& global) {
+    if (global.mode == Mode::uniform) {
+      expressions_.bind(&global, uniform_place(global));
+    } else if (global.mode == Mode::shader_in || global.mode == Mode::system_value) {
+      expressions_.bind(&global, input_place(b_, places_, global));
+    } else if (const glsl::Constant* value = writes_.only_value(&global)) {
+      expressions_.bind(&global, Place::of(*value));
+    } else if (global.initializer) {
+      places_.store(expressions_.place(&global), expressions_.value(*global.initializer));
+    }
+  }
+
+  void write_outputs() {
+    for (const Variable* global : shader_.globals) {
+      if (global->mode != Mode::shader_out || !writes_.any(global)) continue;
+      write_output(b_, places_, *global, expressions_.place(global));
+    }
+  }
+
+  void body(const glsl::Function& function, const Variable* result) {
+    for (const Variable* local : function.locals) {
+      expressions_.unbind(local);
+      if (const glsl::Constant* value = writes_.only_value(local)) expressions_.bind(local, Place::of(*value));
+    }
+    const tgsi::Dst returned = new_flag();
+    Frame frame{result, returned, returned};
+    block(function.body, frame);
+  }
+
+  void pass(const Variable* parameter, const glsl::Expr& argument) {
+    Place place = expressions_.place(argument);
+    const Variable* root = glsl::root_variable(&argument);
+    const bool callee_reaches_it = root && (root->mode == Mode::global || root->mode == Mode::shader_out);
+    if (parameter->mode == Mode::parameter_in && (writes_.any(parameter) || callee_reaches_it)) {
+      Place copy = places_.temporary(parameter->type);
+      places_.store(copy, places_.load(place));
+      copy.units = place.units;
+      copy.unit_shift = place.unit_shift;
+      place = std::move(copy);
+    }
+    expressions_.bind(parameter, std::move(place));
+  }
+
+  void call(const glsl::Call& call) {
+    for (size_t i = 0; i < call.arguments.size(); ++i) pass(call.callee->parameters[i], *call.arguments[i]);
+    if (call.result) {
+      // Otherwise a result that is set under conditions would seem to be carried round the caller's loops.
+      places_.store(expressions_.place(call.result), Slots(call.result->type->slots, b_.imm(0)));
+    }
+    body(*call.callee, call.result);
+  }
+
+  // These return whether the frame's `skipping` may have been set.
+
+  bool branch(const glsl::If& branch, Frame& frame) {
+    b_.emit(Op::begin_if, expressions_.vector(*branch.condition));
+    bool skips = block(branch.then_block, frame);
+    if (!branch.else_block.empty()) {
+      b_.emit(Op::begin_else);
+      skips |= block(branch.else_block, frame);
+    }
+    b_.emit(Op::end_if);
+    return skips;
+  }
+
+  bool loop(const glsl::Loop& loop, Frame& frame) {
+    b_.emit(Op::begin_loop);
+    Frame inner{frame.result, frame.returned, new_flag(), true};
+    block(loop.body, inner);
+    block(loop.step, inner);
+    b_.emit(Op::end_loop);
+    if (!inner.has_returned) return false;
+    frame.has_returned = true;
+    if (!frame.is_loop) return true;
+    b_.emit(Op::begin_if, frame.returned.src().x());
+    b_.emit(Op::brk);
+    b_.emit(Op::end_if);
+    return false;
+  }
+
+  bool return_from(const glsl::Expr* value, Frame& frame) {
+    if (value && frame.result) places_.store(expressions_.place(frame.result), expressions_.value(*value));
+    b_.mov(frame.returned, b_.imm_int(~0U));
+    frame.has_returned = true;
+    if (frame.is_loop) b_.emit(Op::brk);
+    return !frame.is_loop;
+  }
+
+  bool jump(const glsl::Jump& jump, Frame& frame) {
+    switch (jump.jump) {
+      case glsl::JumpKind::return_from: return return_from(jump.value, frame);
+      case glsl::JumpKind::continue_loop: b_.mov(frame.skipping, b_.imm_int(~0U)); return true;
+      case glsl::JumpKind::break_loop: b_.emit(Op::brk); break;
+      case glsl::JumpKind::discard: b_.emit(Op::kill); break;
+      case glsl::JumpKind::end_primitive: b_.emit(Op::end_primitive); break;
+      case glsl::JumpKind::emit_vertex:
+        write_outputs();
+        b_.emit(Op::emit);
+        break;
+    }
+    return false;
+  }
+
+  bool statement(const Statement& statement, Frame& frame) {
+    if (++statement_count_ > max_statements) throw TooLarge{"more than 1048576 statements"};
+    places_.check_size();
+    switch (statement.kind) {
+      case glsl::StatementKind::branch: return branch(statement.to<glsl::If>(), frame);
+      case glsl::StatementKind::loop: return loop(statement.to<glsl::Loop>(), frame);
+      case glsl::StatementKind::jump: return jump(statement.to<glsl::Jump>(), frame);
+      case glsl::StatementKind::call: call(statement.to<glsl::Call>()); break;
+      case glsl::StatementKind::assign: {
+        const auto& assign = statement.to<glsl::Assign>();
+        if (writes_.only_value(glsl::root_variable(assign.target))) break;
+        expressions_.assign(*assign.target, *assign.value, assign.write_mask);
+        break;
+      }
+    }
+    return false;
+  }
+
+  bool block(const glsl::Block& block, Frame& frame) {
+    if (++depth_ > max_nesting) throw TooLarge{"calls, loops and branches nested more than 512 deep"};
+    bool skips = false;
+    bool guarded = false;
+    for (const Statement& next : block) {
+      if (skips && !std::exchange(guarded, true)) b_.emit(Op::begin_if, b_.op(Op::bit_not, frame.skipping.src()).x());
+      if (!statement(next, frame)) continue;
+      skips = true;
+      if (std::exchange(guarded, false)) b_.emit(Op::end_if);
+    }
+    if (guarded) b_.emit(Op::end_if);
+    --depth_;
+    return skips;
+  }
+
+  const glsl::Shader& shader_;
+  const Writes writes_;
+  tgsi::Builder b_;
+  Places places_;
+  Expressions expressions_;
+  unsigned depth_ = 0;
+  unsigned statement_count_ = 0;
+};
+
+}  // namespace
+}  // namespace lower
+
+std::optional<tgsi::Shader> lower_to_tgsi(const glsl::LinkedStage& stage, LowerOptions options, std::string& error) {
+  try {
+    return lower::Lowering(stage.shader).run(options);
+  } catch (const lower::TooLarge& limit) {
+    error = std::string("with its calls inlined, the shader has ") + limit.what;
+    return std::nullopt;
+  }
+}
+
+}  // namespace lp::gl
