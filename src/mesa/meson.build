@@ -25,7 +25,7 @@ mesa_generated = custom_target('gl_api',
   command: [python, '-B', api_generator, '--registry', gl_xml, '--out', '@OUTDIR@', '@INPUT@'],
   depend_files: api_generator_modules)
 
-mesa_needs = [pipe_dep]
+mesa_needs = [pipe_dep, lower_dep]
 mesa_dep = declare_dependency(
   dependencies: mesa_needs,
   link_with: static_library('mesa', mesa_sources, mesa_generated, dependencies: mesa_needs,
