@@ -23,6 +23,9 @@ subdir('src/platform')
 subdir('src/tools')
 subdir('examples')
 
+launcher = executable('lanepipe-run', launcher_sources, cpp_args: launcher_args, install: true,
+  link_args: ['-static-libstdc++', '-static-libgcc', '-Wl,--gc-sections'])
+
 if get_option('tests')
   subdir('tests')
 endif

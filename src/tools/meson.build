@@ -1,0 +1,7 @@
+# The tools are defined in the top meson.build, so that they are built straight into the build folder.
+libraries_from_bindir = run_command(python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")',
+  get_option('prefix') / driver_install_dir, get_option('prefix') / get_option('bindir'), check: true).stdout()
+launcher_sources = files('lanepipe-run/main.cpp')
+launcher_args = [
+  version_define, '-DLP_BUILT_LIBRARIES="src/platform"', '-DLP_INSTALLED_LIBRARIES="@0@"'.format(libraries_from_bindir),
+]

@@ -83,9 +83,10 @@ std::optional<Geometry> Connection::geometry(xcb_get_geometry_cookie_t asked) co
   return Geometry{{reply->width, reply->height}, reply->depth};
 }
 
-bool Connection::is_window(xcb_drawable_t drawable) const {
-  const auto asked = x.xcb_get_window_attributes(xcb_, drawable);
-  return Reply<xcb_get_window_attributes_reply_t>(x.xcb_get_window_attributes_reply(xcb_, asked, nullptr)) != nullptr;
+std::optional<xcb_visualid_t> Connection::window_visual(xcb_window_t window) const {
+  const auto asked = x.xcb_get_window_attributes(xcb_, window);
+  const Reply<xcb_get_window_attributes_reply_t> reply(x.xcb_get_window_attributes_reply(xcb_, asked, nullptr));
+  return reply ? std::optional(reply->visual) : std::nullopt;
 }
 
 bool Connection::succeeds(xcb_void_cookie_t request) const {

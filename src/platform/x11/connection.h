@@ -52,7 +52,9 @@ class Connection {
   /// Nothing if there is no such window or pixmap.
   std::optional<Geometry> geometry(xcb_drawable_t drawable) const;
   std::optional<Geometry> geometry(xcb_get_geometry_cookie_t asked) const;
-  bool is_window(xcb_drawable_t drawable) const;
+  /// Nothing if there is no such window.
+  std::optional<xcb_visualid_t> window_visual(xcb_window_t window) const;
+  bool is_window(xcb_drawable_t drawable) const { return window_visual(drawable).has_value(); }
 
   /// Waits for the outcome of a checked request.
   bool succeeds(xcb_void_cookie_t request) const;

@@ -1,0 +1,127 @@
+#include "platform/context.h"
+
+#include <pthread.h>
+
+#include <array>
+#include <string>
+#include <utility>
+
+#include "gallium/lanepipe/screen.h"
+
+namespace lp::platform {
+namespace {
+
+constinit thread_local Context* bound = nullptr;
+
+gl::ContextRequest translate(const ContextRequest& request) {
+  const bool core = (request.core_profile && request.version >= Version{3, 2}) || request.forward_compatible;
+  return {.api = request.es                     ? gl::Api::es
+                 : request.core_profile && core ? gl::Api::core
+                                                : gl::Api::compat,
+          .version = static_cast<unsigned>(request.version.major * 10 + request.version.minor),
+          .debug = request.debug,
+          .forward_compatible = request.forward_compatible,
+          .robust_access = request.robust_access,
+          .lose_context_on_reset = request.lose_on_reset,
+          .flush_on_release = request.flush_on_release};
+}
+
+}  // namespace
+
+std::mutex& object_mutex() {
+  static std::mutex mutex;
+  // The child of a fork must not inherit a lock that another thread held.
+  [[maybe_unused]] static const int registered =
+      pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+  return mutex;
+}
+
+bool ContextRequest::is_defined() const {
+  constexpr std::array desktop_minors{5, 1, 3, 6};  // The last of each major version.
+  constexpr std::array es_minors{1, 0, 2, -1};
+  if (version.major < 1 || version.major > 4 || version.minor < 0) return false;
+  if (forward_compatible && (es || version.major < 3)) return false;
+  return version.minor <= (es ? es_minors : desktop_minors)[version.major - 1];
+}
+
+bool ContextRequest::is_supported() const {
+  if (robust_access || lose_on_reset || (es && version.major < 2)) return false;
+  return version <= supported_version(translate(*this).api);
+}
+
+Version supported_version(gl::Api api) {
+  const auto version = static_cast<int>(gl::highest_version(api));
+  return {version / 10, version % 10};
+}
+
+const char* renderer_name() {
+  static const auto& name = *new std::string(driver::screen().name());
+  return name.c_str();
+}
+
+void* gl_function(const char* name) { return reinterpret_cast<void*>(gl::proc_address(name)); }
+
+Context::Context(const ContextRequest& request, const Config* config, const Context* share) : request_(request) {
+  if (config != nullptr) config_ = *config;
+  gl::ContextRequest wanted = translate(request);
+  wanted.share = share != nullptr ? share->gl_.get() : nullptr;
+  gl_ = gl::create_context(driver::screen(), wanted);
+}
+
+Context::~Context() = default;
+
+Context* Context::current() { return bound; }
+
+Context::Binding Context::rebind(Binding binding) {
+  const std::scoped_lock lock(object_mutex());
+  return std::exchange(binding_, std::move(binding));
+}
+
+void Context::release_current() {
+  if (bound == nullptr) return;
+  gl::make_current(nullptr, nullptr, nullptr);
+  std::exchange(bound, nullptr)->rebind({});
+}
+
+bool Context::make_current(const std::shared_ptr<Drawable>& draw, const std::shared_ptr<Drawable>& read) {
+  if (bound != this) {
+    const std::scoped_lock lock(object_mutex());
+    if (binding_.self) return false;
+    binding_.self = shared_from_this();
+  }
+  if (draw) draw->synchronize();
+  if (read != draw) read->synchronize();
+  gl::make_current(gl_.get(), draw, read);
+  if (Context* previous = std::exchange(bound, this); previous != nullptr && previous != this) previous->rebind({});
+  rebind({shared_from_this(), draw, read});
+  if (draw) draw->fetch_native(submit());
+  if (read != draw) read->fetch_native(submit());
+  return true;
+}
+
+pipe::Context& Context::submit() { return gl::submit(*gl_); }
+
+void Context::flush() { gl::flush(*gl_); }
+
+void Context::wait_gl() {
+  gl::finish(*gl_);
+  if (draw()) draw()->synchronize();
+}
+
+void Context::wait_native() {
+  if (!draw()) return;
+  flush();
+  for (Drawable* drawable : {draw().get(), read() != draw() ? read().get() : nullptr}) {
+    if (drawable == nullptr) continue;
+    drawable->synchronize();
+    drawable->fetch_native(submit());
+  }
+}
+
+bool swap_buffers(Drawable& drawable) {
+  if (bound == nullptr) return drawable.swap(*driver::screen().create_context());
+  bound->flush();
+  return drawable.swap(bound->submit());
+}
+
+}  // namespace lp::platform

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "mesa/frontend.h"
+#include "platform/config.h"
+#include "platform/drawable.h"
+
+namespace lp::platform {
+
+/// Guards the tables of displays, contexts and drawables in every window-system API. It is not held while drawing.
+std::mutex& object_mutex();
+
+struct Version {
+  int major = 1;
+  int minor = 0;
+
+  auto operator<=>(const Version&) const = default;
+};
+
+/// What a program asks of a context.
+struct ContextRequest {
+  bool es = false;
+  bool core_profile = true;  ///< Only from 3.2 on.
+  Version version;
+  bool debug = false;
+  bool forward_compatible = false;
+  bool robust_access = false;
+  bool lose_on_reset = false;
+  bool flush_on_release = true;
+
+  /// Whether Khronos has defined such a context.
+  bool is_defined() const;
+  bool is_supported() const;
+};
+
+/// The highest version of an API that the driver has.
+Version supported_version(gl::Api api);
+/// As GL_RENDERER.
+const char* renderer_name();
+/// A GL entry point by name, or null.
+void* gl_function(const char* name);
+
+/// An EGLContext or a GLXContext. It lives on for as long as it is current.
+class Context : public std::enable_shared_from_this<Context> {
+ public:
+  /// The request must be supported. Without a config, the context can draw to drawables of any.
+  Context(const ContextRequest& request, const Config* config, const Context* share);
+  virtual ~Context();
+
+  /// The calling thread's.
+  static Context* current();
+  /// Leaves the calling thread with no context.
+  static void release_current();
+  /// Takes the place of the calling thread's context. The drawables are both null or neither.
+  /// False, with nothing changed, if the context is current in another thread.
+  bool make_current(const std::shared_ptr<Drawable>& draw, const std::shared_ptr<Drawable>& read);
+
+  const ContextRequest& request() const { return request_; }
+  const std::optional<Config>& config() const { return config_; }
+  const std::shared_ptr<Drawable>& draw() const { return binding_.draw; }
+  const std::shared_ptr<Drawable>& read() const { return binding_.read; }
+  bool uses(const Drawable& drawable) const { return draw().get() == &drawable || read().get() == &drawable; }
+
+  // These four are for the current context.
+  /// Submits the GL commands so far, and returns the queue that holds them.
+  pipe::Context& submit();
+  /// As glFlush.
+  void flush();
+  /// Returns when the window system has everything that was drawn.
+  void wait_gl();
+  /// Takes in what the window system has done to the drawables.
+  void wait_native();
+
+ private:
+  struct Binding {
+    std::shared_ptr<Context> self;
+    std::shared_ptr<Drawable> draw;
+    std::shared_ptr<Drawable> read;
+  };
+
+  /// Returns the binding that it replaces, which may be the last owner of the context.
+  Binding rebind(Binding binding);
+
+  ContextRequest request_;
+  std::optional<Config> config_;
+  gl::ContextPtr gl_;
+  Binding binding_;  ///< Empty unless it is current.
+};
+
+/// Swaps through the current context, or through a queue of its own if the thread has none. False if the window is
+/// gone.
+bool swap_buffers(Drawable& drawable);
+
+}  // namespace lp::platform

@@ -1,0 +1,100 @@
+#include "platform/drawable.h"
+
+#include <utility>
+
+#include "gallium/lanepipe/screen.h"
+
+namespace lp::platform {
+namespace {
+
+using format::Format;
+
+/// Drawables that are shown keep their bytes in the window systems' usual order, and the others in glReadPixels's.
+gl::Visual visual_of(const Config& config, DrawableKind kind) {
+  const Format shown = config.alpha ? Format::b8g8r8a8_unorm : Format::b8g8r8x8_unorm;
+  const Format hidden = config.alpha ? Format::r8g8b8a8_unorm : Format::r8g8b8x8_unorm;
+  const Format color = kind == DrawableKind::pbuffer ? hidden : shown;
+  return {.color = config.srgb ? format::to_srgb(color) : color,
+          .depth_stencil = config.depth_stencil_format(),
+          .samples = std::max<uint8_t>(config.samples, 1),
+          .accum_bits = static_cast<uint8_t>(config.accum ? accum_bits : 0),
+          .double_buffered = config.double_buffered};
+}
+
+pipe::Rect bounds(const pipe::Surface& image) {
+  const pipe::TextureShape& shape = image.texture->shape();
+  return {0, 0, static_cast<int32_t>(shape.width), static_cast<int32_t>(shape.height)};
+}
+
+}  // namespace
+
+Drawable::Drawable(const Config& config, Size size)
+    : gl::Drawable(driver::screen(), visual_of(config, DrawableKind::pbuffer), size.width, size.height),
+      config_(config),
+      kind_(DrawableKind::pbuffer) {}
+
+Drawable::Drawable(const Config& config, DrawableKind kind, std::unique_ptr<Output> output)
+    : gl::Drawable(driver::screen(), visual_of(config, kind), 0, 0),
+      config_(config),
+      kind_(kind),
+      output_(std::move(output)) {
+  synchronize();
+}
+
+bool Drawable::swap(pipe::Context& pipe) {
+  if (kind_ == DrawableKind::pixmap || !config_.double_buffered) return true;
+  copy_back_to_front(pipe);
+  swapped_generation_ = generation();
+  const bool shown = present(pipe, gl::WindowBuffer::back, pipe::everywhere);
+  pipe.end_frame();
+  return shown;
+}
+
+void Drawable::present_part(pipe::Context& pipe, const pipe::Rect& area) {
+  if (!config_.double_buffered) return;
+  const pipe::Surface front = surface(pipe, gl::WindowBuffer::front);
+  const pipe::Surface back = surface(pipe, gl::WindowBuffer::back);
+  const pipe::Rect part = area & bounds(front) & bounds(back);
+  if (part.empty()) return;
+  pipe.copy(front, part.x0, part.y0, back, part, pipe::Aspects::all);
+  present(pipe, gl::WindowBuffer::front, part);
+}
+
+void Drawable::present_front(pipe::Context& pipe) { present(pipe, gl::WindowBuffer::front, pipe::everywhere); }
+
+void Drawable::fetch_native(pipe::Context& pipe) {
+  if (kind_ != DrawableKind::pixmap) return;
+  const std::scoped_lock lock(output_mutex_);
+  output_->fetch(pipe, image(pipe, gl::WindowBuffer::front));
+}
+
+bool Drawable::synchronize() {
+  const std::scoped_lock lock(output_mutex_);
+  return !output_ || follow(output_->size());
+}
+
+void Drawable::copy_to(pipe::Context& pipe, Output& output) {
+  const pipe::Surface source = image(pipe, main_buffer());
+  output.present(pipe, source, bounds(source));
+}
+
+/// Window systems take the bytes as they are, with no sRGB decoding.
+pipe::Surface Drawable::image(pipe::Context& pipe, gl::WindowBuffer buffer) {
+  pipe::Surface view = surface(pipe, buffer);
+  view.format = format::to_linear(view.format);
+  return view;
+}
+
+bool Drawable::present(pipe::Context& pipe, gl::WindowBuffer buffer, const pipe::Rect& area) {
+  if (!output_) return true;
+  const std::scoped_lock lock(output_mutex_);
+  const pipe::Surface source = image(pipe, buffer);
+  return follow(output_->present(pipe, source, area & bounds(source)));
+}
+
+bool Drawable::follow(const std::optional<Size>& size) {
+  if (size) resize(size->width, size->height);
+  return size.has_value();
+}
+
+}  // namespace lp::platform

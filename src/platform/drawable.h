@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "mesa/framebuffer/drawable.h"
+#include "platform/config.h"
+#include "platform/output.h"
+
+namespace lp::platform {
+
+enum class DrawableKind : uint8_t { window, pixmap, pbuffer };
+
+/// An EGLSurface or a GLXDrawable.
+class Drawable final : public gl::Drawable {
+ public:
+  /// A pbuffer.
+  Drawable(const Config& config, Size size);
+  /// A window or a pixmap.
+  Drawable(const Config& config, DrawableKind kind, std::unique_ptr<Output> output);
+
+  const Config& config() const { return config_; }
+  DrawableKind kind() const { return kind_; }
+
+  /// False if the window is gone.
+  bool swap(pipe::Context& pipe);
+  /// Shows part of the back buffer.
+  void present_part(pipe::Context& pipe, const pipe::Rect& area);
+  /// Lets GL see what the window system has drawn into a pixmap.
+  void fetch_native(pipe::Context& pipe);
+  /// Makes the window system catch up, and takes the window's size from it. False if the window is gone.
+  bool synchronize();
+  /// Shows the image on another output, for eglCopyBuffers.
+  void copy_to(pipe::Context& pipe, Output& output);
+
+  void poll_size() override { synchronize(); }
+  void present_front(pipe::Context& pipe) override;
+
+  // What the window-system APIs remember for the application.
+  struct Hints {
+    int swap_interval = 1;  ///< Pictures are shown at once: there is no vertical blank to wait for.
+    bool largest_pbuffer = false;
+    bool preserved = false;  ///< The back buffer survives every swap, whatever this says.
+  } hints;
+  /// In frames; zero while the back buffer holds no whole picture.
+  int buffer_age() const { return swapped_generation_ == generation() ? 1 : 0; }
+
+ private:
+  pipe::Surface image(pipe::Context& pipe, gl::WindowBuffer buffer);
+  bool present(pipe::Context& pipe, gl::WindowBuffer buffer, const pipe::Rect& area);
+  bool follow(const std::optional<Size>& size);
+
+  Config config_;
+  DrawableKind kind_;
+  std::unique_ptr<Output> output_;
+  std::mutex output_mutex_;  ///< Contexts on several threads may share a drawable.
+  std::optional<uint32_t> swapped_generation_;
+};
+
+}  // namespace lp::platform

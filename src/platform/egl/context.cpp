@@ -1,0 +1,220 @@
+// Contexts (EGL 1.5 section 3.7) and synchronisation (section 3.8).
+
+#include "platform/egl/objects.h"
+
+namespace lp::platform::egl {
+namespace {
+
+Error read_flags(ContextRequest& request, EGLAttrib flags) {
+  constexpr EGLAttrib desktop_only =
+      EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR | EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
+  if ((flags & ~(EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR | (request.es ? 0 : desktop_only))) != 0) return EGL_BAD_ATTRIBUTE;
+  request.debug = (flags & EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR) != 0;
+  request.forward_compatible = (flags & EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR) != 0;
+  request.robust_access = (flags & EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR) != 0;
+  return EGL_SUCCESS;
+}
+
+Error read_choice(bool& choice, EGLAttrib value, EGLAttrib no = EGL_FALSE, EGLAttrib yes = EGL_TRUE) {
+  choice = value == yes;
+  return value == yes || value == no ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
+}
+
+Error read_attribute(ContextRequest& request, EGLAttrib& profile, const Attribute& attribute) {
+  const EGLAttrib value = attribute.value;
+  switch (attribute.name) {
+    case EGL_CONTEXT_MAJOR_VERSION: request.version.major = static_cast<int>(value); return EGL_SUCCESS;
+    case EGL_CONTEXT_MINOR_VERSION: request.version.minor = static_cast<int>(value); return EGL_SUCCESS;
+    case EGL_CONTEXT_FLAGS_KHR: return read_flags(request, value);
+    case EGL_CONTEXT_OPENGL_PROFILE_MASK: profile = value; return request.es ? EGL_BAD_ATTRIBUTE : EGL_SUCCESS;
+    case EGL_CONTEXT_OPENGL_DEBUG: return read_choice(request.debug, value);
+    case EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE:
+      return request.es ? EGL_BAD_ATTRIBUTE : read_choice(request.forward_compatible, value);
+    case EGL_CONTEXT_OPENGL_ROBUST_ACCESS: return read_choice(request.robust_access, value);
+    case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY:
+      return read_choice(request.lose_on_reset, value, EGL_NO_RESET_NOTIFICATION, EGL_LOSE_CONTEXT_ON_RESET);
+    case EGL_CONTEXT_RELEASE_BEHAVIOR_KHR:
+      return read_choice(request.flush_on_release, value, EGL_CONTEXT_RELEASE_BEHAVIOR_NONE_KHR,
+                         EGL_CONTEXT_RELEASE_BEHAVIOR_FLUSH_KHR);
+    default: return EGL_BAD_ATTRIBUTE;
+  }
+}
+
+Error read_request(ContextRequest& request, const EGLint* list) {
+  request.es = bound_api() == EGL_OPENGL_ES_API;
+  EGLAttrib profile = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
+  for (const Attribute& attribute : attributes_of(list)) {
+    if (const Error error = read_attribute(request, profile, attribute); error != EGL_SUCCESS) return error;
+  }
+  request.core_profile = profile == EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
+  const bool has_profiles = !request.es && request.version >= Version{3, 2};
+  if (has_profiles && !request.core_profile && profile != EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT) {
+    return EGL_BAD_MATCH;
+  }
+  return request.is_defined() && request.is_supported() ? EGL_SUCCESS : EGL_BAD_MATCH;
+}
+
+/// EGL lets a surface be current in only one thread.
+bool is_bound_elsewhere(const Display& display, const std::shared_ptr<Drawable>& drawable) {
+  return drawable && display.contexts.any_of([&](const Context& context) {
+    return &context != Context::current() && context.uses(*drawable);
+  });
+}
+
+/// A handle that is not null must name a surface.
+Error find_drawable(const Display& display, EGLSurface handle, std::shared_ptr<Drawable>& drawable) {
+  if (handle == EGL_NO_SURFACE) return EGL_SUCCESS;
+  const auto surface = display.surfaces.find(handle);
+  if (!surface) return EGL_BAD_SURFACE;
+  drawable = surface->drawable;
+  return is_bound_elsewhere(display, drawable) ? EGL_BAD_ACCESS : EGL_SUCCESS;
+}
+
+/// Null, with the error set, unless both handles are good.
+std::shared_ptr<Sync> find_sync(EGLDisplay display_handle, EGLSync handle) {
+  const Display* display = find_display(display_handle);
+  if (display == nullptr) return nullptr;
+  auto sync = display->syncs.find(handle);
+  if (!sync) fail(EGL_BAD_PARAMETER);
+  return sync;
+}
+
+EGLSync create_fence(EGLDisplay handle, EGLenum type, bool has_attributes, Error unknown_type) {
+  Display* display = find_display(handle);
+  if (display == nullptr) return EGL_NO_SYNC;
+  if (type != EGL_SYNC_FENCE) return fail(unknown_type);
+  if (has_attributes) return fail(EGL_BAD_ATTRIBUTE);
+  if (Context::current() == nullptr || current_display() != handle) return fail(EGL_BAD_MATCH);
+  return display->syncs.add(std::make_shared<Sync>(Context::current()->submit().flush()));
+}
+
+}  // namespace
+
+EGLContext create_context(EGLDisplay handle, EGLConfig config_handle, EGLContext share_handle, const EGLint* list) {
+  Display* display = find_display(handle);
+  if (display == nullptr) return EGL_NO_CONTEXT;
+  const Config* config = display->find_config(config_handle);
+  if (config == nullptr && config_handle != EGL_NO_CONFIG_KHR) return fail(EGL_BAD_CONFIG);
+  const auto share = display->contexts.find(share_handle);
+  if (!share && share_handle != EGL_NO_CONTEXT) return fail(EGL_BAD_CONTEXT);
+  ContextRequest request;
+  if (const Error error = read_request(request, list); error != EGL_SUCCESS) return fail(error);
+  if (share && share->request().lose_on_reset != request.lose_on_reset) return fail(EGL_BAD_MATCH);
+  return display->contexts.add(std::make_shared<Context>(request, config, share.get()));
+}
+
+EGLBoolean destroy_context(EGLDisplay handle, EGLContext context) {
+  Display* display = find_display(handle);
+  if (display == nullptr) return EGL_FALSE;
+  return finish(display->contexts.remove(context) ? EGL_SUCCESS : EGL_BAD_CONTEXT);
+}
+
+EGLBoolean query_context(EGLDisplay handle, EGLContext context_handle, EGLint name, EGLint* value) {
+  const Display* display = find_display(handle);
+  if (display == nullptr) return EGL_FALSE;
+  const auto context = display->contexts.find(context_handle);
+  if (!context) return fail(EGL_BAD_CONTEXT);
+  if (value == nullptr) return fail(EGL_BAD_PARAMETER);
+  switch (name) {
+    case EGL_CONFIG_ID: *value = context->config() ? context->config()->id : 0; break;
+    case EGL_CONTEXT_CLIENT_TYPE: *value = context->request().es ? EGL_OPENGL_ES_API : EGL_OPENGL_API; break;
+    case EGL_CONTEXT_CLIENT_VERSION: *value = context->request().version.major; break;
+    case EGL_RENDER_BUFFER: {
+      const std::scoped_lock lock(object_mutex());
+      const auto& draw = context->draw();
+      *value = !draw ? EGL_NONE : draw->kind() == DrawableKind::pixmap ? EGL_SINGLE_BUFFER : EGL_BACK_BUFFER;
+      break;
+    }
+    default: return fail(EGL_BAD_ATTRIBUTE);
+  }
+  return EGL_TRUE;
+}
+
+EGLBoolean make_current(EGLDisplay handle, EGLSurface draw_handle, EGLSurface read_handle, EGLContext context_handle) {
+  // A context may be released even after its display was terminated.
+  if (context_handle == EGL_NO_CONTEXT && draw_handle == EGL_NO_SURFACE && read_handle == EGL_NO_SURFACE) {
+    return release_thread();
+  }
+  const Display* display = find_display(handle);
+  if (display == nullptr) return EGL_FALSE;
+  if (context_handle == EGL_NO_CONTEXT) return fail(EGL_BAD_MATCH);
+  const auto context = display->contexts.find(context_handle);
+  if (!context) return fail(EGL_BAD_CONTEXT);
+  std::shared_ptr<Drawable> draw;
+  std::shared_ptr<Drawable> read;
+  if (const Error error = find_drawable(*display, draw_handle, draw); error != EGL_SUCCESS) return fail(error);
+  if (const Error error = find_drawable(*display, read_handle, read); error != EGL_SUCCESS) return fail(error);
+  if (!draw != !read) return fail(EGL_BAD_MATCH);
+  return finish(context->make_current(draw, read) ? EGL_SUCCESS : EGL_BAD_ACCESS);
+}
+
+EGLBoolean release_thread() {
+  Context::release_current();
+  return EGL_TRUE;
+}
+
+EGLBoolean wait_client() {
+  if (Context* context = Context::current()) context->wait_gl();
+  return EGL_TRUE;
+}
+
+EGLBoolean wait_native(EGLint engine) {
+  if (engine != EGL_CORE_NATIVE_ENGINE) return fail(EGL_BAD_PARAMETER);
+  if (Context* context = Context::current()) context->wait_native();
+  return EGL_TRUE;
+}
+
+EGLSync create_sync(EGLDisplay handle, EGLenum type, const EGLAttrib* list) {
+  return create_fence(handle, type, !attributes_of(list).empty(), EGL_BAD_PARAMETER);
+}
+
+EGLSync create_sync_khr(EGLDisplay handle, EGLenum type, const EGLint* list) {
+  return create_fence(handle, type, !attributes_of(list).empty(), EGL_BAD_ATTRIBUTE);
+}
+
+EGLBoolean destroy_sync(EGLDisplay handle, EGLSync sync) {
+  Display* display = find_display(handle);
+  if (display == nullptr) return EGL_FALSE;
+  return finish(display->syncs.remove(sync) ? EGL_SUCCESS : EGL_BAD_PARAMETER);
+}
+
+EGLint client_wait_sync(EGLDisplay display, EGLSync handle, EGLint /*flags*/, EGLTime timeout) {
+  const auto sync = find_sync(display, handle);
+  if (!sync) return EGL_FALSE;
+  // Waiting does the work, so a thread that is willing to wait at all sees it through.
+  if (timeout != 0) sync->fence->wait();
+  return sync->fence->is_done() ? EGL_CONDITION_SATISFIED : EGL_TIMEOUT_EXPIRED;
+}
+
+/// Contexts wait for each other's submitted work by themselves, so only the checks are left.
+EGLBoolean wait_sync(EGLDisplay display, EGLSync handle, EGLint flags) {
+  if (!find_sync(display, handle)) return EGL_FALSE;
+  if (Context::current() == nullptr) return fail(EGL_BAD_MATCH);
+  return finish(flags == 0 ? EGL_SUCCESS : EGL_BAD_PARAMETER);
+}
+
+EGLint wait_sync_khr(EGLDisplay display, EGLSync handle, EGLint flags) {
+  return static_cast<EGLint>(wait_sync(display, handle, flags));
+}
+
+EGLBoolean get_sync_attrib(EGLDisplay display, EGLSync handle, EGLint name, EGLAttrib* value) {
+  const auto sync = find_sync(display, handle);
+  if (!sync) return EGL_FALSE;
+  if (value == nullptr) return fail(EGL_BAD_PARAMETER);
+  switch (name) {
+    case EGL_SYNC_TYPE: *value = EGL_SYNC_FENCE; break;
+    case EGL_SYNC_STATUS: *value = sync->fence->is_done() ? EGL_SIGNALED : EGL_UNSIGNALED; break;
+    case EGL_SYNC_CONDITION: *value = EGL_SYNC_PRIOR_COMMANDS_COMPLETE; break;
+    default: return fail(EGL_BAD_ATTRIBUTE);
+  }
+  return EGL_TRUE;
+}
+
+EGLBoolean get_sync_attrib_khr(EGLDisplay display, EGLSync handle, EGLint name, EGLint* value) {
+  EGLAttrib wide = 0;
+  if (get_sync_attrib(display, handle, name, value != nullptr ? &wide : nullptr) == EGL_FALSE) return EGL_FALSE;
+  *value = static_cast<EGLint>(wide);
+  return EGL_TRUE;
+}
+
+}  // namespace lp::platform::egl

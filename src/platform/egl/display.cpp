@@ -1,0 +1,177 @@
+// Displays, devices and their strings.
+
+#include <cstdlib>
+#include <list>
+#include <string_view>
+
+#include "platform/egl/objects.h"
+#include "platform/x11/connection.h"
+
+namespace lp::platform::egl {
+namespace {
+
+constexpr const char* client_extensions =
+    "EGL_EXT_device_base EGL_EXT_device_enumeration EGL_EXT_device_query EGL_EXT_platform_base";
+constexpr const char* display_extensions =
+    "EGL_EXT_buffer_age EGL_KHR_config_attribs EGL_KHR_context_flush_control EGL_KHR_create_context "
+    "EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace EGL_KHR_no_config_context "
+    "EGL_KHR_surfaceless_context EGL_KHR_wait_sync EGL_MESA_configless_context";
+constexpr const char* device_extensions = "EGL_EXT_device_query_name EGL_MESA_device_software";
+
+/// The one device. Only its address matters.
+char device;
+
+std::list<Display>& displays() {
+  static auto& all = *new std::list<Display>;  // Programs call EGL from their exit handlers.
+  return all;
+}
+
+Display* find_any_display(EGLDisplay handle) {
+  const std::scoped_lock lock(object_mutex());
+  for (Display& display : displays()) {
+    if (&display == handle) return &display;
+  }
+  return fail(EGL_BAD_DISPLAY);
+}
+
+/// The platform of EGL_DEFAULT_DISPLAY. libEGL passes on the values of EGL_PLATFORM that it does not know.
+EGLenum default_platform() {
+  const char* chosen = std::getenv("EGL_PLATFORM");
+  if (chosen != nullptr && std::string_view(chosen) == "surfaceless") return EGL_PLATFORM_SURFACELESS_MESA;
+  const char* server = std::getenv("DISPLAY");
+  return server != nullptr && *server != '\0' ? EGL_NONE : EGL_PLATFORM_SURFACELESS_MESA;
+}
+
+Error check_native(EGLenum platform, void* native) {
+  switch (platform) {
+    case EGL_PLATFORM_X11_KHR:
+    case EGL_PLATFORM_XCB_EXT: return EGL_SUCCESS;
+    case EGL_NONE:
+    case EGL_PLATFORM_SURFACELESS_MESA: return native == nullptr ? EGL_SUCCESS : EGL_BAD_PARAMETER;
+    case EGL_PLATFORM_DEVICE_EXT: return native == &device ? EGL_SUCCESS : EGL_BAD_PARAMETER;
+    default: return EGL_BAD_PARAMETER;
+  }
+}
+
+/// False if the display cannot be used. The default display makes do without a server.
+bool connect(Display& display) {
+  if (display.platform == EGL_PLATFORM_SURFACELESS_MESA || display.platform == EGL_PLATFORM_DEVICE_EXT) return true;
+  if (display.native == nullptr) {
+    display.connection = x11::Connection::open(display.screen);
+  } else if (display.platform == EGL_PLATFORM_XCB_EXT) {
+    display.connection = x11::Connection::borrow(static_cast<xcb_connection_t*>(display.native), display.screen);
+  } else {
+    display.connection = x11::Connection::borrow(static_cast<::Display*>(display.native), display.screen);
+  }
+  return display.connection != nullptr || display.platform == EGL_NONE;
+}
+
+}  // namespace
+
+const char* const platform_extensions =
+    "EGL_EXT_platform_device EGL_EXT_platform_x11 EGL_EXT_platform_xcb EGL_KHR_platform_x11 "
+    "EGL_MESA_platform_surfaceless";
+
+void* new_handle() {
+  static uintptr_t last = 0x1000;
+  return reinterpret_cast<void*>(last += 16);
+}
+
+Display* find_display(EGLDisplay handle) {
+  Display* display = find_any_display(handle);
+  if (display != nullptr && !display->initialized) return fail(EGL_NOT_INITIALIZED);
+  return display;
+}
+
+EGLDisplay get_platform_display(EGLenum platform, void* native, const EGLAttrib* list) {
+  if (platform == EGL_NONE && native == nullptr) platform = default_platform();
+  if (const Error error = check_native(platform, native); error != EGL_SUCCESS) return fail(error);
+  int screen = -1;
+  for (const auto& [name, value] : attributes_of(list)) {
+    const bool names_screen = (platform == EGL_PLATFORM_X11_KHR && name == EGL_PLATFORM_X11_SCREEN_KHR) ||
+                              (platform == EGL_PLATFORM_XCB_EXT && name == EGL_PLATFORM_XCB_SCREEN_EXT);
+    if (!names_screen) return fail(EGL_BAD_ATTRIBUTE);
+    screen = static_cast<int>(value);
+  }
+
+  const std::scoped_lock lock(object_mutex());
+  for (Display& display : displays()) {
+    if (display.platform == platform && display.native == native && display.screen == screen) return &display;
+  }
+  Display& display = displays().emplace_back();
+  display.platform = platform;
+  display.native = native;
+  display.screen = screen;
+  return &display;
+}
+
+EGLBoolean initialize(EGLDisplay handle, EGLint* major, EGLint* minor) {
+  Display* display = find_any_display(handle);
+  if (display == nullptr) return EGL_FALSE;
+  const std::scoped_lock lock(object_mutex());
+  if (!display->initialized) {
+    if (!connect(*display)) return fail(EGL_NOT_INITIALIZED);
+    if (display->configs.empty()) add_display_configs(*display);
+    display->initialized = true;
+  }
+  if (major != nullptr) *major = 1;
+  if (minor != nullptr) *minor = 5;
+  return EGL_TRUE;
+}
+
+EGLBoolean terminate(EGLDisplay handle) {
+  Display* display = find_any_display(handle);
+  if (display == nullptr) return EGL_FALSE;
+  display->initialized = false;
+  display->syncs.remove_all();
+  display->contexts.remove_all();
+  display->surfaces.remove_all();
+  const std::scoped_lock lock(object_mutex());
+  // A surface that is still current outlives this call, but the application may now close its connection.
+  if (display->connection && display->native != nullptr) display->connection->abandon();
+  display->connection = nullptr;
+  return EGL_TRUE;
+}
+
+const char* query_string(EGLDisplay handle, EGLint name) {
+  if (handle == EGL_NO_DISPLAY && name == EGL_EXTENSIONS) return client_extensions;
+  if (find_display(handle) == nullptr) return nullptr;
+  switch (name) {
+    case EGL_CLIENT_APIS: return "OpenGL OpenGL_ES";
+    case EGL_EXTENSIONS: return display_extensions;
+    case EGL_VENDOR: return "lanepipe";
+    case EGL_VERSION: return "1.5 lanepipe " LP_VERSION;
+    default: return fail(EGL_BAD_PARAMETER);
+  }
+}
+
+EGLBoolean query_devices(EGLint room, EGLDeviceEXT* devices, EGLint* count) {
+  if (count == nullptr || (devices != nullptr && room <= 0)) return fail(EGL_BAD_PARAMETER);
+  if (devices != nullptr) devices[0] = &device;
+  *count = 1;
+  return EGL_TRUE;
+}
+
+EGLBoolean query_display_attrib(EGLDisplay handle, EGLint name, EGLAttrib* value) {
+  if (find_display(handle) == nullptr) return EGL_FALSE;
+  if (name != EGL_DEVICE_EXT) return fail(EGL_BAD_ATTRIBUTE);
+  if (value == nullptr) return fail(EGL_BAD_PARAMETER);
+  *value = reinterpret_cast<EGLAttrib>(&device);
+  return EGL_TRUE;
+}
+
+EGLBoolean query_device_attrib(EGLDeviceEXT handle, EGLint /*name*/, EGLAttrib* /*value*/) {
+  return fail(handle == &device ? EGL_BAD_ATTRIBUTE : EGL_BAD_DEVICE_EXT);
+}
+
+const char* query_device_string(EGLDeviceEXT handle, EGLint name) {
+  if (handle != &device) return fail(EGL_BAD_DEVICE_EXT);
+  switch (name) {
+    case EGL_EXTENSIONS: return device_extensions;
+    case EGL_VENDOR: return "lanepipe";
+    case EGL_RENDERER_EXT: return renderer_name();
+    default: return fail(EGL_BAD_PARAMETER);
+  }
+}
+
+}  // namespace lp::platform::egl

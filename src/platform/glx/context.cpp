@@ -1,0 +1,193 @@
+// Contexts (GLX 1.4 section 3.3.7, ARB_create_context).
+
+#include <optional>
+
+#include "platform/glx/objects.h"
+
+namespace lp::platform::glx {
+namespace {
+
+struct ScreenContext final : Context {
+  ScreenContext(const ContextRequest& request, const Config* config, const Context* share, int screen)
+      : Context(request, config, share), screen(screen) {}
+
+  int screen;
+  Display* display = nullptr;  ///< Where it was last made current.
+};
+
+std::map<const void*, std::shared_ptr<ScreenContext>>& contexts() {
+  static auto& all = *new std::map<const void*, std::shared_ptr<ScreenContext>>;
+  return all;
+}
+
+/// A context that was destroyed keeps its handle for as long as it is current.
+std::shared_ptr<ScreenContext> find_context(GLXContext handle) {
+  if (handle != nullptr && static_cast<void*>(handle) == Context::current()) {
+    return std::static_pointer_cast<ScreenContext>(Context::current()->shared_from_this());
+  }
+  const std::scoped_lock lock(object_mutex());
+  const auto found = contexts().find(handle);
+  return found == contexts().end() ? nullptr : found->second;
+}
+
+GLXContext refuse(Display* display, int request, Error error) {
+  raise(display, request, error);
+  return nullptr;
+}
+
+GLXContext create(Display* display, int opcode, const ContextRequest& request, int screen, const Config* config,
+                  GLXContext share_handle) {
+  const auto share = find_context(share_handle);
+  if (share_handle != nullptr && !share) return refuse(display, opcode, glx_error(GLXBadContext));
+  auto context = std::make_shared<ScreenContext>(request, config, share.get(), screen);
+  const std::scoped_lock lock(object_mutex());
+  contexts().emplace(context.get(), context);
+  return reinterpret_cast<GLXContext>(context.get());
+}
+
+struct Attributes {
+  ContextRequest request;
+  int profile = GLX_CONTEXT_CORE_PROFILE_BIT_ARB;
+  int render_type = GLX_RGBA_TYPE;
+  int screen = -1;
+
+  /// False for a name or value that means nothing.
+  bool read(int name, int value) {
+    switch (name) {
+      case GLX_CONTEXT_MAJOR_VERSION_ARB: request.version.major = value; return true;
+      case GLX_CONTEXT_MINOR_VERSION_ARB: request.version.minor = value; return true;
+      case GLX_CONTEXT_PROFILE_MASK_ARB: profile = value; return true;
+      case GLX_SCREEN: screen = value; return true;
+      case GLX_RENDER_TYPE: render_type = value; return value == GLX_RGBA_TYPE || value == GLX_COLOR_INDEX_TYPE;
+      case GLX_CONTEXT_FLAGS_ARB:
+        request.debug = (value & GLX_CONTEXT_DEBUG_BIT_ARB) != 0;
+        request.forward_compatible = (value & GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB) != 0;
+        return (value & ~(GLX_CONTEXT_DEBUG_BIT_ARB | GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB)) == 0;
+      case GLX_CONTEXT_RELEASE_BEHAVIOR_ARB:
+        request.flush_on_release = value == GLX_CONTEXT_RELEASE_BEHAVIOR_FLUSH_ARB;
+        return request.flush_on_release || value == GLX_CONTEXT_RELEASE_BEHAVIOR_NONE_ARB;
+      default: return false;
+    }
+  }
+
+  std::optional<Error> read(const int* list) {
+    for (; list != nullptr && *list != None; list += 2) {
+      if (!read(list[0], list[1])) return Error{BadValue};
+    }
+    request.es = profile == GLX_CONTEXT_ES_PROFILE_BIT_EXT;
+    request.core_profile = profile == GLX_CONTEXT_CORE_PROFILE_BIT_ARB;
+    if (!request.es && !request.core_profile && profile != GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB) {
+      return glx_error(GLXBadProfileARB);
+    }
+    if (!request.is_defined()) return request.es ? glx_error(GLXBadProfileARB) : Error{BadMatch};
+    if (render_type != GLX_RGBA_TYPE) return Error{BadMatch};
+    if (!request.is_supported()) return glx_error(GLXBadFBConfig);
+    return std::nullopt;
+  }
+};
+
+std::optional<Error> bind(Display* display, GLXDrawable draw_id, GLXDrawable read_id, GLXContext handle) {
+  if (handle == nullptr) {
+    Context::release_current();
+    return std::nullopt;
+  }
+  const auto context = find_context(handle);
+  const Screen* screen = context ? Server::of(display).screen(context->screen) : nullptr;
+  if (screen == nullptr) return glx_error(GLXBadContext);
+  if ((draw_id == None) != (read_id == None)) return Error{BadMatch};
+  std::shared_ptr<Drawable> draw;
+  std::shared_ptr<Drawable> read;
+  if (draw_id != None) {
+    const Config* config = context->config() ? &*context->config() : nullptr;
+    const auto draw_surface = find_or_adopt(display, *screen, draw_id, config);
+    const auto read_surface = find_or_adopt(display, *screen, read_id, config);
+    if (!draw_surface || !read_surface) return glx_error(GLXBadDrawable);
+    draw = draw_surface->drawable;
+    read = read_surface->drawable;
+  }
+  if (!context->make_current(draw, read)) return Error{BadAccess};
+  context->display = display;
+  return std::nullopt;
+}
+
+Bool report(Display* display, int request, const std::optional<Error>& error) {
+  if (error) raise(display, request, *error);
+  return !error;
+}
+
+}  // namespace
+
+Display* current_display() {
+  const auto* context = dynamic_cast<const ScreenContext*>(Context::current());
+  return context != nullptr ? context->display : nullptr;
+}
+
+GLXContext create_context(Display* display, XVisualInfo* visual, GLXContext share, Bool /*direct*/) {
+  const Screen* screen = Server::of(display).screen(visual->screen);
+  const Config* config = screen != nullptr ? screen->config_of_visual(visual->visualid) : nullptr;
+  if (config == nullptr) return refuse(display, X_GLXCreateContext, {BadValue});
+  return create(display, X_GLXCreateContext, {}, screen->number, config, share);
+}
+
+GLXContext create_new_context(Display* display, GLXFBConfig config, int type, GLXContext share, Bool /*direct*/) {
+  constexpr int opcode = X_GLXCreateNewContext;
+  const Screen* screen = Server::of(display).screen_of(config);
+  if (screen == nullptr) return refuse(display, opcode, glx_error(GLXBadFBConfig));
+  if (type != GLX_RGBA_TYPE) return refuse(display, opcode, {type == GLX_COLOR_INDEX_TYPE ? BadMatch : BadValue});
+  return create(display, opcode, {}, screen->number, &config_of(config), share);
+}
+
+GLXContext create_context_attribs(Display* display, GLXFBConfig config, GLXContext share, Bool /*direct*/,
+                                  const int* list) {
+  constexpr int opcode = X_GLXCreateContextAttribsARB;
+  Attributes attributes;
+  if (const auto error = attributes.read(list)) return refuse(display, opcode, *error);
+  const Server& server = Server::of(display);
+  const Screen* screen = config != nullptr ? server.screen_of(config) : server.screen(attributes.screen);
+  if (screen == nullptr)
+    return refuse(display, opcode, config != nullptr ? glx_error(GLXBadFBConfig) : Error{BadValue});
+  return create(display, opcode, attributes.request, screen->number, config ? &config_of(config) : nullptr, share);
+}
+
+void destroy_context(Display* display, GLXContext handle) {
+  const auto context = find_context(handle);
+  if (!context) return raise(display, X_GLXDestroyContext, glx_error(GLXBadContext));
+  const std::scoped_lock lock(object_mutex());
+  contexts().erase(handle);
+}
+
+void copy_context(Display* display, GLXContext /*from*/, GLXContext /*to*/, unsigned long /*mask*/) {
+  raise(display, X_GLXCopyContext, {BadImplementation});
+}
+
+Bool is_direct(Display* /*display*/, GLXContext /*context*/) { return True; }
+
+int query_context(Display* /*display*/, GLXContext handle, int name, int* value) {
+  const auto context = find_context(handle);
+  if (!context) return GLX_BAD_CONTEXT;
+  switch (name) {
+    case GLX_FBCONFIG_ID: *value = context->config() ? context->config()->id : None; return Success;
+    case GLX_VISUAL_ID: *value = context->config() ? static_cast<int>(context->config()->visual) : None; return Success;
+    case GLX_RENDER_TYPE: *value = GLX_RGBA_TYPE; return Success;
+    case GLX_SCREEN: *value = context->screen; return Success;
+    default: return GLX_BAD_ATTRIBUTE;
+  }
+}
+
+Bool make_current(Display* display, GLXDrawable drawable, GLXContext context) {
+  return report(display, X_GLXMakeCurrent, bind(display, drawable, drawable, context));
+}
+
+Bool make_context_current(Display* display, GLXDrawable draw, GLXDrawable read, GLXContext context) {
+  return report(display, X_GLXMakeContextCurrent, bind(display, draw, read, context));
+}
+
+void wait_gl() {
+  if (Context* context = Context::current()) context->wait_gl();
+}
+
+void wait_x() {
+  if (Context* context = Context::current()) context->wait_native();
+}
+
+}  // namespace lp::platform::glx
