@@ -1,0 +1,100 @@
+// Before a draw: chooses its stages, and hands the driver their shaders, constants and uniform blocks.
+
+#include <algorithm>
+
+#include "mesa/buffer/buffer.h"
+#include "mesa/hooks.h"
+#include "mesa/legacy/fixed/shaders.h"
+#include "mesa/program/state.h"
+
+namespace lp::gl {
+namespace {
+
+constexpr auto vertex = static_cast<size_t>(pipe::Stage::vertex);
+constexpr auto fragment = static_cast<size_t>(pipe::Stage::fragment);
+
+/// Fills in the stages that GLSL has left out.
+void choose_legacy_stages(Context& ctx, Pipeline& pipeline) {
+  ExecutableStages& stages = pipeline.stages;
+  if (!stages[fragment]) stages[fragment] = fixed_fragment_stage(ctx);
+  pipeline.fixed_vertex = !stages[vertex];
+  if (pipeline.fixed_vertex) stages[vertex] = fixed_vertex_stage(ctx, stages[fragment].get());
+}
+
+Pipeline choose_stages(Context& ctx) {
+  Pipeline pipeline;
+  if (const LinkedProgram* program = ctx.programs.running.get()) {
+    std::ranges::copy(program->stages, pipeline.stages.begin());
+    pipeline.error = program->error;
+  }
+  if (ctx.is_compat()) choose_legacy_stages(ctx, pipeline);
+  return pipeline;
+}
+
+/// Unless `is_stale`, the driver has this stage's constants as they were before `state_changes`.
+void bind_constants(Context& ctx, size_t index, const ExecutableStage& stage, bool is_stale, StateGroups state_changes) {
+  const auto which = static_cast<pipe::Stage>(index);
+  const size_t needed = stage.shader->source().constant_count;
+  if (stage.state.empty() && stage.constants.size() >= needed) {
+    if (is_stale) ctx.pipe->set_constants(which, std::as_bytes(stage.constants));
+    return;
+  }
+  std::vector<pipe::Bits4>& own = ctx.programs.own_constants[index];
+  if (is_stale) {
+    own.assign(stage.constants.begin(), stage.constants.end());
+    own.resize(std::max(own.size(), needed));
+    load_state(ctx, stage.state, own);
+  } else if (!state_changes.any() || !load_state(ctx, stage.state, own, state_changes)) {
+    return;
+  }
+  ctx.pipe->set_constants(which, std::as_bytes(std::span(own)));
+}
+
+void bind_uniform_blocks(Context& ctx, const LinkedProgram& linked) {
+  for (size_t index = 0; index < glsl::stage_count; ++index) {
+    const glsl::LinkedStage* stage = linked.program->stages[index].get();
+    for (unsigned i = 0; stage && i < stage->blocks.size(); ++i) {
+      static const std::shared_ptr<pipe::Buffer> none;
+      const BufferRange& range = ctx.buffers.uniform_ranges[linked.block_bindings[stage->blocks[i]]];
+      ctx.pipe->set_constant_buffer(static_cast<pipe::Stage>(index), 1 + i, range.buffer ? range.buffer->storage : none,
+                                    static_cast<size_t>(range.offset), range.available());
+    }
+  }
+}
+
+}  // namespace
+
+bool update_programs(Context& ctx, Pipeline& pipeline) {
+  ProgramState& state = ctx.programs;
+  const bool is_reset = ctx.dirty.has(Dirty::program);
+  unsigned replaced = is_reset ? ProgramState::all_stages : 0;
+  bool changed = false;
+  if (ctx.dirty.has_any({Dirty::program, Dirty::legacy_program, Dirty::textures, Dirty::framebuffer})) {
+    Pipeline chosen = choose_stages(ctx);
+    for (size_t index = 0; index < tgsi::stage_count; ++index) {
+      if (chosen.stages[index] != pipeline.stages[index]) replaced |= 1U << index;
+    }
+    changed = chosen.stages != pipeline.stages || chosen.error != pipeline.error;
+    if (changed) pipeline = std::move(chosen);
+  }
+
+  const StateGroups state_changes = take_state_changes(ctx);
+  const unsigned stale = replaced | std::exchange(state.stale_constants, 0);
+  for (size_t index = 0; index < tgsi::stage_count; ++index) {
+    static const std::shared_ptr<pipe::Shader> none;
+    const ExecutableStage* stage = pipeline.stages[index].get();
+    if (replaced >> index & 1) ctx.pipe->set_shader(static_cast<pipe::Stage>(index), stage ? stage->shader : none);
+    if (stage) bind_constants(ctx, index, *stage, (stale >> index & 1) != 0, state_changes);
+  }
+  if (is_reset) state.bound = state.running;
+  if (state.running && (is_reset || ctx.dirty.has(Dirty::uniform_buffers))) bind_uniform_blocks(ctx, *state.running);
+  return changed;
+}
+
+std::shared_ptr<const FeedbackLayout> feedback_layout(Context& ctx) {
+  return ctx.programs.running ? ctx.programs.running->feedback : nullptr;
+}
+
+const Object* program_in_use(Context& ctx) { return ctx.programs.current.get(); }
+
+}  // namespace lp::gl

@@ -1,0 +1,136 @@
+// Linking program objects, what must be said before that, and putting them to use.
+
+#include "mesa/feedback/feedback.h"
+#include "mesa/hooks.h"
+#include "mesa/program/state.h"
+#include "mesa/program_api.h"
+#include "util/log.h"
+#include "util/options.h"
+
+namespace lp::gl {
+namespace {
+
+constexpr glsl::LinkLimits link_limits{
+    .stage_uniform_blocks = limits::stage_uniform_blocks,
+    .combined_uniform_blocks = limits::combined_uniform_blocks,
+    .uniform_block_bytes = limits::uniform_block_bytes,
+    .feedback_buffers = limits::feedback_buffers,
+    .feedback_interleaved_components = limits::feedback_interleaved_components,
+    .feedback_separate_components = limits::feedback_separate_components,
+};
+
+std::shared_ptr<LinkedProgram> link_attached(Context& ctx, ProgramObject& program) {
+  std::vector<std::shared_ptr<const glsl::Shader>> owners;  // Another thread may compile the shaders again.
+  std::vector<const glsl::Shader*> shaders;
+  for (const Held<ShaderObject>& shader : program.attached) {
+    shaders.push_back(owners.emplace_back(shader->compiled).get());
+    if (!shaders.back()) {
+      program.info_log = fmt::format("error: {} shader {} has not been compiled successfully\n",
+                                     glsl::stage_name(shader->stage), shader->name);
+      return nullptr;
+    }
+  }
+  glsl::LinkResult result = glsl::link(shaders, program.bindings, glsl_support(ctx), link_limits);
+  program.info_log = std::move(result.log);
+  return result.program ? LinkedProgram::create(ctx, std::move(result.program), program.info_log) : nullptr;
+}
+
+bool is_bindable(Context& ctx, const GLchar* name) {
+  if (name && std::string_view(name).starts_with("gl_")) return ctx.fail(GL_INVALID_OPERATION, "'{}' is reserved", name);
+  return name != nullptr;
+}
+
+void run(Context& ctx, const std::shared_ptr<LinkedProgram>& linked) {
+  ctx.set(ctx.programs.running, linked, {Dirty::program});
+}
+
+}  // namespace
+
+void install_link(Context& ctx, ProgramObject& program, std::shared_ptr<LinkedProgram> linked) {
+  program.linked = std::move(linked);
+  program.validated = false;
+  if (program.linked && ctx.programs.current.get() == &program) run(ctx, program.linked);
+  if (!program.linked && debug(Debug::errors)) log(fmt::format("program {} failed to link:\n{}", program.name, program.info_log));
+}
+
+void api::link_program(Context& ctx, GLuint program) {
+  const auto object = lookup_program(ctx, program);
+  if (!object) return;
+  if (feedback_uses_program(ctx, *object)) return ctx.invalid_operation("transform feedback is using program {}", program);
+  install_link(ctx, *object, link_attached(ctx, *object));
+}
+
+void api::use_program(Context& ctx, GLuint program) {
+  if (ctx.feedback.object->is_recording()) return ctx.invalid_operation("transform feedback is active and not paused");
+  ProgramState& state = ctx.programs;
+  if (program == 0) {
+    state.current = {};
+    return run(ctx, nullptr);
+  }
+  // A name that is held cannot have gone to another object, so the table and its lock are not needed.
+  const bool is_new = program != state.current.name();
+  std::shared_ptr<ProgramObject> found = is_new ? lookup_program(ctx, program) : nullptr;
+  const ProgramObject* object = is_new ? found.get() : state.current.get();
+  if (!object) return;
+  if (!object->linked) return ctx.invalid_operation("program {} is not linked", program);
+  run(ctx, object->linked);
+  if (is_new) state.current = Held(std::move(found));
+  // This is when the changes that other contexts have made to the program must show.
+  ctx.dirty |= {Dirty::constants, Dirty::textures, Dirty::uniform_buffers};
+  state.stale_constants = ProgramState::all_stages;
+}
+
+void api::validate_program(Context& ctx, GLuint program) {
+  const auto object = lookup_program(ctx, program);
+  if (!object) return;
+  object->validated = object->linked && !object->linked->error;
+  if (object->linked && object->linked->error) object->info_log = fmt::format("error: {}\n", object->linked->error);
+}
+
+void api::bind_attrib_location(Context& ctx, GLuint program, GLuint index, const GLchar* name) {
+  const auto object = lookup_program(ctx, program);
+  if (!object || !is_bindable(ctx, name)) return;
+  if (index >= limits::vertex_attribs) return ctx.invalid_value("there is no attribute {}", index);
+  object->bindings.attributes[name] = index;
+}
+
+void api::bind_frag_data_location_indexed(Context& ctx, GLuint program, GLuint color, GLuint index, const GLchar* name) {
+  const auto object = lookup_program(ctx, program);
+  if (!object || !is_bindable(ctx, name)) return;
+  if (index > 1) return ctx.invalid_value("index {} is neither 0 nor 1", index);
+  if (color >= GLuint(index == 0 ? limits::draw_buffers : limits::dual_source_draw_buffers)) {
+    return ctx.invalid_value("there is no colour {} for index {}", color, index);
+  }
+  object->bindings.outputs[name] = {color, index};
+}
+
+void api::transform_feedback_varyings(Context& ctx, GLuint program, GLsizei count, const GLchar* const* varyings,
+                                      GLenum mode) {
+  if (mode != GL_INTERLEAVED_ATTRIBS && mode != GL_SEPARATE_ATTRIBS) return ctx.invalid_enum("buffer mode", mode);
+  if (count < 0 || (mode == GL_SEPARATE_ATTRIBS && count > limits::feedback_buffers)) {
+    return ctx.invalid_value("{} varyings cannot be recorded", count);
+  }
+  const auto object = lookup_program(ctx, program);
+  if (!object) return;
+  object->bindings.feedback_varyings.assign(varyings, varyings + count);
+  object->bindings.separate_feedback = mode == GL_SEPARATE_ATTRIBS;
+}
+
+void api::program_parameteri(Context& ctx, GLuint program, GLenum pname, GLint value) {
+  const auto object = lookup_program(ctx, program);
+  if (!object) return;
+  if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT) return ctx.invalid_enum("parameter of a program", pname);
+  if (value != GL_FALSE && value != GL_TRUE) return ctx.invalid_value("{} is neither GL_FALSE nor GL_TRUE", value);
+  object->binary_retrievable_hint = value == GL_TRUE;
+}
+
+void api::get_program_binary(Context& ctx, GLuint program, GLsizei, GLsizei* length, GLenum*, void*) {
+  if (length) *length = 0;
+  if (lookup_linked(ctx, program)) ctx.invalid_operation("there are no formats of program binary");
+}
+
+void api::program_binary(Context& ctx, GLuint program, GLenum format, const void*, GLsizei) {
+  if (lookup_program(ctx, program)) ctx.invalid_enum("format of program binary", format);
+}
+
+}  // namespace lp::gl

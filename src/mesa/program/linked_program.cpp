@@ -1,0 +1,146 @@
+#include "mesa/program/linked_program.h"
+
+#include <algorithm>
+
+#include "gallium/tgsi/scan.h"
+#include "glsl/print.h"
+#include "mesa/state_tracker/lower/lower.h"
+#include "util/log.h"
+#include "util/options.h"
+
+namespace lp::gl {
+namespace {
+
+static_assert(glsl::stage_count == tgsi::stage_count &&
+                  static_cast<int>(glsl::Stage::fragment) == static_cast<int>(tgsi::Stage::fragment),
+              "stages are numbered alike on both sides of the lowering");
+
+void append_state(std::vector<StateLoad>& loads, const glsl::Variable& variable) {
+  const glsl::Type* element = variable.type->without_arrays();
+  auto slot = static_cast<uint32_t>(variable.slot);
+  for (unsigned i = 0; i < std::max(variable.type->length, 1U); ++i) {
+    const auto append = [&](std::string_view field, const glsl::Type* type) {
+      append_glsl_state(loads, variable.name, i, field, slot);
+      slot += type->slots;
+    };
+    if (!element->is_struct()) append({}, element);
+    for (const glsl::Field& field : element->fields) append(field.name, field.type);
+  }
+}
+
+/// Only the slots that the shader reads: most use a few of the hundred that gl_LightSource has.
+std::vector<StateLoad> state_loads(const glsl::LinkedStage& stage, const tgsi::Shader& shader) {
+  std::vector<StateLoad> loads;
+  for (const glsl::Variable* variable : stage.shader.globals) {
+    if (variable->builtin == glsl::Builtin::state) append_state(loads, *variable);
+  }
+  if (loads.empty()) return loads;
+  std::vector<bool> is_read(std::max(stage.slot_count, shader.constant_count));
+  for (const tgsi::Instruction& instruction : shader.instructions) {
+    for (const tgsi::Src& source : instruction.src) {
+      if (source.reg.file != tgsi::File::constant) continue;
+      const tgsi::Array reached = tgsi::reach(shader, source.reg);
+      std::fill_n(is_read.begin() + reached.first, reached.count, true);
+    }
+  }
+  std::erase_if(loads, [&](const StateLoad& load) { return !is_read[load.slot]; });
+  return loads;
+}
+
+/// The samplers of a stage, by unit, that read external textures.
+uint32_t external_samplers(const glsl::Program& program, const glsl::LinkedStage& stage) {
+  uint32_t units = 0;
+  for (const glsl::Uniform& uniform : program.uniforms) {
+    if (!uniform.type->is_sampler() || uniform.type->sampler.dim != glsl::SamplerDim::external) continue;
+    for (size_t unit = 0; unit < stage.samplers.size(); ++unit) {
+      if (stage.samplers[unit] - uniform.slot < uniform.element_count()) units |= 1U << unit;
+    }
+  }
+  return units;
+}
+
+std::shared_ptr<const FeedbackLayout> describe_feedback(const glsl::Program& program) {
+  if (program.feedback.empty()) return nullptr;
+  auto layout = std::make_shared<FeedbackLayout>();
+  std::ranges::copy(program.feedback_strides, layout->strides.begin());
+  for (const glsl::FeedbackVarying& varying : program.feedback) {
+    const tgsi::Varying first = varying.builtin == glsl::Builtin::none ? tgsi::Varying{} : builtin_varying(varying.builtin);
+    const uint32_t end = varying.first_scalar + varying.count * varying.type->components;
+    for (uint32_t scalar = varying.first_scalar; scalar < end; scalar = align_up(scalar + 1, 4)) {
+      layout->entries.push_back({
+          .semantic = first.semantic,
+          .index = static_cast<uint8_t>(first.index + scalar / 4),
+          .first_component = static_cast<uint8_t>(scalar % 4),
+          .count = static_cast<uint8_t>(std::min(end - scalar, 4 - scalar % 4)),
+          .target = static_cast<uint8_t>(varying.buffer),
+          .offset = static_cast<uint16_t>(varying.offset + 4 * (scalar - varying.first_scalar)),
+      });
+    }
+  }
+  return layout;
+}
+
+}  // namespace
+
+std::shared_ptr<LinkedProgram> LinkedProgram::create(Context& ctx, std::unique_ptr<glsl::Program> program,
+                                                     std::string& log) {
+  auto linked = std::make_shared<LinkedProgram>(std::move(program));
+  for (unsigned index = 0; index < glsl::stage_count; ++index) {
+    const glsl::LinkedStage* stage = linked->program->stages[index].get();
+    if (!stage) continue;
+    if (debug(Debug::ir)) lp::log(glsl::print(stage->shader));
+    LOWER
+    auto executable = std::make_shared<ExecutableStage>(ctx.screen.create_shader(std::move(lowered.shader)));
+    executable->constants = std::span(linked->storage).subspan(stage->first_slot, stage->slot_count);
+    executable->state = state_loads(*stage, executable->shader->source());
+    const uint32_t external = external_samplers(*linked->program, *stage);
+    for (SamplerUse& use : executable->samplers) use.external = (external >> use.sampler & 1) != 0;
+    linked->stages[index] = std::move(executable);
+  }
+  linked->update_samplers();
+  return linked;
+}
+
+LinkedProgram::LinkedProgram(std::unique_ptr<glsl::Program> linked)
+    : program(std::move(linked)), storage(program->initial_storage), feedback(describe_feedback(*program)) {
+  for (const glsl::UniformBlock& block : program->blocks) block_bindings.push_back(block.binding);
+  for (const glsl::Uniform& uniform : program->uniforms) {
+    uniforms_by_name_[uniform.name] = &uniform;
+    if (uniform.location < 0) continue;
+    const auto first = static_cast<size_t>(uniform.location);
+    locations.resize(std::max(locations.size(), first + uniform.element_count()));
+    for (uint32_t i = 0; i < uniform.element_count(); ++i) {
+      locations[first + i] = {
+          .slot = uniform.slot + i * uniform.type->slots,
+          .elements = uniform.element_count() - i,
+          .base = uniform.type->base,
+          .rows = uniform.type->rows,
+          .columns = uniform.type->columns,
+          .is_array = uniform.array_size > 0,
+          .stages = static_cast<uint8_t>(uniform.stages.bits()),
+      };
+    }
+  }
+}
+
+const glsl::Uniform* LinkedProgram::find_uniform(std::string_view name) const {
+  const auto found = uniforms_by_name_.find(name);
+  return found == uniforms_by_name_.end() ? nullptr : found->second;
+}
+
+void LinkedProgram::update_samplers() {
+  std::array<const SamplerUse*, limits::combined_texture_units> users{};
+  error = nullptr;
+  for (unsigned index = 0; index < glsl::stage_count; ++index) {
+    if (!stages[index]) continue;
+    for (SamplerUse& use : stages[index]->samplers) {
+      use.texture_unit = static_cast<uint8_t>(storage[program->stages[index]->samplers[use.sampler]][0]);
+      const SamplerUse* other = std::exchange(users[use.texture_unit], &use);
+      if (other && (other->kind.target != use.kind.target || other->external != use.external)) {
+        error = "samplers of different types use the same texture unit";
+      }
+    }
+  }
+}
+
+}  // namespace lp::gl

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "glsl/link/program.h"
+#include "mesa/context/context.h"
+#include "mesa/state_tracker/pipeline.h"
+
+namespace lp::gl {
+
+/// All that glUniform needs to know about a location.
+struct UniformLocation {
+  uint32_t slot = 0;
+  uint32_t elements = 0;  ///< From this one to the end of its array.
+  glsl::BaseType base = glsl::BaseType::float32;
+  uint8_t rows = 0;
+  uint8_t columns = 0;
+  bool is_array = false;
+  uint8_t stages = 0;  ///< A bit for each that reads it.
+};
+
+/// The result of one successful link, with the values of its uniforms. It stays in use after a later link has failed.
+class LinkedProgram {
+ public:
+  /// Null if a stage is too large for the driver; `log` then says so.
+  static std::shared_ptr<LinkedProgram> create(Context& ctx, std::unique_ptr<glsl::Program> program, std::string& log);
+
+  explicit LinkedProgram(std::unique_ptr<glsl::Program> linked);
+
+  /// Null unless `name` is exactly that of a uniform, without the subscript of its own array.
+  const glsl::Uniform* find_uniform(std::string_view name) const;
+  /// To be called when the value of a sampler has changed.
+  void update_samplers();
+
+  const std::unique_ptr<const glsl::Program> program;
+  std::vector<pipe::Bits4> storage;  ///< Of the default block. The stages borrow their constants from it.
+  std::vector<UniformLocation> locations;
+  std::vector<uint32_t> block_bindings;
+  std::array<std::shared_ptr<ExecutableStage>, tgsi::stage_count> stages;
+  std::shared_ptr<const FeedbackLayout> feedback;  ///< Null if it records nothing.
+  const char* error = nullptr;  ///< Why it cannot run with the present values of its samplers.
+
+ private:
+  std::unordered_map<std::string_view, const glsl::Uniform*> uniforms_by_name_;
+};
+
+}  // namespace lp::gl
