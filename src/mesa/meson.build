@@ -10,6 +10,7 @@ subdir('vertex')
 subdir('draw')
 subdir('query')
 subdir('feedback')
+subdir('program')
 subdir('state_tracker')
 
 fs = import('fs')

@@ -41,10 +41,9 @@ constexpr glsl::Limits shader_limits{
 
 glsl::ExtensionSet language_extensions(const Context& ctx) {
   glsl::ExtensionSet extensions;
-  for (size_t i = 0; i < extension_count; ++i) {
-    if (!ctx.has(static_cast<Extension>(i))) continue;
-    if (const auto extension = glsl::find_extension(EXTNAME)) extensions.set(*extension);
-  }
+#define LP_GLSL_EXTENSION(name, ...) extensions.set(glsl::Extension::name, ctx.has(Extension::name));
+#include "glsl/extensions.def"
+#undef LP_GLSL_EXTENSION
   return extensions;
 }
 
@@ -52,7 +51,9 @@ glsl::ExtensionSet language_extensions(const Context& ctx) {
 
 glsl::Support glsl_support(const Context& ctx) {
   return {
-      .api = ctx.is_es() ? glsl::Api::es : ctx.is_core() ? glsl::Api::core : glsl::Api::compatibility,
+      .api = ctx.is_es()     ? glsl::Api::es
+             : ctx.is_core() ? glsl::Api::core
+                             : glsl::Api::compatibility,
       .extensions = language_extensions(ctx),
       .limits = shader_limits,
       .strict = debug(Debug::strict),
@@ -68,7 +69,8 @@ void api::shader_source(Context& ctx, GLuint shader, GLsizei count, const GLchar
     if (!string[i]) return ctx.invalid_operation("string {} is null", i);
     // Programs often count the NUL in the length.
     const bool has_length = length && length[i] >= 0;
-    sources.emplace_back(string[i], has_length ? strnlen(string[i], static_cast<size_t>(length[i])) : strlen(string[i]));
+    sources.emplace_back(string[i],
+                         has_length ? strnlen(string[i], static_cast<size_t>(length[i])) : strlen(string[i]));
   }
   object->sources = std::move(sources);
 }
@@ -89,7 +91,8 @@ void api::compile_shader(Context& ctx, GLuint shader) {
   glsl::CompileResult result = glsl::compile(object->stage, sources, glsl_support(ctx));
   object->info_log = result.log();
   object->compiled = std::move(result.shader);
-  if (!object->compiled && debug(Debug::errors)) log(fmt::format("shader {} failed to compile:\n{}", shader, object->info_log));
+  if (!object->compiled && debug(Debug::errors))
+    log(fmt::format("shader {} failed to compile:\n{}", shader, object->info_log));
 }
 
 void api::shader_binary(Context& ctx, GLsizei count, const GLuint*, GLenum format, const void*, GLsizei length) {

@@ -36,7 +36,8 @@ std::shared_ptr<LinkedProgram> link_attached(Context& ctx, ProgramObject& progra
 }
 
 bool is_bindable(Context& ctx, const GLchar* name) {
-  if (name && std::string_view(name).starts_with("gl_")) return ctx.fail(GL_INVALID_OPERATION, "'{}' is reserved", name);
+  if (name && std::string_view(name).starts_with("gl_"))
+    return ctx.fail(GL_INVALID_OPERATION, "'{}' is reserved", name);
   return name != nullptr;
 }
 
@@ -50,13 +51,15 @@ void install_link(Context& ctx, ProgramObject& program, std::shared_ptr<LinkedPr
   program.linked = std::move(linked);
   program.validated = false;
   if (program.linked && ctx.programs.current.get() == &program) run(ctx, program.linked);
-  if (!program.linked && debug(Debug::errors)) log(fmt::format("program {} failed to link:\n{}", program.name, program.info_log));
+  if (!program.linked && debug(Debug::errors))
+    log(fmt::format("program {} failed to link:\n{}", program.name, program.info_log));
 }
 
 void api::link_program(Context& ctx, GLuint program) {
   const auto object = lookup_program(ctx, program);
   if (!object) return;
-  if (feedback_uses_program(ctx, *object)) return ctx.invalid_operation("transform feedback is using program {}", program);
+  if (feedback_uses_program(ctx, *object))
+    return ctx.invalid_operation("transform feedback is using program {}", program);
   install_link(ctx, *object, link_attached(ctx, *object));
 }
 
@@ -75,9 +78,7 @@ void api::use_program(Context& ctx, GLuint program) {
   if (!object->linked) return ctx.invalid_operation("program {} is not linked", program);
   run(ctx, object->linked);
   if (is_new) state.current = Held(std::move(found));
-  // This is when the changes that other contexts have made to the program must show.
-  ctx.dirty |= {Dirty::constants, Dirty::textures, Dirty::uniform_buffers};
-  state.stale_constants = ProgramState::all_stages;
+  if (object->linked->last_writer != &ctx) reload_program_values(ctx);
 }
 
 void api::validate_program(Context& ctx, GLuint program) {
@@ -94,7 +95,8 @@ void api::bind_attrib_location(Context& ctx, GLuint program, GLuint index, const
   object->bindings.attributes[name] = index;
 }
 
-void api::bind_frag_data_location_indexed(Context& ctx, GLuint program, GLuint color, GLuint index, const GLchar* name) {
+void api::bind_frag_data_location_indexed(Context& ctx, GLuint program, GLuint color, GLuint index,
+                                          const GLchar* name) {
   const auto object = lookup_program(ctx, program);
   if (!object || !is_bindable(ctx, name)) return;
   if (index > 1) return ctx.invalid_value("index {} is neither 0 nor 1", index);

@@ -64,7 +64,7 @@ std::shared_ptr<const FeedbackLayout> describe_feedback(const glsl::Program& pro
   auto layout = std::make_shared<FeedbackLayout>();
   std::ranges::copy(program.feedback_strides, layout->strides.begin());
   for (const glsl::FeedbackVarying& varying : program.feedback) {
-    const tgsi::Varying first = varying.builtin == glsl::Builtin::none ? tgsi::Varying{} : builtin_varying(varying.builtin);
+    const tgsi::Varying first = varying_of(varying.builtin);
     const uint32_t end = varying.first_scalar + varying.count * varying.type->components;
     for (uint32_t scalar = varying.first_scalar; scalar < end; scalar = align_up(scalar + 1, 4)) {
       layout->entries.push_back({
@@ -89,8 +89,13 @@ std::shared_ptr<LinkedProgram> LinkedProgram::create(Context& ctx, std::unique_p
     const glsl::LinkedStage* stage = linked->program->stages[index].get();
     if (!stage) continue;
     if (debug(Debug::ir)) lp::log(glsl::print(stage->shader));
-    LOWER
-    auto executable = std::make_shared<ExecutableStage>(ctx.screen.create_shader(std::move(lowered.shader)));
+    std::string cause;
+    std::optional<tgsi::Shader> lowered = lower_to_tgsi(*stage, {.edge_flags = ctx.is_compat()}, cause);
+    if (!lowered) {
+      log += fmt::format("error: {}\n", cause);
+      return nullptr;
+    }
+    auto executable = std::make_shared<ExecutableStage>(ctx.screen.create_shader(std::move(*lowered)));
     executable->constants = std::span(linked->storage).subspan(stage->first_slot, stage->slot_count);
     executable->state = state_loads(*stage, executable->shader->source());
     const uint32_t external = external_samplers(*linked->program, *stage);
@@ -98,6 +103,7 @@ std::shared_ptr<LinkedProgram> LinkedProgram::create(Context& ctx, std::unique_p
     linked->stages[index] = std::move(executable);
   }
   linked->update_samplers();
+  linked->last_writer = &ctx;
   return linked;
 }
 

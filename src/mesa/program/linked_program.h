@@ -43,7 +43,8 @@ class LinkedProgram {
   std::vector<uint32_t> block_bindings;
   std::array<std::shared_ptr<ExecutableStage>, tgsi::stage_count> stages;
   std::shared_ptr<const FeedbackLayout> feedback;  ///< Null if it records nothing.
-  const char* error = nullptr;  ///< Why it cannot run with the present values of its samplers.
+  const char* error = nullptr;                     ///< Why it cannot run with the present values of its samplers.
+  const Context* last_writer = nullptr;            ///< The one context that is known to have seen every change to it.
 
  private:
   std::unordered_map<std::string_view, const glsl::Uniform*> uniforms_by_name_;

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "mesa/api/values.h"
-#include "mesa/program/linked_program.h"
+#include "mesa/program/state.h"
 #include "mesa/program/text.h"
 #include "mesa/program_api.h"
 
@@ -134,13 +134,15 @@ GLint api::get_uniform_location(Context& ctx, GLuint program, const GLchar* name
 void api::get_active_attrib(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
                             GLenum* type, GLchar* name) {
   const auto object = lookup_program(ctx, program);
-  return_resource(active_entry(ctx, object.get(), &glsl::Program::attributes, index, capacity), capacity, length, size, type, name);
+  return_resource(active_entry(ctx, object.get(), &glsl::Program::attributes, index, capacity), capacity, length, size,
+                  type, name);
 }
 
 void api::get_active_uniform(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
                              GLenum* type, GLchar* name) {
   const auto object = lookup_program(ctx, program);
-  return_resource(active_entry(ctx, object.get(), &glsl::Program::uniforms, index, capacity), capacity, length, size, type, name);
+  return_resource(active_entry(ctx, object.get(), &glsl::Program::uniforms, index, capacity), capacity, length, size,
+                  type, name);
 }
 
 void api::get_transform_feedback_varying(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length,
@@ -152,14 +154,16 @@ void api::get_transform_feedback_varying(Context& ctx, GLuint program, GLuint in
   return_shape(varying->type, varying->count, size, type);
 }
 
-void api::get_uniform_indices(Context& ctx, GLuint program, GLsizei count, const GLchar* const* names, GLuint* indices) {
+void api::get_uniform_indices(Context& ctx, GLuint program, GLsizei count, const GLchar* const* names,
+                              GLuint* indices) {
   const auto object = lookup_program(ctx, program);
   if (!object) return;
   if (count < 0) return ctx.invalid_value("uniformCount is negative");
   for (GLsizei i = 0; i < count; ++i) {
     const auto found = object->linked ? find_uniform(*object->linked, names[i]) : Element<glsl::Uniform>{};
     const bool exists = found.resource && found.index == 0;
-    indices[i] = exists ? static_cast<GLuint>(found.resource - reflection_of(*object).uniforms.data()) : GL_INVALID_INDEX;
+    indices[i] =
+        exists ? static_cast<GLuint>(found.resource - reflection_of(*object).uniforms.data()) : GL_INVALID_INDEX;
   }
 }
 
@@ -218,8 +222,10 @@ void api::get_active_uniform_blockiv(Context& ctx, GLuint program, GLuint index,
 void api::uniform_block_binding(Context& ctx, GLuint program, GLuint index, GLuint binding) {
   const auto object = lookup_program(ctx, program);
   if (!active_entry(ctx, object.get(), &glsl::Program::blocks, index)) return;
-  if (binding >= limits::uniform_buffer_bindings) return ctx.invalid_value("there is no uniform buffer binding {}", binding);
-  ctx.set(object->linked->block_bindings[index], binding, {Dirty::uniform_buffers});
+  if (binding >= limits::uniform_buffer_bindings)
+    return ctx.invalid_value("there is no uniform buffer binding {}", binding);
+  object->linked->block_bindings[index] = binding;
+  mark_written(ctx, *object->linked, Dirty::uniform_buffers);
 }
 
 }  // namespace lp::gl

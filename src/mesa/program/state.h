@@ -22,4 +22,16 @@ struct ProgramState {
   std::array<std::vector<pipe::Bits4>, tgsi::stage_count> own_constants;
 };
 
+/// Makes the next draw send all uniforms, samplers and blocks again, since another context may have changed them.
+inline void reload_program_values(Context& ctx) {
+  ctx.dirty |= {Dirty::constants, Dirty::textures, Dirty::uniform_buffers};
+  ctx.programs.stale_constants = ProgramState::all_stages;
+}
+
+/// To be called after a change to the uniforms or block bindings of a program.
+inline void mark_written(Context& ctx, LinkedProgram& program, Dirty change) {
+  ctx.dirty.set(change);
+  if (std::exchange(program.last_writer, &ctx) != &ctx) reload_program_values(ctx);
+}
+
 }  // namespace lp::gl

@@ -26,8 +26,10 @@ const UniformLocation* find_target(Context& ctx, GLint location, GLsizei count, 
     return ctx.fail(GL_INVALID_OPERATION, "the program has no uniform at location {}", location);
   }
   const UniformLocation& target = program->locations[static_cast<GLuint>(location)];
-  if (!accepts(target, shape)) return ctx.fail(GL_INVALID_OPERATION, "the uniform at location {} has another type", location);
-  if (count > 1 && !target.is_array) return ctx.fail(GL_INVALID_OPERATION, "the uniform at location {} is not an array", location);
+  if (!accepts(target, shape))
+    return ctx.fail(GL_INVALID_OPERATION, "the uniform at location {} has another type", location);
+  if (count > 1 && !target.is_array)
+    return ctx.fail(GL_INVALID_OPERATION, "the uniform at location {} is not an array", location);
   return &target;
 }
 
@@ -47,23 +49,25 @@ bool store(Context& ctx, const UniformLocation& target, size_t vectors, unsigned
 
 bool copy(Context& ctx, const UniformLocation& target, size_t vectors, const uint32_t* words) {
   // With its length known, the commonest kind of vector is copied and compared whole.
-  if (target.rows == 4) return store(ctx, target, vectors, 4, [=](size_t vector, unsigned row) { return words[vector * 4 + row]; });
+  if (target.rows == 4)
+    return store(ctx, target, vectors, 4, [=](size_t vector, unsigned row) { return words[vector * 4 + row]; });
   const unsigned rows = target.rows;
   return store(ctx, target, vectors, rows, [=](size_t vector, unsigned row) { return words[vector * rows + row]; });
 }
 
 void mark_changed(Context& ctx, const UniformLocation& target) {
   ctx.programs.stale_constants |= target.stages;
-  ctx.dirty.set(Dirty::constants);
+  mark_written(ctx, *ctx.programs.running, Dirty::constants);
 }
 
 void set_samplers(Context& ctx, const UniformLocation& target, std::span<const uint32_t> units) {
   for (const uint32_t unit : units) {
-    if (unit >= limits::combined_texture_units) return ctx.invalid_value("there is no texture unit {}", static_cast<GLint>(unit));
+    if (unit >= limits::combined_texture_units)
+      return ctx.invalid_value("there is no texture unit {}", static_cast<GLint>(unit));
   }
   if (!copy(ctx, target, units.size(), units.data())) return;
   ctx.programs.running->update_samplers();
-  ctx.dirty.set(Dirty::textures);
+  mark_written(ctx, *ctx.programs.running, Dirty::textures);
 }
 
 bool set_booleans(Context& ctx, const UniformLocation& target, size_t vectors, BaseType from, const uint32_t* words) {
