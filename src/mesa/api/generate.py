@@ -60,8 +60,8 @@ class Generator:
         return [row for rows in self.tables.values() for row in rows if not kinds or row.kind in kinds]
 
     def api_contents(self, api: str) -> Contents:
-        extensions = [name for name, apis in self.extensions.items() if api in apis and name in self.registry.extensions]
-        return self.registry.contents(api, self.versions[api], extensions)
+        advertised = [name for name, apis in self.extensions.items() if api in apis]
+        return self.registry.contents(api, self.versions[api], advertised)
 
     def command_rows(self, kind: str) -> dict[str, Row]:
         """By command. A pattern may name combinations that do not exist, as long as one does."""
@@ -160,7 +160,8 @@ class Generator:
         for name, value in self.registry.enums.items():
             if name in known and 0 <= value < 1 << 32 and not name.endswith(('_BIT', '_BITS_MASK')):
                 names.setdefault(value, name)
-        return [f'  {{{value:#x}, {text.add(name)}, {self.value_apis(value)}}},' for value, name in sorted(names.items())]
+        return [f'  {{{value:#x}, {text.add(name)}, {self.value_apis(value)}}},'
+                for value, name in sorted(names.items())]
 
     def extension_rows(self, text: Text) -> list[str]:
         return [f'  {{{text.add(name)}, Extension::{self.extension_enumerator(name)}, '

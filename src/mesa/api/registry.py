@@ -71,7 +71,7 @@ class Registry:
         features = [feature for feature in self.root.iterfind('feature')
                     if feature.attrib['api'] == family and int(feature.attrib['number'].replace('.', '')) <= version]
         contents = Contents()
-        for source in features + [self.extensions[name] for name in extensions]:
+        for source in features + [self.extensions[name] for name in extensions if name in self.extensions]:
             for block in source:
                 if block.get('api', family) != family or (profile and block.get('profile', profile) != profile):
                     continue
