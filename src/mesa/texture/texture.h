@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "gallium/pipe/sampler.h"
@@ -89,6 +90,8 @@ struct Texture : Object {
   /// An undefined image for a level that has never been given one.
   const TextureImage& image(unsigned level, unsigned face = 0) const;
   TextureImage& image_to_change(unsigned level, unsigned face = 0);
+  /// By level, and within a level by face.
+  void replace_images(std::vector<TextureImage> images) { images_ = std::move(images); }
   /// The range that sampling may use. The last is below the first if there is none.
   GLint first_level() const;
   GLint last_level() const;
@@ -120,21 +123,24 @@ void texture_changed(Context& ctx, Texture& texture);
 
 /// Replaces an image. Its texels are undefined. Throws before it changes anything.
 TextureImage& define_image(Context& ctx, Texture& texture, unsigned level, unsigned face, const ImageShape& shape);
-/// Replaces all images with a chain of levels in one storage.
-void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageShape& first);
-/// Replaces all images with one that is a level of another's storage.
-void adopt_image(Context& ctx, Texture& texture, const ImageShape& shape, std::shared_ptr<pipe::Texture> storage);
+/// Replaces all images with a chain of levels in one storage, which is new unless it is given.
+void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageShape& first,
+                   std::shared_ptr<pipe::Texture> imported = nullptr);
 
 /// One layer of an image that has texels. The layers of a one-dimensional array are its rows.
 pipe::Surface image_surface(const Texture& texture, unsigned level, unsigned face, unsigned layer = 0);
 /// How many layers the driver sees in an image.
 unsigned layer_count(Target target, const Extent& size);
 
+size_t compressed_bytes(const InternalFormat& format, const Extent& size);
+
 /// Whether the level has texels in every face, all of one size and format.
 bool is_level_complete(const Texture& texture, unsigned level);
 /// Moves the images of some levels, which must be consistent with each other, into one storage.
 void gather_levels(Context& ctx, Texture& texture, unsigned first, unsigned last);
 
+/// The texture's swizzle on top of its depth mode.
+format::Swizzles sampled_swizzle(const TextureParameters& parameters, const ImageShape& image, Api api);
 /// Cached. It gathers the images that can be sampled.
 const Completeness& completeness(Context& ctx, Texture& texture);
 

@@ -1,0 +1,1 @@
+mesa_sources += files('internal_format.cpp', 'pixel_format.cpp')

@@ -1,0 +1,289 @@
+#include "mesa/texture/parameters.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <initializer_list>
+
+#include "mesa/buffer/buffer.h"
+#include "mesa/texture/texels.h"
+
+namespace lp::gl {
+namespace {
+
+bool is_one_of(GLenum value, std::initializer_list<GLenum> choices) {
+  return std::ranges::find(choices, value) != choices.end();
+}
+
+/// Whether the API has the parameter, if it is one at all.
+bool has_parameter(const Context& ctx, GLenum pname) {
+  switch (pname) {
+    case GL_DEPTH_TEXTURE_MODE:
+    case GL_GENERATE_MIPMAP:
+    case GL_TEXTURE_PRIORITY:
+    case GL_TEXTURE_RESIDENT:
+    case GL_TEXTURE_BORDER:
+    case GL_TEXTURE_LUMINANCE_SIZE:
+    case GL_TEXTURE_INTENSITY_SIZE:
+    case GL_TEXTURE_LUMINANCE_TYPE:
+    case GL_TEXTURE_INTENSITY_TYPE: return ctx.is_compat();
+    case GL_TEXTURE_BORDER_COLOR:
+    case GL_TEXTURE_LOD_BIAS:
+    case GL_TEXTURE_SWIZZLE_RGBA: return !ctx.is_es();
+    case GL_TEXTURE_SRGB_DECODE_EXT:
+    case GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES: return ctx.knows(pname);
+    default: return true;
+  }
+}
+
+bool is_wrap_mode(const Context& ctx, Target target, GLenum mode) {
+  if (target == Target::external) return mode == GL_CLAMP_TO_EDGE;
+  switch (mode) {
+    case GL_CLAMP_TO_EDGE: return true;
+    case GL_CLAMP: return ctx.is_compat();
+    case GL_CLAMP_TO_BORDER: return !ctx.is_es();
+    case GL_REPEAT:
+    case GL_MIRRORED_REPEAT: return target != Target::rect;
+    case GL_MIRROR_CLAMP_EXT:
+    case GL_MIRROR_CLAMP_TO_EDGE:
+    case GL_MIRROR_CLAMP_TO_BORDER_EXT: return target != Target::rect && !ctx.is_es();
+    default: return false;
+  }
+}
+
+bool is_min_filter(Target target, GLenum filter) {
+  if (filter == GL_NEAREST || filter == GL_LINEAR) return true;
+  return describe(target).levels > 1 && filter >= GL_NEAREST_MIPMAP_NEAREST && filter <= GL_LINEAR_MIPMAP_LINEAR;
+}
+
+bool is_swizzle(GLenum source) { return is_one_of(source, {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO, GL_ONE}); }
+
+/// Checks one value and stores it. Each function returns whether it succeeded.
+class Setter {
+ public:
+  Setter(Context& ctx, Target target, GLenum pname, const Params& value)
+      : ctx_(ctx), target_(target), pname_(pname), value_(value) {}
+
+  bool set(SamplerParameters& sampler) const {
+    const GLenum choice = value_.as_enum();
+    if (!has_parameter(ctx_, pname_) || describe(target_).multisample) return unknown();
+    switch (pname_) {
+      case GL_TEXTURE_WRAP_S: return choose(sampler.wrap[0], is_wrap_mode(ctx_, target_, choice));
+      case GL_TEXTURE_WRAP_T: return choose(sampler.wrap[1], is_wrap_mode(ctx_, target_, choice));
+      case GL_TEXTURE_WRAP_R: return choose(sampler.wrap[2], is_wrap_mode(ctx_, target_, choice));
+      case GL_TEXTURE_MIN_FILTER: return choose(sampler.min_filter, is_min_filter(target_, choice));
+      case GL_TEXTURE_MAG_FILTER: return choose(sampler.mag_filter, is_one_of(choice, {GL_NEAREST, GL_LINEAR}));
+      case GL_TEXTURE_COMPARE_MODE:
+        return choose(sampler.compare_mode, is_one_of(choice, {GL_NONE, GL_COMPARE_REF_TO_TEXTURE}));
+      case GL_TEXTURE_COMPARE_FUNC: return choose(sampler.compare_func, choice >= GL_NEVER && choice <= GL_ALWAYS);
+      case GL_TEXTURE_SRGB_DECODE_EXT:
+        return choose(sampler.srgb_decode, is_one_of(choice, {GL_DECODE_EXT, GL_SKIP_DECODE_EXT}));
+      case GL_TEXTURE_LOD_BIAS: sampler.lod_bias = value_.as_float(); return true;
+      case GL_TEXTURE_MIN_LOD: sampler.min_lod = value_.as_float(); return true;
+      case GL_TEXTURE_MAX_LOD: sampler.max_lod = value_.as_float(); return true;
+      case GL_TEXTURE_MAX_ANISOTROPY:
+        sampler.max_anisotropy = std::min(value_.as_float(), limits::anisotropy);
+        return sampler.max_anisotropy >= 1 || ctx_.fail(GL_INVALID_VALUE, "the anisotropy is less than 1");
+      case GL_TEXTURE_BORDER_COLOR: return set_border(sampler.border);
+      default: return unknown();
+    }
+  }
+
+  bool set(TextureParameters& texture) const {
+    if (!has_parameter(ctx_, pname_)) return unknown();
+    switch (pname_) {
+      case GL_TEXTURE_BASE_LEVEL: return set_level(texture.base_level, describe(target_).levels > 1);
+      case GL_TEXTURE_MAX_LEVEL: return set_level(texture.max_level, true);
+      case GL_TEXTURE_SWIZZLE_R:
+      case GL_TEXTURE_SWIZZLE_G:
+      case GL_TEXTURE_SWIZZLE_B:
+      case GL_TEXTURE_SWIZZLE_A:
+        return choose(texture.swizzle[pname_ - GL_TEXTURE_SWIZZLE_R], is_swizzle(value_.as_enum()));
+      case GL_TEXTURE_SWIZZLE_RGBA: return set_swizzles(texture.swizzle);
+      case GL_DEPTH_TEXTURE_MODE:
+        return choose(texture.depth_mode, is_one_of(value_.as_enum(), {GL_RED, GL_LUMINANCE, GL_INTENSITY, GL_ALPHA}));
+      case GL_GENERATE_MIPMAP: texture.generate_mipmap = value_.as_bool(); return true;
+      case GL_TEXTURE_PRIORITY: texture.priority = std::clamp(value_.as_float(), 0.0F, 1.0F); return true;
+      default: return set(texture.sampler);
+    }
+  }
+
+ private:
+  bool unknown() const { return ctx_.fail_enum("parameter here", pname_); }
+
+  bool choose(GLenum& state, bool valid, unsigned index = 0) const {
+    state = value_.as_enum(index);
+    return valid || ctx_.fail(GL_INVALID_ENUM, "{} is not a valid {} here", Enum{state}, Enum{pname_});
+  }
+
+  bool set_border(pipe::Bits4& border) const {
+    if (!value_.vector) return unknown();
+    if (value_.pure) {
+      std::memcpy(border.data(), value_.data, sizeof border);
+    } else {
+      border = std::bit_cast<pipe::Bits4>(value_.as_color());
+    }
+    return true;
+  }
+
+  bool set_level(GLint& level, bool may_be_positive) const {
+    level = value_.as_int();
+    if (level < 0) return ctx_.fail(GL_INVALID_VALUE, "level {} is negative", level);
+    return level == 0 || may_be_positive || ctx_.fail(GL_INVALID_OPERATION, "the target has only level 0");
+  }
+
+  bool set_swizzles(std::array<GLenum, 4>& swizzle) const {
+    if (!value_.vector) return unknown();
+    for (unsigned i = 0; i < 4; ++i) {
+      if (!choose(swizzle[i], is_swizzle(value_.as_enum(i)), i)) return false;
+    }
+    return true;
+  }
+
+  Context& ctx_;
+  Target target_;
+  GLenum pname_;
+  const Params& value_;
+};
+
+void get(Context& ctx, const SamplerParameters& sampler, GLenum pname, Results& out) {
+  switch (has_parameter(ctx, pname) ? pname : GL_NONE) {
+    case GL_TEXTURE_WRAP_S: return out.put(sampler.wrap[0]);
+    case GL_TEXTURE_WRAP_T: return out.put(sampler.wrap[1]);
+    case GL_TEXTURE_WRAP_R: return out.put(sampler.wrap[2]);
+    case GL_TEXTURE_MIN_FILTER: return out.put(sampler.min_filter);
+    case GL_TEXTURE_MAG_FILTER: return out.put(sampler.mag_filter);
+    case GL_TEXTURE_COMPARE_MODE: return out.put(sampler.compare_mode);
+    case GL_TEXTURE_COMPARE_FUNC: return out.put(sampler.compare_func);
+    case GL_TEXTURE_SRGB_DECODE_EXT: return out.put(sampler.srgb_decode);
+    case GL_TEXTURE_LOD_BIAS: return out.put(sampler.lod_bias);
+    case GL_TEXTURE_MIN_LOD: return out.put(sampler.min_lod);
+    case GL_TEXTURE_MAX_LOD: return out.put(sampler.max_lod);
+    case GL_TEXTURE_MAX_ANISOTROPY: return out.put(sampler.max_anisotropy);
+    case GL_TEXTURE_BORDER_COLOR:
+      if (out.pure) return out.put(sampler.border);
+      return out.put(normalized(std::bit_cast<pipe::Vec4>(sampler.border)));
+    default: return ctx.invalid_enum("parameter here", pname);
+  }
+}
+
+Texture* texture_with_parameters(Context& ctx, GLenum target) {
+  if (target == GL_TEXTURE_BUFFER) return ctx.fail_enum("target for texture parameters", target);
+  return current_texture(ctx, target);
+}
+
+std::shared_ptr<Sampler> find_sampler(Context& ctx, GLuint name) {
+  std::shared_ptr<Sampler> sampler = ctx.shared->samplers.find(name);
+  if (!sampler) ctx.invalid_operation("{} is not a sampler", name);
+  return sampler;
+}
+
+struct ComponentQuery {
+  GLenum size;
+  GLenum type;
+};
+
+/// By Component.
+constexpr ComponentQuery component_queries[] = {
+    {GL_TEXTURE_RED_SIZE, GL_TEXTURE_RED_TYPE},
+    {GL_TEXTURE_GREEN_SIZE, GL_TEXTURE_GREEN_TYPE},
+    {GL_TEXTURE_BLUE_SIZE, GL_TEXTURE_BLUE_TYPE},
+    {GL_TEXTURE_ALPHA_SIZE, GL_TEXTURE_ALPHA_TYPE},
+    {GL_TEXTURE_LUMINANCE_SIZE, GL_TEXTURE_LUMINANCE_TYPE},
+    {GL_TEXTURE_INTENSITY_SIZE, GL_TEXTURE_INTENSITY_TYPE},
+    {GL_TEXTURE_DEPTH_SIZE, GL_TEXTURE_DEPTH_TYPE},
+    {GL_TEXTURE_STENCIL_SIZE, GL_TEXTURE_STENCIL_SIZE},
+};
+
+void get_component(Context& ctx, const InternalFormat* format, GLenum pname, Results& out) {
+  const auto* query = std::ranges::find_if(
+      component_queries, [&](const ComponentQuery& row) { return row.size == pname || row.type == pname; });
+  if (query == std::end(component_queries)) return ctx.invalid_enum("level parameter", pname);
+  const auto component = static_cast<Component>(query - component_queries);
+  out.put(!format ? 0 : pname == query->size ? format->bits(component) : format->type(component));
+}
+
+ImageShape buffer_shape(const Texture& texture) {
+  ImageShape shape{.reported_format = texture.buffer_format->name};
+  if (!texture.buffer) return shape;
+  const size_t texels = texture.buffer->size() / texture.buffer_format->description().bytes;
+  shape.format = texture.buffer_format;
+  shape.size = {static_cast<int32_t>(std::min<size_t>(texels, limits::texture_buffer_texels)), 1, 1};
+  return shape;
+}
+
+}  // namespace
+
+void set_texture_parameter(Context& ctx, GLenum target, GLenum pname, const Params& value) {
+  Texture* texture = texture_with_parameters(ctx, target);
+  if (!texture) return;
+  TextureParameters changed = texture->parameters;
+  if (!Setter(ctx, texture->target, pname, value).set(changed) || changed == texture->parameters) return;
+  texture->parameters = changed;
+  texture_changed(ctx, *texture);
+}
+
+void get_texture_parameter(Context& ctx, GLenum target, GLenum pname, Results& out) {
+  const Texture* texture = texture_with_parameters(ctx, target);
+  if (!texture) return;
+  const TextureParameters& parameters = texture->parameters;
+  switch (has_parameter(ctx, pname) ? pname : GL_NONE) {
+    case GL_TEXTURE_BASE_LEVEL: return out.put(parameters.base_level);
+    case GL_TEXTURE_MAX_LEVEL: return out.put(parameters.max_level);
+    case GL_TEXTURE_SWIZZLE_R:
+    case GL_TEXTURE_SWIZZLE_G:
+    case GL_TEXTURE_SWIZZLE_B:
+    case GL_TEXTURE_SWIZZLE_A: return out.put(parameters.swizzle[pname - GL_TEXTURE_SWIZZLE_R]);
+    case GL_TEXTURE_SWIZZLE_RGBA: return out.put(parameters.swizzle);
+    case GL_DEPTH_TEXTURE_MODE: return out.put(parameters.depth_mode);
+    case GL_GENERATE_MIPMAP: return out.put(parameters.generate_mipmap);
+    case GL_TEXTURE_PRIORITY: return out.put(normalized(parameters.priority));
+    case GL_TEXTURE_RESIDENT:
+    case GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES: return out.put(1);
+    case GL_TEXTURE_IMMUTABLE_FORMAT: return out.put(texture->immutable_levels != 0);
+    case GL_TEXTURE_IMMUTABLE_LEVELS: return out.put(texture->immutable_levels);
+    default: return get(ctx, parameters.sampler, pname, out);
+  }
+}
+
+void get_level_parameter(Context& ctx, GLenum target_name, GLint level, GLenum pname, Results& out) {
+  const std::optional<ImageTarget> target = find_image_target(ctx, target_name);
+  if (!target) return ctx.invalid_enum("image target", target_name);
+  if (!check_level(ctx, target->target, level)) return;
+  const Texture& texture = current_texture(ctx, *target);
+  const ImageShape image =
+      texture.target == Target::buffer ? buffer_shape(texture) : texture.image(level, target->face);
+  const InternalFormat* format = image.format;
+  const Extent size = with_border(texture.target, image.size, image.border);
+  switch (has_parameter(ctx, pname) ? pname : GL_NONE) {
+    case GL_TEXTURE_WIDTH: return out.put(size.width);
+    case GL_TEXTURE_HEIGHT: return out.put(size.height);
+    case GL_TEXTURE_DEPTH: return out.put(size.depth);
+    case GL_TEXTURE_BORDER: return out.put(image.border);
+    case GL_TEXTURE_INTERNAL_FORMAT: return out.put(image.reported_format);
+    case GL_TEXTURE_SAMPLES: return out.put(image.samples);
+    case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS: return out.put(image.fixed_sample_locations);
+    case GL_TEXTURE_SHARED_SIZE: return out.put(format && format->name == GL_RGB9_E5 ? 5 : 0);
+    case GL_TEXTURE_BUFFER_DATA_STORE_BINDING: return out.put(name_of(texture.buffer));
+    case GL_TEXTURE_COMPRESSED: return out.put(format && format->is_compressed());
+    case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
+      if (!format || !format->is_compressed() || target->proxy) return ctx.invalid_operation("no image is compressed");
+      return out.put(compressed_bytes(*format, image.size));
+    case GL_NONE: return ctx.invalid_enum("level parameter", pname);
+    default: return get_component(ctx, format, pname, out);
+  }
+}
+
+void set_sampler_parameter(Context& ctx, GLuint name, GLenum pname, const Params& value) {
+  const std::shared_ptr<Sampler> sampler = find_sampler(ctx, name);
+  if (!sampler) return;
+  SamplerParameters changed = sampler->parameters;
+  if (!Setter(ctx, Target::tex_2d, pname, value).set(changed)) return;
+  ctx.set(sampler->parameters, changed, {Dirty::textures, Dirty::legacy_program});
+}
+
+void get_sampler_parameter(Context& ctx, GLuint name, GLenum pname, Results& out) {
+  if (const std::shared_ptr<Sampler> sampler = find_sampler(ctx, name)) get(ctx, sampler->parameters, pname, out);
+}
+
+}  // namespace lp::gl

@@ -1,0 +1,232 @@
+#include "mesa/texture/texture.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "mesa/texture/state.h"
+
+namespace lp::gl {
+namespace {
+
+pipe::TextureShape storage_shape(Target target, const ImageShape& image, unsigned levels) {
+  return {.format = image.format->storage(),
+          .width = static_cast<uint32_t>(image.size.width),
+          .height = target == Target::array_1d ? 1 : static_cast<uint32_t>(image.size.height),
+          .layers = layer_count(target, image.size) * face_count(target),
+          .levels = static_cast<uint8_t>(levels),
+          .samples = std::max<uint8_t>(image.samples, 1),
+          .volume = target == Target::tex_3d};
+}
+
+TextureStorage make_storage(Context& ctx, Target target, const ImageShape& first, unsigned level, unsigned levels) {
+  return {ctx.screen.create_texture(storage_shape(target, first, levels)), static_cast<uint8_t>(level)};
+}
+
+unsigned chain_length(Target target, const Extent& size, unsigned level) {
+  return std::min(full_level_count(target, size), describe(target).levels - level);
+}
+
+/// Whether the storage has a place of just this shape for the level.
+bool has_place(const TextureStorage& storage, Target target, unsigned level, const ImageShape& image) {
+  if (!storage.texture || level < storage.first_level) return false;
+  const pipe::TextureShape& have = storage.texture->shape();
+  const pipe::TextureShape want = storage_shape(target, image, 1);
+  const unsigned index = level - storage.first_level;
+  return index < have.levels && have.format == want.format && have.samples == want.samples &&
+         have.level_width(index) == want.width && have.level_height(index) == want.height &&
+         have.level_layers(index) == want.layers;
+}
+
+/// Levels usually arrive largest first, and then all find a place in the chain that the first one started. In any
+/// other order they start chains of their own, and move when the texture is used.
+TextureStorage find_storage(Context& ctx, const Texture& texture, unsigned level, const ImageShape& shape) {
+  for (unsigned other = 0; other <= level && !texture.is_imported; ++other) {
+    for (unsigned face = 0; face < face_count(texture.target); ++face) {
+      const TextureStorage& storage = texture.image(other, face).storage;
+      if (has_place(storage, texture.target, level, shape)) return storage;
+    }
+  }
+  const bool expects_more = level > 0 || texture.parameters.generate_mipmap ||
+                            (texture.parameters.sampler.uses_mipmaps() && texture.parameters.max_level > 0);
+  return make_storage(ctx, texture.target, shape, level,
+                      expects_more ? chain_length(texture.target, shape.size, level) : 1);
+}
+
+TextureImage make_image(const ImageShape& shape, TextureStorage storage) {
+  TextureImage image{shape, std::move(storage)};
+  if (shape.has_texels() && shape.format->is_compressed()) {
+    image.blocks.resize(compressed_bytes(*shape.format, shape.size));
+  }
+  return image;
+}
+
+pipe::Surface surface_in(const TextureStorage& storage, unsigned level, unsigned layer) {
+  return {.texture = storage.texture,
+          .format = storage.texture->shape().format,
+          .level = static_cast<uint8_t>(level - storage.first_level),
+          .layer = layer};
+}
+
+void move_image(Context& ctx, Texture& texture, unsigned level, unsigned face, const TextureStorage& home) {
+  TextureImage& image = texture.image_to_change(level, face);
+  const pipe::Rect area{0, 0, image.size.width, texture.target == Target::array_1d ? 1 : image.size.height};
+  for (unsigned layer = face; layer < face + layer_count(texture.target, image.size); ++layer) {
+    ctx.pipe->copy(surface_in(home, level, layer), 0, 0, surface_in(image.storage, level, layer), area,
+                   pipe::Aspects::all);
+  }
+  image.storage = home;
+}
+
+void images_replaced(Context& ctx, Texture& texture) {
+  ++texture.generation;
+  texture_changed(ctx, texture);
+}
+
+bool continues_chain(const Texture& texture, unsigned first, unsigned level) {
+  const TextureImage& base = texture.image(first);
+  const TextureImage& image = texture.image(level);
+  return is_level_complete(texture, level) && image.format == base.format && image.border == base.border &&
+         image.size == minify(texture.target, base.size, level - first);
+}
+
+Completeness find_completeness(Context& ctx, Texture& texture) {
+  const GLint first = texture.first_level();
+  if (!is_level_complete(texture, first)) return {};
+  const GLint last = texture.last_level();
+  bool mipmaps = last >= first;
+  for (GLint level = first + 1; level <= last && mipmaps; ++level) mipmaps = continues_chain(texture, first, level);
+  gather_levels(ctx, texture, first, mipmaps ? last : first);
+
+  const TextureImage& base = texture.image(first);
+  return {.format = base.format,
+          .mipmaps = mipmaps,
+          .view = {.texture = base.storage.texture,
+                   .format = base.storage.texture->shape().format,
+                   .swizzle = sampled_swizzle(texture.parameters, base, ctx.api),
+                   .first_level = static_cast<uint8_t>(first - base.storage.first_level),
+                   .level_count = static_cast<uint8_t>(mipmaps ? last - first + 1 : 1),
+                   .layer_count = layer_count(texture.target, base.size) * face_count(texture.target)}};
+}
+
+}  // namespace
+
+Texture::Texture(GLuint name, Target target, Api api) : Object(name), target(target) {
+  if (target == Target::rect || target == Target::external) {
+    parameters.sampler.wrap.fill(GL_CLAMP_TO_EDGE);
+    parameters.sampler.min_filter = GL_LINEAR;
+  }
+  if (api != Api::compat) parameters.depth_mode = GL_RED;
+  if (target == Target::buffer) buffer_format = find_internal_format(api == Api::compat ? GL_LUMINANCE8 : GL_R8);
+}
+
+const TextureImage& Texture::image(unsigned level, unsigned face) const {
+  static constinit const TextureImage undefined;
+  const size_t index = size_t{level} * face_count(target) + face;
+  return index < images_.size() ? images_[index] : undefined;
+}
+
+TextureImage& Texture::image_to_change(unsigned level, unsigned face) {
+  const size_t index = size_t{level} * face_count(target) + face;
+  if (index >= images_.size()) images_.resize(index + 1);
+  return images_[index];
+}
+
+GLint Texture::first_level() const {
+  return immutable_levels != 0 ? std::min(parameters.base_level, immutable_levels - 1) : parameters.base_level;
+}
+
+GLint Texture::last_level() const {
+  const GLint first = first_level();
+  if (immutable_levels != 0) return std::clamp(parameters.max_level, first, immutable_levels - 1);
+  if (!image(first).has_texels()) return -1;
+  return std::min(parameters.max_level, first + static_cast<GLint>(chain_length(target, image(first).size, first)) - 1);
+}
+
+void texture_changed(Context& ctx, Texture& texture) {
+  texture.completeness_is_known = false;
+  ctx.dirty.set(Dirty::textures);
+  if (ctx.textures.enabled_units != 0) ctx.dirty.set(Dirty::legacy_program);
+  if (texture.has_been_attached) ctx.dirty.set(Dirty::framebuffer);
+}
+
+TextureImage& define_image(Context& ctx, Texture& texture, unsigned level, unsigned face, const ImageShape& shape) {
+  TextureImage made =
+      make_image(shape, shape.has_texels() ? find_storage(ctx, texture, level, shape) : TextureStorage{});
+  TextureImage& image = texture.image_to_change(level, face);
+  image = std::move(made);
+  if (level == 0) texture.is_imported = false;
+  images_replaced(ctx, texture);
+  return image;
+}
+
+void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageShape& first,
+                   std::shared_ptr<pipe::Texture> imported) {
+  const bool is_imported = imported != nullptr;
+  const TextureStorage storage =
+      is_imported ? TextureStorage{std::move(imported)} : make_storage(ctx, texture.target, first, 0, levels);
+  std::vector<TextureImage> images;
+  for (unsigned level = 0; level < levels; ++level) {
+    ImageShape shape = first;
+    shape.size = minify(texture.target, first.size, level);
+    images.insert(images.end(), face_count(texture.target), make_image(shape, storage));
+  }
+  texture.replace_images(std::move(images));
+  texture.is_imported = is_imported;
+  images_replaced(ctx, texture);
+}
+
+pipe::Surface image_surface(const Texture& texture, unsigned level, unsigned face, unsigned layer) {
+  return surface_in(texture.image(level, face).storage, level, face + layer);
+}
+
+unsigned layer_count(Target target, const Extent& size) {
+  return target == Target::array_1d ? size.height : size.depth;
+}
+
+size_t compressed_bytes(const InternalFormat& format, const Extent& size) {
+  const format::Description& layout = format.description();
+  return divide_up<size_t>(size.width, layout.block_width) * divide_up<size_t>(size.height, layout.block_height) *
+         size.depth * layout.bytes;
+}
+
+bool is_level_complete(const Texture& texture, unsigned level) {
+  const TextureImage& first = texture.image(level);
+  for (unsigned face = 1; face < face_count(texture.target); ++face) {
+    const TextureImage& image = texture.image(level, face);
+    if (image.format != first.format || image.size != first.size || image.border != first.border) return false;
+  }
+  return first.has_texels();
+}
+
+void gather_levels(Context& ctx, Texture& texture, unsigned first, unsigned last) {
+  const TextureImage& base = texture.image(first);
+  TextureStorage home = base.storage;
+  if (!has_place(home, texture.target, last, texture.image(last))) {
+    home = make_storage(ctx, texture.target, base, first, chain_length(texture.target, base.size, first));
+  }
+  bool moved = false;
+  for (unsigned level = first; level <= last; ++level) {
+    for (unsigned face = 0; face < face_count(texture.target); ++face) {
+      if (texture.image(level, face).storage == home) continue;
+      move_image(ctx, texture, level, face, home);
+      moved = true;
+    }
+  }
+  if (!moved) return;
+  // The application cannot know of these copies, so it would not flush them for the contexts that share the texture.
+  ctx.pipe->flush();
+  images_replaced(ctx, texture);
+}
+
+const Completeness& completeness(Context& ctx, Texture& texture) {
+  if (!texture.completeness_is_known.load(std::memory_order_acquire)) {
+    const std::scoped_lock lock(texture.mutex);
+    if (!texture.completeness_is_known) {
+      texture.known_completeness = find_completeness(ctx, texture);
+      texture.completeness_is_known = true;
+    }
+  }
+  return texture.known_completeness;
+}
+
+}  // namespace lp::gl
