@@ -1,0 +1,155 @@
+#include "gallium/lanepipe/texel/binding.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "gallium/format/pack.h"
+#include "gallium/lanepipe/texel/target.h"
+#include "util/options.h"
+
+namespace lp::driver {
+namespace {
+
+using pipe::Filter;
+using pipe::MipFilter;
+using pipe::Wrap;
+using tgsi::TextureTarget;
+
+constexpr size_t max_byte_offset = std::numeric_limits<int32_t>::max() - memory_slack;
+
+bool is_huge(const TextureLayout& layout) { return layout.bytes > max_byte_offset; }
+
+/// The part of a view that lies within its texture.
+struct ViewRange {
+  explicit ViewRange(const pipe::SamplerView& view) {
+    const pipe::TextureShape& shape = view.texture->shape();
+    first_level = std::min<unsigned>(view.first_level, shape.levels - 1);
+    levels = std::clamp<unsigned>(view.level_count, 1, shape.levels - first_level);
+    first_layer = shape.volume ? 0 : std::min(view.first_layer, shape.layers - 1);
+    layers =
+        shape.volume ? shape.level_layers(first_level) : std::clamp(view.layer_count, 1U, shape.layers - first_layer);
+  }
+
+  unsigned first_level;
+  unsigned levels;
+  unsigned first_layer;
+  unsigned layers;
+};
+
+/// Whether code for `target` stays within the view's memory.
+bool can_sample(TextureTarget target, const pipe::SamplerView& view, const TextureLayout* layout) {
+  const unsigned texel_bytes = format::describe(view.format).bytes;
+  if (target == TextureTarget::buffer) return view.buffer && texel_bytes != 0;
+  if (!layout || !view.texture || layout->texel_bytes != texel_bytes || layout->bytes >= max_sampled_bytes)
+    return false;
+  const pipe::TextureShape& shape = view.texture->shape();
+  if (is_cube(target) && (shape.width != shape.height || ViewRange(view).layers < cube_faces)) return false;
+  return !shape.volume || target == TextureTarget::tex_3d;
+}
+
+Wrap canonical_wrap(const SamplerKey& key, Wrap wrap) {
+  const bool linear = key.min_filter == Filter::linear || key.mag_filter == Filter::linear;
+  const bool repeats = wrap == Wrap::repeat || wrap == Wrap::mirrored_repeat;
+  if (repeats && key.target == TextureTarget::rect) return Wrap::clamp_to_edge;
+  if (!linear && wrap == Wrap::clamp) return Wrap::clamp_to_edge;
+  if (!linear && wrap == Wrap::mirror_clamp) return Wrap::mirror_clamp_to_edge;
+  return wrap;
+}
+
+void add_sampler_state(SamplerKey& key, const pipe::SamplerState& state, unsigned levels) {
+  if (!key.integer) {
+    key.min_filter = state.min_filter;
+    key.mag_filter = state.mag_filter;
+  }
+  if (levels > 1) key.mip_filter = key.integer ? std::min(state.mip_filter, MipFilter::nearest) : state.mip_filter;
+  key.seamless = state.seamless_cube && is_cube(key.target);
+  key.anisotropic = state.max_anisotropy > 1 && key.min_filter == Filter::linear && key.mip_filter != MipFilter::none &&
+                    (key.target == TextureTarget::tex_2d || key.target == TextureTarget::array_2d);
+  // Under Wrap::clamp, the texels that lie outside a face are exactly those to be taken from its neighbours.
+  for (unsigned axis = 0; axis < image_dimensions(key.target); ++axis)
+    key.wrap[axis] = key.seamless ? Wrap::clamp : canonical_wrap(key, state.wrap[axis]);
+}
+
+/// Also replaces NaN.
+float bounded(float value, float limit) { return value > -limit ? std::min(value, limit) : -limit; }
+
+std::array<uint32_t, 4> border_words(const format::Description& layout, const pipe::Bits4& color) {
+  std::array<uint32_t, 4> words{};
+  if (color == pipe::Bits4{}) return words;
+  if (layout.is_integer()) {
+    format::pack_integer(layout, words.data(), {&color, 1}, layout.type() == format::ChannelType::sint);
+  } else {
+    const auto floats = std::bit_cast<format::FloatColor>(color);
+    format::pack_float(layout, words.data(), {&floats, 1});
+  }
+  return words;
+}
+
+}  // namespace
+
+SamplerKey make_sampler_key(const tgsi::Sampler& declared, const pipe::SamplerView& view,
+                            const pipe::SamplerState& state, const TextureLayout* layout) {
+  SamplerKey key;
+  key.target = declared.target;
+  if (!can_sample(declared.target, view, layout)) {
+    key.integer = declared.type != tgsi::ReturnType::real;
+    key.swizzle = format::describe(format::Format::none).swizzle;
+    return key;
+  }
+  const format::Description& texel = format::describe(view.format);
+  key.format = view.format;
+  key.integer = texel.is_integer();
+  for (unsigned c = 0; c < 4; ++c) {
+    const format::Swizzle source = view.swizzle[c];
+    key.swizzle[c] = source <= format::Swizzle::w ? texel.swizzle[static_cast<unsigned>(source)] : source;
+  }
+  if (key.target == TextureTarget::buffer) return key;
+
+  key.huge = is_huge(*layout);
+  key.fast_paths = !key.huge && !debug(Debug::no_fast_sample);
+  if (is_multisampled(key.target)) return key;
+
+  add_sampler_state(key, state, ViewRange(view).levels);
+  key.shadow = declared.shadow && state.compare_enabled && texel.has_depth();
+  if (key.shadow) key.compare = state.compare;
+  return key;
+}
+
+SamplerDescriptor make_texture_descriptor(const pipe::SamplerView& view, const pipe::SamplerState& state,
+                                          const std::byte* memory, const TextureLayout& layout) {
+  const ViewRange range(view);
+  const unsigned unit_bits = is_huge(layout) ? std::countr_zero(huge_unit) : 0;
+  const auto in_units = [&](size_t bytes) { return static_cast<uint32_t>(bytes >> unit_bits); };
+  const LevelLayout& base = layout.levels[range.first_level];
+  constexpr float any_lod = 1000;
+  SamplerDescriptor descriptor{
+      .memory = memory,
+      .size = {base.width, base.height, range.layers},
+      .last_level = range.levels - 1,
+      .last_block = in_units(layout.bytes - size_t{block_texels} * layout.texel_bytes),
+      .samples = layout.samples,
+      .sample_pitch = in_units(base.sample_pitch),
+      .lod_bias = bounded(state.lod_bias, any_lod),
+      .min_lod = bounded(state.min_lod, any_lod),
+      .max_lod = bounded(state.max_lod, any_lod),
+      .max_anisotropy = static_cast<float>(std::clamp<unsigned>(state.max_anisotropy, 1, pipe::max_anisotropy)),
+      .border = border_words(format::describe(view.format), state.border),
+  };
+  for (unsigned index = 0; index < range.levels; ++index) {
+    const LevelLayout& level = layout.levels[range.first_level + index];
+    descriptor.offset[index] = in_units(level.offset + range.first_layer * level.layer_pitch);
+    descriptor.row_pitch[index] = in_units(level.row_pitch);
+    descriptor.layer_pitch[index] = in_units(level.layer_pitch);
+  }
+  return descriptor;
+}
+
+SamplerDescriptor make_buffer_descriptor(const pipe::SamplerView& view, const std::byte* memory, size_t size) {
+  const size_t start = std::min(view.buffer_offset, size);
+  const size_t bytes = std::min({view.buffer_size, size - start, max_byte_offset});
+  const unsigned texel_bytes = std::max<unsigned>(format::describe(view.format).bytes, 1);
+  return {.memory = memory + start, .size = {static_cast<uint32_t>(bytes / texel_bytes), 1, 1}};
+}
+
+}  // namespace lp::driver

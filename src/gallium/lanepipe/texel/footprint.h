@@ -1,0 +1,46 @@
+#pragma once
+
+// Reads stored texels: from a window of whole blocks where the lanes lie close together, and otherwise by gathers.
+
+#include "gallium/lanepipe/texel/wrap.h"
+
+namespace lp::driver::sampling {
+
+/// The first one or two texels of a span along x, by the same along y.
+struct Footprint {
+  Span x;
+  Span y;
+  unsigned columns = 1;
+  unsigned rows = 1;
+
+  unsigned tap_count() const { return columns * rows; }
+};
+
+/// The texels of a footprint, row by row. Bits past the end of a small texel mean nothing.
+using Taps = std::array<TexelWords, 4>;
+
+/// Taps that leave a branch.
+class TapVars {
+ public:
+  explicit TapVars(jit::Builder& b, const Taps& initial = {})
+      : taps_{WordVars(b, initial[0]), WordVars(b, initial[1]), WordVars(b, initial[2]), WordVars(b, initial[3])} {}
+
+  Taps get() const { return {taps_[0].get(), taps_[1].get(), taps_[2].get(), taps_[3].get()}; }
+  void set(const Taps& taps) {
+    for (unsigned tap = 0; tap < 4; ++tap) taps_[tap].set(taps[tap]);
+  }
+
+ private:
+  std::array<WordVars, 4> taps_;
+};
+
+/// Ignores Span::outside. `minified` says that neighbouring lanes are likely to be up to two texels apart.
+Taps read_footprint(const Unit& unit, const Image& image, const Footprint& footprint, bool minified);
+
+/// (x, y) lies within the image. Lanes outside `mask` read zero.
+TexelWords gather_texel(const Unit& unit, const Image& image, I32 x, I32 y, Bool mask = true);
+
+/// Lanes whose index is past the end read zero.
+TexelWords read_buffer_texel(const Unit& unit, U32 index);
+
+}  // namespace lp::driver::sampling

@@ -1,0 +1,41 @@
+#pragma once
+
+// The level of detail (GL 4.6, section 8.14.1), and the anisotropic filter's share in it.
+
+#include "gallium/lanepipe/texel/cube.h"
+
+namespace lp::driver::sampling {
+
+/// How texture coordinates change from a pixel to its neighbours. For a cube, they are those of the face.
+struct Gradients {
+  Vector x;
+  Vector y;
+};
+
+/// The differences within each quad, taken from its first lane. `face` is null except for cubes.
+Gradients quad_gradients(jit::Builder& b, const Vector& coordinates, const CubeFace* face);
+
+/// The level of detail, before bias and limits.
+F32 lod_from_gradients(const Unit& unit, const Gradients& gradients);
+/// The same as from quad_gradients, with half of the arithmetic.
+F32 lod_from_quads(const Unit& unit, const Vector& coordinates, const CubeFace* face);
+
+/// Probes along the longer gradient, each at a finer level than one probe would need.
+struct Anisotropy {
+  F32 lod;
+  F32 probes;  ///< A whole number from one to the sampler's limit.
+  Vector axis;
+};
+Anisotropy plan_anisotropy(const Unit& unit, const Gradients& gradients);
+
+/// Adds the biases of shader and sampler.
+F32 biased_lod(const Unit& unit, F32 lod, F32 shader_bias);
+
+struct LevelChoice {
+  I32 level;
+  U32 fraction;  ///< Its low byte is the weight of the next level.
+  Bool linear = false;
+};
+LevelChoice choose_level(const Unit& unit, F32 biased);
+
+}  // namespace lp::driver::sampling

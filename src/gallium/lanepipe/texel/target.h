@@ -1,0 +1,26 @@
+#pragma once
+
+#include "gallium/tgsi/shader.h"
+
+namespace lp::driver {
+
+constexpr unsigned cube_faces = 6;
+
+constexpr bool is_cube(tgsi::TextureTarget target) {
+  return target == tgsi::TextureTarget::cube || target == tgsi::TextureTarget::cube_array;
+}
+
+constexpr bool is_multisampled(tgsi::TextureTarget target) {
+  return target == tgsi::TextureTarget::ms_2d || target == tgsi::TextureTarget::ms_array_2d;
+}
+
+inline bool is_array(tgsi::TextureTarget target) {
+  return tgsi::coordinate_count(target) > tgsi::dimension_count(target);
+}
+
+/// The axes along which texels are filtered.
+inline unsigned image_dimensions(tgsi::TextureTarget target) {
+  return is_cube(target) ? 2 : tgsi::dimension_count(target);
+}
+
+}  // namespace lp::driver
