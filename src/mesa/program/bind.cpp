@@ -4,6 +4,7 @@
 
 #include "mesa/buffer/buffer.h"
 #include "mesa/hooks.h"
+#include "mesa/legacy/assembly/state.h"
 #include "mesa/legacy/fixed/shaders.h"
 #include "mesa/program/state.h"
 
@@ -16,6 +17,13 @@ constexpr auto fragment = static_cast<size_t>(pipe::Stage::fragment);
 /// Fills in the stages that GLSL has left out.
 void choose_legacy_stages(Context& ctx, Pipeline& pipeline) {
   ExecutableStages& stages = pipeline.stages;
+  const auto try_assembly = [&](size_t index, const AssemblyTarget& target) {
+    if (stages[index] || !target.enabled) return;
+    stages[index] = target.bound->stage;
+    if (!stages[index]) pipeline.error = "an assembly program is enabled, but is not valid";
+  };
+  try_assembly(vertex, ctx.assembly.vertex);
+  try_assembly(fragment, ctx.assembly.fragment);
   if (!stages[fragment]) stages[fragment] = fixed_fragment_stage(ctx);
   pipeline.fixed_vertex = !stages[vertex];
   if (pipeline.fixed_vertex) stages[vertex] = fixed_vertex_stage(ctx, stages[fragment].get());
@@ -32,7 +40,8 @@ Pipeline choose_stages(Context& ctx) {
 }
 
 /// Unless `is_stale`, the driver has this stage's constants as they were before `state_changes`.
-void bind_constants(Context& ctx, size_t index, const ExecutableStage& stage, bool is_stale, StateGroups state_changes) {
+void bind_constants(Context& ctx, size_t index, const ExecutableStage& stage, bool is_stale,
+                    StateGroups state_changes) {
   const auto which = static_cast<pipe::Stage>(index);
   const size_t needed = stage.shader->source().constant_count;
   if (stage.state.empty() && stage.constants.size() >= needed) {
