@@ -1,0 +1,113 @@
+#include "gallium/lanepipe/resource/image.h"
+
+#include <algorithm>
+#include <cstring>
+#include <cwchar>
+
+namespace lp::driver {
+namespace {
+
+using State = ClearFlags::State;
+
+/// Fills blocks that lie side by side.
+void fill_blocks(std::byte* blocks, size_t count, unsigned texel_bytes, const Texel& value) {
+  static_assert(sizeof(wchar_t) == sizeof(uint32_t));  // wmemset is the C library's fastest way to repeat a word.
+  auto* words = reinterpret_cast<wchar_t*>(blocks);
+  if (texel_bytes <= 4) {
+    const uint32_t repeat = texel_bytes == 1 ? 0x01010101 : texel_bytes == 2 ? 0x00010001 : 1;
+    std::wmemset(words, static_cast<wchar_t>(value[0] * repeat), count * block_texels * texel_bytes / 4);
+    return;
+  }
+  for (size_t block = 0; block < count; ++block) {
+    for (unsigned word = 0; word < texel_bytes / 4; ++word) {
+      words = std::fill_n(words, block_texels, static_cast<wchar_t>(value[word]));
+    }
+  }
+}
+
+/// Sets some bits of the texels of one block that lie in `lanes`, a rectangle within it.
+template <typename Word>
+void merge_block(std::byte* block, const Rect& lanes, uint32_t value, uint32_t mask) {
+  auto* words = reinterpret_cast<Word*>(block);
+  const auto merge = [&](int32_t lane) { words[lane] = static_cast<Word>((words[lane] & ~mask) | (value & mask)); };
+  constexpr int32_t size = block_size;
+  if (lanes == Rect{0, 0, size, size}) {
+    for (int32_t lane = 0; lane < size * size; ++lane) merge(lane);
+    return;
+  }
+  for (int32_t y = lanes.y0; y < lanes.y1; ++y) {
+    for (int32_t x = lanes.x0; x < lanes.x1; ++x) merge(y * size + x);
+  }
+}
+
+}  // namespace
+
+State* Image::state(TileIndex tile) const {
+  return *clears ? &(*clears)->tiles[tile.y * divide_up(width, tile_size) + tile.x] : nullptr;
+}
+
+void Image::clear(const Texel& value) const {
+  if (!*clears) {
+    const size_t count = size_t{divide_up(width, tile_size)} * divide_up(height, tile_size);
+    *clears = std::make_unique<ClearFlags>(ClearFlags{value, std::vector(count, State::drawn)});
+  }
+  ClearFlags& flags = **clears;
+  const State filled = flags.value == value ? State::filled : State::pending;
+  for (State& tile : flags.tiles) tile = tile == State::filled ? filled : State::pending;
+  flags.value = value;
+}
+
+void Image::clear(TileIndex tile, const Rect& area, const Texel& value, const Texel& mask) const {
+  const Texel* present = clear_value(tile);
+  if (present && *present == value) return;
+  open(tile, mask == all_bits ? area : Rect{});
+  fill(area & tile.rect() & rect(), value, mask);
+}
+
+const Texel* Image::clear_value(TileIndex tile) const {
+  const State* flag = state(tile);
+  return flag && *flag != State::drawn ? &(*clears)->value : nullptr;
+}
+
+void Image::settle(TileIndex tile) const {
+  State* flag = state(tile);
+  if (!flag || *flag != State::pending) return;
+  fill(tile.rect() & rect(), (*clears)->value, all_bits);
+  *flag = State::filled;
+}
+
+void Image::open(TileIndex tile, const Rect& overwritten) const {
+  State* flag = state(tile);
+  if (!flag || *flag == State::drawn) return;
+  const Rect whole = tile.rect() & rect();
+  if ((overwritten & whole) != whole) settle(tile);
+  *flag = State::drawn;
+}
+
+void Image::fill(const Rect& area, const Texel& value, const Texel& mask) const {
+  constexpr int32_t size = block_size;
+  // The texels that pad the last blocks belong to nobody, and taking them in makes those blocks whole.
+  const Rect padded{area.x0, area.y0, area.x1 == rect().x1 ? align_up(area.x1, size) : area.x1,
+                    area.y1 == rect().y1 ? align_up(area.y1, size) : area.y1};
+  const auto merge = texel_bytes == 1   ? merge_block<uint8_t>
+                     : texel_bytes == 2 ? merge_block<uint16_t>
+                                        : merge_block<uint32_t>;
+  for (unsigned sample = 0; sample < samples; ++sample) {
+    for (int32_t y = padded.y0 & -size; y < padded.y1; y += size) {
+      for (int32_t x = padded.x0 & -size; x < padded.x1;) {
+        const Rect lanes = Rect{padded.x0 - x, padded.y0 - y, padded.x1 - x, padded.y1 - y} & Rect{0, 0, size, size};
+        std::byte* const block = texel(x, y, sample);
+        if (mask == all_bits && lanes == Rect{0, 0, size, size}) {
+          const int32_t count = (padded.x1 - x) / size;
+          fill_blocks(block, count, texel_bytes, value);
+          x += count * size;
+          continue;
+        }
+        for (size_t word = 0; word * 4 < texel_bytes; ++word) merge(block + 64 * word, lanes, value[word], mask[word]);
+        x += size;
+      }
+    }
+  }
+}
+
+}  // namespace lp::driver

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+
+namespace lp::driver {
+
+/// Zeroed bytes, aligned to 64 and with memory_slack around them. Pages that are never touched cost nothing.
+class Memory {
+ public:
+  explicit Memory(size_t size);
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory();
+
+  std::byte* data() const { return data_; }
+
+ private:
+  bool is_mapped() const;
+
+  size_t allocated_;
+  void* allocation_;
+  std::byte* data_;
+};
+
+}  // namespace lp::driver

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "gallium/lanepipe/resource/image.h"
+#include "gallium/lanepipe/resource/layout.h"
+#include "gallium/lanepipe/resource/resource.h"
+
+namespace lp::driver {
+
+class Texture final : public pipe::Texture, public Resource {
+ public:
+  explicit Texture(const pipe::TextureShape& shape) : Texture(shape, TextureLayout(shape)) {}
+
+  const TextureLayout& layout() const { return layout_; }
+  Image image(unsigned level, unsigned layer, pipe::Format format);
+
+  // What will be true once the work that has been recorded so far is done.
+
+  /// Some tile may be clear by its flag alone, which a sampler would not see.
+  std::atomic<bool> has_pending_clears = false;
+  /// The stencil of every texel, while they all agree; otherwise negative. It lets a clear of depth alone be whole.
+  std::atomic<int> uniform_stencil = 0;
+
+ private:
+  Texture(const pipe::TextureShape& shape, const TextureLayout& layout)
+      : pipe::Texture(shape),
+        Resource(layout.bytes),
+        layout_(layout),
+        clears_(size_t{shape.levels} * shape.layers) {}
+
+  TextureLayout layout_;
+  std::vector<std::unique_ptr<ClearFlags>> clears_;
+};
+
+inline Texture& driver_texture(pipe::Texture& texture) { return static_cast<Texture&>(texture); }
+
+inline Image Texture::image(unsigned level, unsigned layer, pipe::Format format) {
+  const LevelLayout& place = layout_.levels[level];
+  return {.data = data() + place.offset + layer * place.layer_pitch,
+          .sample_pitch = place.sample_pitch,
+          .row_pitch = place.row_pitch,
+          .width = place.width,
+          .height = place.height,
+          .texel_bytes = static_cast<uint8_t>(layout_.texel_bytes),
+          .samples = static_cast<uint8_t>(layout_.samples),
+          .format = format,
+          .clears = &clears_[size_t{level} * shape().layers + layer]};
+}
+
+/// One of a surface's layers.
+inline Image image_of(const pipe::Surface& surface, unsigned layer = 0) {
+  return driver_texture(*surface.texture).image(surface.level, surface.layer + layer, surface.format);
+}
+
+}  // namespace lp::driver

@@ -1,0 +1,83 @@
+#include "gallium/lanepipe/schedule/job.h"
+
+#include <new>
+#include <utility>
+
+#include "gallium/lanepipe/schedule/pool.h"
+
+namespace lp::driver {
+
+Job::Job(std::shared_ptr<Timeline> timeline, uint64_t number)
+    : timeline_(std::move(timeline)),
+      number_(number),
+      share_count_(pool().thread_count()),
+      shares_(std::make_unique<Share[]>(share_count_)) {}
+
+/// A task that runs out of memory loses its pixels. The context reports that at its next flush.
+template <typename Task>
+void Job::guarded(const Task& task) {
+  try {
+    task();
+  } catch (const std::bad_alloc&) {
+    timeline_->out_of_memory = true;
+  }
+}
+
+bool Job::can_start() const { return phase_ == Phase::closed && early_done() && timeline_->finished == number_ - 1; }
+
+bool Job::has_work() const { return early_unclaimed() != 0 || phase_ == Phase::running || can_start(); }
+
+void Job::help() {
+  while (help_early()) {
+  }
+  Phase expected = Phase::closed;
+  if (can_start() && phase_.compare_exchange_strong(expected, Phase::starting)) deal_out();
+  if (phase_ == Phase::running) help_ordered();
+}
+
+bool Job::help_early() {
+  uint32_t task = early_claimed_;
+  do {
+    if (task >= early_published_) return false;
+  } while (!early_claimed_.compare_exchange_weak(task, task + 1));
+  guarded([&] { run_early(task); });
+  if (++early_done_ == early_published_) pool().announce_progress();
+  return true;
+}
+
+void Job::deal_out() {
+  uint32_t count = 0;
+  guarded([&] { count = start(); });
+  if (count == 0) return finish();
+  for (unsigned index = 0; index < share_count_; ++index) {
+    shares_[index].next = static_cast<uint32_t>(uint64_t{count} * index / share_count_);
+    shares_[index].end = static_cast<uint32_t>(uint64_t{count} * (index + 1) / share_count_);
+  }
+  ordered_left_ = count;
+  phase_ = Phase::running;
+  if (count > 1) pool().announce_work();
+}
+
+void Job::help_ordered() {
+  uint32_t done = 0;
+  for (unsigned turn = 0; turn < share_count_; ++turn) {
+    Share& share = shares_[(Pool::thread_index() + turn) % share_count_];
+    while (share.next.load(std::memory_order_relaxed) < share.end) {
+      const uint32_t task = share.next++;
+      if (task >= share.end) break;
+      guarded([&] { run_ordered(task); });
+      ++done;
+    }
+  }
+  phase_ = Phase::claimed;
+  if (done != 0 && (ordered_left_ -= done) == 0) finish();
+}
+
+void Job::finish() {
+  pool().withdraw(*this);
+  retire();
+  timeline_->finished = number_;
+  pool().announce_progress();
+}
+
+}  // namespace lp::driver

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <unordered_map>
+
+#include "gallium/jit/routine.h"
+#include "gallium/lanepipe/state/linkage.h"
+#include "util/function_ref.h"
+
+namespace lp::driver {
+
+/// Something made for one combination of state: a routine or a linkage.
+struct Variant {
+  std::unique_ptr<jit::Routine> routine;
+  std::shared_ptr<const Shader> shader;  ///< The routine may point into it.
+  std::unique_ptr<Linkage> linkage;
+  std::string key;
+};
+
+/// The bytes that tell one variant from another.
+class VariantKey {
+ public:
+  enum class Kind : char { linkage, vertex, geometry, project, cull, setup, raster, shade };
+
+  template <typename... Parts>
+  VariantKey& reset(Kind kind, const Parts&... parts) {
+    bytes_.assign(1, static_cast<char>(kind));
+    (add(std::span(&parts, 1)), ...);
+    return *this;
+  }
+
+  template <typename T, size_t extent>
+  VariantKey& add(std::span<T, extent> parts) {
+    static_assert(std::has_unique_object_representations_v<T>, "padding would make equal keys differ");
+    bytes_.append(reinterpret_cast<const char*>(parts.data()), parts.size_bytes());
+    return *this;
+  }
+
+  std::string_view bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+};
+
+/// One context's variants. Past a budget, those that have gone unused longest are dropped.
+class VariantCache {
+ public:
+  static constexpr size_t default_budget = size_t{32} << 20;
+
+  explicit VariantCache(size_t budget = default_budget) : budget_(budget) {}
+
+  /// Makes `current` the variant of `key`, and returns whether that changed it.
+  bool select(std::shared_ptr<const Variant>& current, const VariantKey& key, FunctionRef<Variant()> make);
+
+  size_t bytes() const { return bytes_; }
+
+ private:
+  using Entries = std::list<std::shared_ptr<const Variant>>;
+  struct Hash {
+    size_t operator()(std::string_view key) const;
+  };
+
+  void insert(std::shared_ptr<const Variant> variant);
+
+  size_t budget_;
+  size_t bytes_ = 0;
+  Entries entries_;  ///< Most recently selected first.
+  std::unordered_map<std::string_view, Entries::iterator, Hash> by_key_;
+};
+
+}  // namespace lp::driver
