@@ -69,6 +69,13 @@ struct Image {
   pipe::Format format = pipe::Format::none;
   std::unique_ptr<ClearFlags>* clears = nullptr;  ///< Absent until the first clear.
 
+  /// The same level, so many layers on.
+  Image layer(uint32_t count) const {
+    Image moved = *this;
+    moved.data += size_t{count} * samples * sample_pitch;
+    moved.clears += count;
+    return moved;
+  }
   Rect rect() const { return {0, 0, static_cast<int32_t>(width), static_cast<int32_t>(height)}; }
   unsigned block_bytes() const { return block_texels * texel_bytes; }
   std::byte* texel(uint32_t x, uint32_t y, unsigned sample = 0) const {

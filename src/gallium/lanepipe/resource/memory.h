@@ -7,7 +7,10 @@ namespace lp::driver {
 /// Zeroed bytes, aligned to 64 and with memory_slack around them. Pages that are never touched cost nothing.
 class Memory {
  public:
-  explicit Memory(size_t size);
+  /// Whether most of the bytes will be touched.
+  enum class Filling : bool { dense, sparse };
+
+  explicit Memory(size_t size, Filling filling = Filling::dense);
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
   ~Memory();

@@ -19,8 +19,10 @@ class Texture final : public pipe::Texture, public Resource {
 
   // What will be true once the work that has been recorded so far is done.
 
-  /// Some tile may be clear by its flag alone, which a sampler would not see.
-  std::atomic<bool> has_pending_clears = false;
+  /// Notes a level whose tiles may be clear by their flags alone, which a sampler would not see.
+  void note_clear(unsigned level) { unsettled_levels_ |= 1U << level; }
+  /// A bit for each of those, which the caller will now settle.
+  uint32_t take_unsettled_levels() { return unsettled_levels_ == 0 ? 0 : unsettled_levels_.exchange(0); }
   /// The stencil of every texel, while they all agree; otherwise negative. It lets a clear of depth alone be whole.
   std::atomic<int> uniform_stencil = 0;
 
@@ -32,6 +34,7 @@ class Texture final : public pipe::Texture, public Resource {
         clears_(size_t{shape.levels} * shape.layers) {}
 
   TextureLayout layout_;
+  std::atomic<uint32_t> unsettled_levels_ = 0;
   std::vector<std::unique_ptr<ClearFlags>> clears_;
 };
 

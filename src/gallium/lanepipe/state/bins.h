@@ -49,17 +49,19 @@ struct Run {
   uint16_t tile_y = 0;
 };
 
-/// Sets some bits of the texels within Part::bounds.
-struct PartialClear {
-  Image image;
-  Texel value{};
-  Texel mask{};
+/// Work other than drawing that goes tile by tile, in order with the triangles: a clear, a copy or a transfer.
+class TileTask {
+ public:
+  virtual void run(TileIndex tile) const = 0;
+
+ protected:
+  ~TileTask() = default;
 };
 
-/// Consecutive triangles of one draw, or else a clear.
+/// Consecutive triangles of one draw, or else a task.
 struct Part {
   const FragmentState* state = nullptr;
-  const PartialClear* clear = nullptr;
+  const TileTask* task = nullptr;
   const std::byte* triangles = nullptr;
   const std::byte* varyings = nullptr;
   uint32_t field_pitch = 0;

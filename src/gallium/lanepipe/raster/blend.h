@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gallium/lanepipe/raster/emit.h"
+#include "gallium/lanepipe/raster/keys.h"
+#include "gallium/lanepipe/shader/translate.h"
+
+namespace lp::driver {
+
+struct BlendSources {
+  RegisterValue color;
+  RegisterValue second;
+  jit::Ptr constant;  ///< Four floats.
+};
+
+/// Combines a stamp's colours with the texels at `texels`, and stores those in `lanes` (GL 4.6, sections 17.3.6 to
+/// 17.3.9).
+void emit_color_write(jit::Builder& b, const ColorKey& key, const BlendSources& sources, jit::Ptr texels, jit::Bool lanes);
+
+bool uses_second_color(const pipe::TargetBlend& blend);
+
+}  // namespace lp::driver

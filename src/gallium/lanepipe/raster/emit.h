@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+
+#include "gallium/jit/builder.h"
+#include "gallium/lanepipe/raster/samples.h"
+#include "gallium/lanepipe/raster/stamp.h"
+
+/// The lane IR that the raster and shade routines share. Where both compute a value, they must get the same bits.
+namespace lp::driver {
+
+template <typename T>
+T field(jit::Builder& b, jit::Ptr object, size_t offset) {
+  return b.load_invariant<T>(object + static_cast<int64_t>(offset));
+}
+
+/// Each lane's pixel within a stamp.
+inline unsigned lane_x(unsigned lane) { return lane % block_size; }
+inline unsigned lane_y(unsigned lane) { return lane / block_size; }
+
+/// A place in pixels.
+struct Point {
+  jit::F32 x;
+  jit::F32 y;
+};
+
+inline Point point_of(SampleOffset offset) {
+  return {static_cast<float>(offset.x) * sample_offset_unit, static_cast<float>(offset.y) * sample_offset_unit};
+}
+
+struct LinearPlane {
+  jit::F32 along_x;
+  jit::F32 along_y;
+  jit::F32 value;
+
+  jit::F32 at(const Point& point) const { return fma(along_x, point.x, fma(along_y, point.y, value)); }
+  /// The same plane, with its origin moved to `point`.
+  LinearPlane from(const Point& point) const { return {along_x, along_y, at(point)}; }
+};
+
+/// StampHeader::place.
+struct StampPlace {
+  jit::U32 bits;
+
+  jit::U32 tile_x() const { return (bits >> 8) & 0xff; }
+  jit::U32 tile_y() const { return bits >> 24; }
+
+  /// Each lane's pixel from the triangle's origin, as x | y << 16.
+  jit::U32 packed_pixels(jit::Builder& b) const {
+    return (bits & 0x00ff00ff) | b.per_lane<jit::U32>([](unsigned lane) { return lane_x(lane) | lane_y(lane) << 16; });
+  }
+  Point pixels(jit::Builder& b) const {
+    const jit::I32 packed(packed_pixels(b));
+    return {to_f32(packed & 0xffff), to_f32(packed >> 16)};
+  }
+
+  /// The first word of the stamp's texels in one sample of a target.
+  jit::Ptr texels(jit::Builder& b, jit::Ptr call, unsigned target, unsigned texel_bytes, jit::U32 sample) const {
+    const jit::Ptr tile = call + static_cast<int64_t>(offsetof(TileCall, targets) + target * sizeof(TileTarget));
+    jit::U32 offset = (tile_y() >> 2) * field<jit::U32>(b, tile, offsetof(TileTarget, row_pitch)) +
+                      tile_x() * (block_size * texel_bytes);
+    if (b.lanes() < block_texels) offset += (tile_y() & 3) * (block_size * std::min(texel_bytes, 4U));
+    const jit::Ptr first = field<jit::Ptr>(b, tile, offsetof(TileTarget, data));
+    if (sample.constant() == 0U) return first + offset;
+    return first + field<jit::U64>(b, tile, offsetof(TileTarget, sample_pitch)) * to_u64(sample) + offset;
+  }
+};
+
+/// `values` points to FragmentValues.
+inline jit::F32 clamp_depth(jit::Builder& b, jit::Ptr values, jit::F32 depth) {
+  return clamp(depth, field<jit::F32>(b, values, offsetof(FragmentValues, lowest_depth)),
+               field<jit::F32>(b, values, offsetof(FragmentValues, highest_depth)));
+}
+
+template <typename T>
+jit::Bool compare(pipe::Compare function, T incoming, T stored) {
+  switch (function) {
+    case pipe::Compare::never: return false;
+    case pipe::Compare::less: return incoming < stored;
+    case pipe::Compare::equal: return incoming == stored;
+    case pipe::Compare::less_equal: return incoming <= stored;
+    case pipe::Compare::greater: return incoming > stored;
+    case pipe::Compare::not_equal: return incoming != stored;
+    case pipe::Compare::greater_equal: return incoming >= stored;
+    case pipe::Compare::always: break;
+  }
+  return true;
+}
+
+}  // namespace lp::driver

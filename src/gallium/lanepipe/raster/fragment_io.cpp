@@ -1,0 +1,161 @@
+#include "gallium/lanepipe/raster/fragment_io.h"
+
+#include <algorithm>
+
+namespace lp::driver {
+namespace {
+
+using namespace jit;
+using tgsi::Interpolation;
+using tgsi::Location;
+using tgsi::SystemValue;
+
+template <typename Predicate>
+bool reads_input(const Shader& shader, const Predicate& is_wanted) {
+  const std::vector<tgsi::Varying>& inputs = shader.source().inputs;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    if (shader.info().inputs_read[index] != 0 && is_wanted(inputs[index])) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+PlaneKey planes_needed(const Shader& shader, const ShadeKey& key) {
+  const tgsi::ShaderInfo& info = shader.info();
+  const auto interpolates = [&](Interpolation how) {
+    return reads_input(shader, [&](const tgsi::Varying& input) { return interpolation_of(input, key.flat_shade) == how; });
+  };
+  return {.depth = (info.frag_coord_read & tgsi::mask_z) != 0,
+          .perspective = interpolates(Interpolation::perspective) || (info.frag_coord_read & tgsi::mask_w) != 0,
+          .linear = interpolates(Interpolation::linear) || info.system_values.has(SystemValue::point_coord) || key.smooth};
+}
+
+bool sees_coverage(const Shader& shader, const ShadeKey& key) {
+  return key.samples.apart && !key.per_sample &&
+         (shader.info().system_values.has(SystemValue::sample_mask) ||
+          reads_input(shader, [](const tgsi::Varying& input) { return input.location == Location::centroid; }));
+}
+
+FragmentIo::FragmentIo(Builder& builder, const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers,
+                       const Invocation& invocation)
+    : StageIo(builder, invocation.state + offsetof(FragmentState, stage), samplers),
+      shader_(shader),
+      key_(key),
+      invocation_(invocation),
+      rows_(shader, key.two_sided, key.smooth),
+      values_(field<Ptr>(invocation.state, offsetof(FragmentState, values))),
+      place_{field<U32>(invocation.stamp, offsetof(StampHeader, place))} {
+  const Ptr setups = field<Ptr>(invocation.call, offsetof(TileCall, setups));
+  const U32 triangle = field<U32>(invocation.stamp, offsetof(StampHeader, setup));
+  setup_ = setups + triangle;
+  varyings_ = b.load_invariant<Ptr>(setups + (triangle & ~(4 * b.lanes() - 1)));
+  for (const Location location : {Location::center, Location::centroid, Location::sample}) {
+    const Point point = position(location);
+    const F32 w = 1.0F / plane(setup_inverse_w).at(point);
+    perspective_weights_[static_cast<size_t>(location)] = {plane(setup_perspective).at(point) * w,
+                                                           plane(setup_perspective + 3).at(point) * w};
+  }
+}
+
+Point FragmentIo::sample_offset() {
+  if (!key_.per_sample) return {};
+  const Ptr offset = Ptr(sample_pattern(key_.samples.count).data()).at(invocation_.first_sample, sizeof(SampleOffset));
+  return {to_f32(b.load_invariant<I32>(offset + offsetof(SampleOffset, x), Element::s8)) * sample_offset_unit,
+          to_f32(b.load_invariant<I32>(offset + offsetof(SampleOffset, y), Element::s8)) * sample_offset_unit};
+}
+
+/// The centre of a pixel that is covered wholly or not at all, and otherwise its first covered sample.
+Point FragmentIo::centroid_offset() {
+  Point offset;
+  Bool whole = true;
+  for (size_t sample = invocation_.covered.size(); sample-- > 0;) {
+    const Point point = point_of(sample_pattern(key_.samples.count)[sample]);
+    const Bool covered = invocation_.covered[sample];
+    offset = {select(covered, point.x, offset.x), select(covered, point.y, offset.y)};
+    whole &= covered;
+  }
+  return {select(whole, F32(0.0F), offset.x), select(whole, F32(0.0F), offset.y)};
+}
+
+Point FragmentIo::position(Location location) {
+  const Point centre = place_.pixels(b);
+  if (!key_.per_sample && (location != Location::centroid || !key_.samples.apart)) return centre;
+  const Point offset = key_.per_sample ? sample_offset() : centroid_offset();
+  return {centre.x + offset.x, centre.y + offset.y};
+}
+
+FragmentIo::Weights FragmentIo::weights(Interpolation interpolation, Location location) {
+  if (interpolation == Interpolation::perspective) return perspective_weights_[static_cast<size_t>(location)];
+  return {plane(setup_linear).at(position(location)), plane(setup_linear + 3).at(position(location))};
+}
+
+F32 FragmentIo::vertex_value(unsigned corner, U32 row) {
+  const U32 vertex = word<U32>(setup_vertex + corner);
+  return b.load_invariant<F32>((varyings_ + (corner == 0 ? vertex & ~back_facing_bit : vertex)).at(row, row_bytes));
+}
+
+F32 FragmentIo::interpolate(U32 row, Interpolation interpolation, Location location) {
+  const F32 first = vertex_value(0, row);
+  if (interpolation == Interpolation::flat) return first;
+  const Weights weight = weights(interpolation, location);
+  return fma(weight[0], vertex_value(1, row) - first, fma(weight[1], vertex_value(2, row) - first, first));
+}
+
+F32 FragmentIo::input(unsigned index, unsigned component, unsigned /*vertex*/) {
+  const Row front = rows_.front[index][component];
+  const Row back = rows_.back[index][component];
+  if (front == no_row) return 0.0F;
+  const tgsi::Varying& input = shader_.source().inputs[index];
+  const U32 row = front == back ? U32(front) : select(front_facing(), U32(front), U32(back));
+  return interpolate(row, interpolation_of(input, key_.flat_shade), input.location);
+}
+
+F32 FragmentIo::depth(unsigned sample) {
+  const LinearPlane centre = plane(setup_depth).from(place_.pixels(b));
+  if (!key_.samples.apart) return clamp_depth(b, values_, centre.value);
+  return clamp_depth(b, values_, centre.at(key_.per_sample ? sample_offset() : point_of(sample_pattern(key_.samples.count)[sample])));
+}
+
+F32 FragmentIo::frag_coord(unsigned component) {
+  if (component == 3) return plane(setup_inverse_w).at(position(Location::center));
+  if (component == 2) return key_.per_sample ? depth(0) : clamp_depth(b, values_, plane(setup_depth).at(place_.pixels(b)));
+
+  const tgsi::Properties& properties = shader_.source().properties;
+  const bool is_x = component == 0;
+  const I32 stamp = field<I32>(invocation_.call, is_x ? offsetof(TileCall, x) : offsetof(TileCall, y)) +
+                    I32(is_x ? place_.tile_x() : place_.tile_y());
+  F32 value = to_f32(stamp) + b.per_lane<F32>([&](unsigned lane) { return static_cast<float>(is_x ? lane_x(lane) : lane_y(lane)) + 0.5F; });
+  if (key_.per_sample) value += is_x ? sample_offset().x : sample_offset().y;
+  if (!is_x && properties.origin_upper_left) value = field<F32>(values_, offsetof(FragmentValues, framebuffer_height)) - value;
+  return properties.pixel_center_integer ? value - 0.5F : value;
+}
+
+F32 FragmentIo::system_value(SystemValue value, unsigned component) {
+  switch (value) {
+    case SystemValue::frag_coord: return frag_coord(component);
+    case SystemValue::primitive_id: return word<F32>(setup_id);
+    case SystemValue::sample_id: return as<F32>(invocation_.first_sample);
+    case SystemValue::sample_position: return (component == 0 ? sample_offset().x : sample_offset().y) + 0.5F;
+    case SystemValue::point_coord:
+      if (component >= 2) return component == 2 ? 0.0F : 1.0F;
+      return interpolate(rows_.point_coord + component, Interpolation::linear);
+    case SystemValue::sample_mask: {
+      if (!key_.samples.apart || key_.per_sample) return as<F32>(U32(1) << invocation_.first_sample);
+      U32 mask = 0;
+      for (unsigned sample = 0; sample < key_.samples.count; ++sample) mask |= select(invocation_.covered[sample], U32(1U << sample), U32(0));
+      return as<F32>(mask);
+    }
+    default: return 0.0F;
+  }
+}
+
+/// The rows hold the radius and the half length less one: see CoverageRow.
+F32 FragmentIo::smooth_coverage() {
+  const auto value = [&](CoverageRow row) { return interpolate(rows_.coverage + row, Interpolation::linear); };
+  const F32 distance = sqrt(fma(value(coverage_u), value(coverage_u), value(coverage_v) * value(coverage_v)));
+  return clamp(1.0F + value(coverage_radius) - distance, 0.0F, 1.0F) *
+         clamp(1.0F + value(coverage_half_length) - abs(value(coverage_along)), 0.0F, 1.0F);
+}
+
+}  // namespace lp::driver

@@ -1,0 +1,176 @@
+#include "gallium/lanepipe/raster/raster.h"
+
+#include <array>
+
+#include "gallium/lanepipe/raster/depth_stencil.h"
+#include "gallium/lanepipe/raster/setup.h"
+
+namespace lp::driver {
+namespace {
+
+using namespace jit;
+
+/// For each vector of triangles it runs two flat loops: the first lists the stamps that each triangle may touch, and
+/// the second goes through that list. So no branch depends on the shape of a small triangle, and none is mispredicted.
+class Rasteriser {
+ public:
+  Rasteriser(Builder& builder, const RasterKey& key)
+      : b(builder),
+        key_(key),
+        row_bytes_(4 * b.lanes()),
+        call_(b.argument<Ptr>(0)),
+        run_(b.argument<Ptr>(1)),
+        part_(field<Ptr>(b, run_, offsetof(Run, part))),
+        values_(field<Ptr>(b, field<Ptr>(b, part_, offsetof(Part, state)), offsetof(FragmentState, values))),
+        edges_(b.local((edge_threshold + 3 * key.samples.places()) * row_bytes_)),
+        places_(b.local(list_bytes)),
+        owners_(b.local(list_bytes)),
+        stamps_used_(b, b.load<U32>(call_ + offsetof(TileCall, stamps_used))),
+        setups_used_(b, b.load<U32>(call_ + offsetof(TileCall, setups_used))),
+        passed_(b, b.load<U32>(call_ + offsetof(TileCall, samples_passed))) {}
+
+  void emit() {
+    Var<U32> first(b);
+    b.loop([&] {
+      const Ptr bits = (run_ + offsetof(Run, triangles)) + (first.get() >> 3);
+      const U32 triangles = b.load_invariant<U32>(bits, b.lanes() == 8 ? Element::u8 : Element::u16);
+      b.when(triangles != 0, [&] { draw_vector(first.get() + field<U32>(b, run_, offsetof(Run, first)), triangles); });
+      first += b.lanes();
+      b.break_if(first.get() == Run::capacity);
+    });
+    b.store(call_ + offsetof(TileCall, stamps_used), stamps_used_.get());
+    b.store(call_ + offsetof(TileCall, setups_used), setups_used_.get());
+    b.store(call_ + offsetof(TileCall, samples_passed), passed_.get());
+  }
+
+ private:
+  /// Every triangle of a vector may cover the whole tile.
+  static constexpr unsigned list_bytes = (tile_size * tile_size + max_lanes) * 4;
+
+  void draw_vector(U32 first, U32 triangles) {
+    setup_ = field<Ptr>(b, call_, offsetof(TileCall, setups)) + setups_used_.get();
+    const Ptr fields = field<Ptr>(b, part_, offsetof(Part, triangles)).at(first, 4);
+    const Bool narrow = emit_setup(b, key_, {call_, part_, values_, fields, setup_, edges_});
+    all_narrow_ = (triangles & ~b.to_bits(narrow)) == 0;
+
+    Var<U32> listed(b);
+    b.for_each_bit(triangles, [&](U32 triangle) { list_stamps(triangle * 4, listed); });
+    const U32 stamps_before = stamps_used_;
+    b.for_range(0, listed, [&](U32 index) { draw_stamp(b.load<U32>(owners_.at(index, 4)), {b.load<U32>(places_.at(index, 4))}); });
+    if (key_.shades) setups_used_ += select(stamps_used_.get() != stamps_before, U32(setup_rows * row_bytes_), U32(0));
+  }
+
+  /// `owner` is the offset of a triangle's word within a row.
+  template <typename T>
+  T word(Ptr rows, U32 owner, unsigned row) {
+    return b.load<T>(rows + owner + int64_t{row} * row_bytes_);
+  }
+
+  /// The left side of each edge's inequality. `pixels` are packed pairs.
+  std::array<I32, 3> edge_values(U32 owner, U32 pixels) {
+    std::array values{Var<I32>(b), Var<I32>(b), Var<I32>(b)};
+    const auto narrow = [&] {
+      for (unsigned edge = 0; edge < 3; ++edge) values[edge] = mul_add_s16(pixels, word<U32>(edges_, owner, edge_steps + edge));
+    };
+    const auto wide = [&] {
+      for (unsigned edge = 0; edge < 3; ++edge) {
+        values[edge] = I32(pixels & 0xffff) * word<I32>(edges_, owner, edge_a + edge) +
+                       I32(pixels >> 16) * word<I32>(edges_, owner, edge_b + edge);
+      }
+    };
+    b.when(all_narrow_, narrow, wide);
+    return {values[0], values[1], values[2]};
+  }
+
+  Bool inside(U32 owner, const std::array<I32, 3>& values, unsigned first_threshold, Bool lanes) {
+    for (unsigned edge = 0; edge < 3; ++edge) lanes &= values[edge] > word<I32>(edges_, owner, first_threshold + edge);
+    return lanes;
+  }
+
+  /// Goes over a triangle's box a *region* at a time: a stamp of stamps, with a lane for each.
+  void list_stamps(U32 owner, Var<U32>& listed) {
+    const unsigned height = b.lanes() / block_size;
+    const auto step = [](unsigned x, unsigned y) { return x * 0x0101 + y * 0x01010000; };
+    const U32 in_region = b.per_lane<U32>([&](unsigned lane) { return step(lane_x(lane) * block_size, lane_y(lane) * height); });
+    const U32 last = word<U32>(edges_, owner, edge_last_pixel);
+    Var<U32> row(b, word<U32>(edges_, owner, edge_first_stamp));
+    b.loop([&] {
+      Var<U32> region(b, row);
+      b.loop([&] {
+        const U32 places = region.get() + in_region;
+        const U32 pixels = places & 0x00ff00ff;
+        const Bool touched = inside(owner, edge_values(owner, pixels), edge_stamp_threshold, min_u16(pixels, last) == pixels);
+        b.store_lanes(owners_.at(listed, 4), owner);
+        listed += b.compress_store(places_.at(listed, 4), places, touched);
+        region += step(block_size * block_size, 0);
+        b.break_if((region.get() & 0xff) > (last & 0xff));
+      });
+      row += step(0, height * height);
+      b.break_if((row.get() & 0x00ff0000) > last);
+    });
+  }
+
+  Bool stipple(StampPlace place) {
+    const I32 x = I32(place.tile_x()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_x(lane)); });
+    const I32 y = I32(place.tile_y()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_y(lane)); });
+    const U32 row = b.lookup<U32>(field<Ptr>(b, values_, offsetof(FragmentValues, stipple)), 32, y);
+    return (((row >> (x & 31)) & 1) != 0) | (b.load_invariant<U32>(part_ + offsetof(Part, is_polygon), Element::u8) == 0);
+  }
+
+  void draw_stamp(U32 owner, StampPlace place) {
+    const U32 pixels = place.packed_pixels(b);
+    const std::array<I32, 3> values = edge_values(owner, pixels);
+    Bool in_box = min_u16(max_u16(pixels, word<U32>(edges_, owner, edge_first_pixel)), word<U32>(edges_, owner, edge_last_pixel)) == pixels;
+    if (key_.stipple) in_box &= stipple(place);
+    const LinearPlane depth = LinearPlane{word<F32>(setup_, owner, setup_depth), word<F32>(setup_, owner, setup_depth + 1),
+                                          word<F32>(setup_, owner, setup_depth + 2)}
+                                  .from(place.pixels(b));
+    const U32 back_facing = word<U32>(setup_, owner, setup_vertex) & back_facing_bit;
+
+    const Ptr stamp = field<Ptr>(b, call_, offsetof(TileCall, stamps)) + stamps_used_.get();
+    const SampleKey& samples = key_.samples;
+    U32 any_passed = 0;
+    for (unsigned sample = 0; sample < samples.count; ++sample) {
+      Bool covered = inside(owner, values, edge_threshold + (samples.apart ? 3 * sample : 0), in_box);
+      if (key_.sample_mask) covered &= (field<U32>(b, values_, offsetof(FragmentValues, sample_mask)) & (1U << sample)) != 0;
+      const F32 z = samples.apart ? depth.at(point_of(sample_pattern(samples.count)[sample])) : depth.value;
+      const U32 passed =
+          b.to_bits(emit_tests(b, key_.tests, call_, values_, {place, sample, covered, clamp_depth(b, values_, z), back_facing}));
+      if (key_.counts) passed_ += popcount(passed);
+      if (key_.shades) b.store((stamp + sizeof(StampHeader)).at(sample, 2), passed, samples.count == 1 ? Element::word : Element::u16);
+      any_passed |= passed;
+    }
+    if (!key_.shades) return;
+    b.store(stamp + offsetof(StampHeader, setup), setups_used_.get() + owner);
+    b.store(stamp + offsetof(StampHeader, place), place.bits);
+    stamps_used_ += select(any_passed != 0, U32(stamp_bytes(samples.count)), U32(0));
+  }
+
+  Builder& b;
+  const RasterKey& key_;
+  const unsigned row_bytes_;
+  const Ptr call_;
+  const Ptr run_;
+  const Ptr part_;
+  const Ptr values_;
+  const Ptr edges_;
+  const Ptr places_;  ///< The list: each stamp's place,
+  const Ptr owners_;  ///< and its triangle.
+  Var<U32> stamps_used_;
+  Var<U32> setups_used_;
+  Var<U32> passed_;
+
+  // Of the vector at hand
+  Ptr setup_;
+  Bool all_narrow_;
+};
+
+}  // namespace
+
+std::unique_ptr<Routine> compile_raster_routine(const RasterKey& key) {
+  Builder b("raster");
+  Rasteriser(b, key).emit();
+  return b.finish();
+}
+
+}  // namespace lp::driver

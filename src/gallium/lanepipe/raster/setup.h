@@ -1,0 +1,35 @@
+#pragma once
+
+#include "gallium/lanepipe/raster/emit.h"
+#include "gallium/lanepipe/raster/keys.h"
+
+namespace lp::driver {
+
+/// The rows that only the raster routine reads. Places count in pixels from the triangle's *origin*: the first block
+/// of its box within the tile. Pairs are packed as x | y << 16.
+///
+/// A sample at pixel (x, y) is inside an edge if `a * x + b * y > threshold`.
+enum EdgeRow : uint8_t {
+  edge_first_pixel,  ///< Of the box, after the scissor.
+  edge_last_pixel,
+  edge_first_stamp,  ///< As StampHeader::place.
+  edge_steps,        ///< Three rows, as are the next three kinds: a and b as a pair, if they are narrow enough.
+  edge_a = edge_steps + 3,
+  edge_b = edge_a + 3,
+  edge_stamp_threshold = edge_b + 3,         ///< At a stamp's first pixel, for any of its samples to be inside.
+  edge_threshold = edge_stamp_threshold + 3  ///< Three rows for each place of a sample.
+};
+
+struct SetupPointers {
+  jit::Ptr call;       ///< TileCall
+  jit::Ptr part;       ///< Part
+  jit::Ptr values;     ///< FragmentValues
+  jit::Ptr triangles;  ///< The first of the vector, in its first field.
+  jit::Ptr setup;      ///< For the SetupRows,
+  jit::Ptr edges;      ///< and the EdgeRows.
+};
+
+/// Sets a vector of triangles up for one tile. Returns the lanes whose steps fit in 16 bits.
+jit::Bool emit_setup(jit::Builder& b, const RasterKey& key, const SetupPointers& pointers);
+
+}  // namespace lp::driver

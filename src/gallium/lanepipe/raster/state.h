@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "gallium/jit/routine.h"
+#include "gallium/lanepipe/state/bins.h"
+#include "gallium/lanepipe/state/stage.h"
+
+/// What the tiles read of a draw. All of it lives as long as the scene, and draws share what has not changed.
+namespace lp::driver {
+
+/// The attachments of a framebuffer: the colours, then these two.
+constexpr unsigned depth_target = pipe::max_color_buffers;
+constexpr unsigned stencil_target = depth_target + 1;
+constexpr unsigned target_count = stencil_target + 1;
+
+struct Targets {
+  std::array<Image, target_count> images;  ///< The first layer of each. One that is absent has no data.
+  unsigned samples = 1;
+};
+
+struct StencilValues {
+  uint32_t reference = 0;
+  uint32_t value_mask = 0;
+  uint32_t write_mask = 0;
+  uint32_t unused = 0;
+};
+
+struct PolygonOffset {
+  uint32_t enabled = 0;
+  float factor = 0;
+  float units = 0;  ///< Already times the smallest step of a fixed-point depth buffer.
+  float low = 0;    ///< The offset is kept between these.
+  float high = 0;
+};
+
+/// The fixed-function state that is data to the routines, and not part of their keys.
+struct FragmentValues {
+  std::array<StencilValues, 2> stencil{};  ///< Front, back.
+  PolygonOffset offset;
+  float lowest_depth = 0;
+  float highest_depth = 1;
+  float alpha_reference = 0;
+  float framebuffer_height = 0;
+  int32_t up = 1;  ///< -1 gives the pixels on a level edge to the triangle below it.
+  uint32_t sample_mask = 0;
+  pipe::Vec4 blend_constant{};
+  const uint32_t* stipple = nullptr;
+};
+
+struct FragmentCode {
+  const jit::Routine* raster = nullptr;
+  const jit::Routine* shade = nullptr;  ///< Null if the tests are all that there is to do.
+  uint32_t raster_targets = 0;          ///< A bit for each target that the routine touches.
+  uint32_t shade_targets = 0;
+  /// The shader decides what passes the tests, so nothing later may be rasterised until it has run.
+  bool is_late = false;
+  /// Every sample that passes the tests has all of its colours replaced.
+  bool hides = false;
+};
+
+using SampleCounter = std::atomic<uint64_t>;
+
+struct FragmentState {
+  StageData stage;
+  const FragmentCode* code = nullptr;
+  const FragmentValues* values = nullptr;
+  const Targets* targets = nullptr;
+  std::span<SampleCounter* const> counters;
+};
+
+}  // namespace lp::driver

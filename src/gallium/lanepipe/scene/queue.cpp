@@ -1,0 +1,76 @@
+#include "gallium/lanepipe/scene/queue.h"
+
+#include <algorithm>
+
+#include "gallium/lanepipe/schedule/pool.h"
+
+namespace lp::driver {
+
+/// Takes the first slot that is free, whose memory is the likeliest to be in the cache.
+Scene& Queue::begin_scene() {
+  if (last_number_ >= slots_.size()) pool().wait(*timeline_, last_number_ + 1 - slots_.size());
+  Slot& slot = *std::ranges::find_if(slots_, [](const Slot& slot) { return !slot.scene || slot.scene->is_finished(); });
+  if (!slot.memory) slot.memory = std::make_unique_for_overwrite<SceneMemory>();
+  const auto scene = std::make_shared<Scene>(timeline_, last_number_ + 1, *slot.memory);
+  pool().offer(scene);
+  slot.scene = scene;
+  ++last_number_;
+  return *(open_ = scene.get());
+}
+
+void Queue::submit() {
+  if (!open_) return;
+  std::exchange(open_, nullptr)->close();
+  pool().thread_count() == 1 ? pool().wait(*timeline_, last_number_) : pool().announce_work();
+}
+
+void Queue::wait(uint64_t number) {
+  // No worker is woken for a scene that this thread is about to start, and may well finish first.
+  if (open_ && number == last_number_) std::exchange(open_, nullptr)->close();
+  pool().wait(*timeline_, number);
+}
+
+void Queue::use(Resource& resource, Use use) {
+  if (scene().use(resource, use)) pool().wait_for_users(resource, use, timeline_.get());
+}
+
+void Queue::settle(Texture& texture) {
+  for (const unsigned level : SetBits(texture.take_unsettled_levels())) {
+    prepare_to_write(texture);
+    use(texture, Use::write);
+    const Image image = texture.image(level, 0, texture.shape().format);
+    scene().add_task(image.rect(), [image, layers = texture.shape().level_layers(level)](TileIndex tile) {
+      for (uint32_t layer = 0; layer < layers; ++layer) image.layer(layer).settle(tile);
+    });
+  }
+}
+
+void Queue::prepare_to_sample(Texture& texture) {
+  settle(texture);
+  if (open_scene_uses(texture, Use::write)) submit();
+}
+
+void Queue::prepare_to_sample_early(Texture& texture) {
+  prepare_to_sample(texture);
+  pool().wait_for_users(texture, Use::sample, nullptr);
+}
+
+void Queue::prepare_to_write(const Resource& resource) {
+  if (open_scene_uses(resource, Use::sample)) submit();
+}
+
+void Queue::prepare_to_replace(const Resource& resource) {
+  if (open_scene_uses(resource, Use::sample) || open_scene_uses(resource, Use::write)) submit();
+}
+
+void Queue::wait_to_change(Buffer& buffer) {
+  prepare_to_write(buffer);
+  if (buffer.is_used(Use::fetch)) {
+    for (const Slot& slot : slots_) {
+      if (slot.scene) pool().wait_for_early(*slot.scene);
+    }
+  }
+  pool().wait_for_users(buffer, Use::write, nullptr);
+}
+
+}  // namespace lp::driver

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "gallium/lanepipe/resource/texture.h"
+#include "gallium/lanepipe/scene/scene.h"
+
+namespace lp::driver {
+
+/// One context's scenes: the *open* one, which takes new calls, and those that are under way. It ends a scene, or
+/// waits for one, wherever the order of the calls would otherwise show.
+class Queue {
+ public:
+  Queue() = default;
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+  ~Queue() { finish(); }
+
+  /// The open scene. Any of the calls below may end it.
+  Scene& scene() { return open_ ? *open_ : begin_scene(); }
+  const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
+  /// The number of the newest scene, be it open or not.
+  uint64_t last_number() const { return last_number_; }
+
+  void submit();
+  /// Until the scene of this number has finished.
+  void wait(uint64_t number);
+  void finish() { wait(last_number_); }
+
+  // Each of these readies the open scene for a use, and so may end it. Once all are ready, use() records each.
+
+  void prepare_to_sample(Texture& texture);
+  /// Geometry does not wait its turn, so what it samples must be finished.
+  void prepare_to_sample_early(Texture& texture);
+  /// For reads and writes that stay within their own tiles.
+  void prepare_to_write(const Resource& resource);
+  /// For a change that comes before all else in the scene.
+  void prepare_to_replace(const Resource& resource);
+  void use(Resource& resource, Use use);
+
+  /// Waits until the calling thread may change a buffer.
+  void wait_to_change(Buffer& buffer);
+
+ private:
+  struct Slot {
+    std::unique_ptr<SceneMemory> memory;
+    std::shared_ptr<Scene> scene;
+  };
+
+  Scene& begin_scene();
+  void settle(Texture& texture);
+  bool open_scene_uses(const Resource& resource, Use use) const { return open_ && open_->uses(resource, use); }
+
+  std::shared_ptr<Timeline> timeline_ = std::make_shared<Timeline>();
+  std::array<Slot, 4> slots_;
+  Scene* open_ = nullptr;
+  uint64_t last_number_ = 0;
+};
+
+}  // namespace lp::driver

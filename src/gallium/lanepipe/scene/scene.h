@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "gallium/lanepipe/geometry/state.h"
+#include "gallium/lanepipe/schedule/job.h"
+
+namespace lp::driver {
+
+/// The memory of a scene, which the next one takes over.
+struct SceneMemory {
+  static constexpr size_t max_batches = 4096;
+
+  struct Clear {
+    Image image;
+    Texel value;
+  };
+
+  Arena arena;  ///< For the recording thread alone.
+  BinMemory bins;
+  std::array<std::vector<std::shared_ptr<Resource>>, use_count> uses;
+  std::vector<Clear> clears;
+  std::vector<const PartList*> lists;  ///< In the order of the calls.
+  std::vector<std::shared_ptr<std::atomic<uint64_t>>> clocks;
+  std::array<Batch*, max_batches> deferred;
+
+  std::vector<uint32_t> tile_ends;  ///< Of each tile's runs.
+  std::vector<const Run*> runs;
+  std::vector<uint32_t> busy_tiles;
+};
+
+/// Calls that can go through the tiles in one pass: none of them samples what another writes.
+/// Its early tasks are batches of geometry, and its ordered ones are tiles.
+class Scene final : public Job {
+ public:
+  /// `memory` must outlive the scene's work.
+  Scene(std::shared_ptr<Timeline> timeline, uint64_t number, SceneMemory& memory)
+      : Job(std::move(timeline), number), memory_(memory) {}
+
+  /// What is made here lasts until the scene has finished.
+  Arena& arena() { return memory_.arena; }
+  bool is_full() const;
+
+  /// Returns whether the use is new.
+  bool use(Resource& resource, Use use);
+  bool uses(const Resource& resource, Use use) const;
+  bool conflicts(const Resource& resource, Use use) const override;
+
+  /// Clears an image before anything else in the scene.
+  void add_clear(const Image& image, const Texel& value) { memory_.clears.push_back({image, value}); }
+  /// Runs a batch on this thread, which must be under a FloatMode.
+  void run_now(Batch& batch);
+  /// Leaves a batch to any thread. It must be in the arena.
+  void defer(Batch& batch);
+  /// Calls `work` with each tile that `area` touches, in its turn.
+  template <typename Work>
+  void add_task(const Rect& area, Work work) {
+    struct Task final : TileTask {
+      explicit Task(Work work) : work(std::move(work)) {}
+      void run(TileIndex tile) const override { work(tile); }
+      Work work;
+    };
+    if (!area.empty()) add_part(area, *arena().make<Task>(std::move(work)));
+  }
+  /// Sets `clock` to the time at which the scene finishes.
+  void add_clock(std::shared_ptr<std::atomic<uint64_t>> clock) { memory_.clocks.push_back(std::move(clock)); }
+  /// Makes room for the tiles of a draw or task.
+  void reach(const Rect& area);
+
+ private:
+  void add_part(const Rect& area, const TileTask& task);
+  void append(const PartList& parts);
+  template <typename Visitor>
+  void for_each_run(const Visitor& visit) const;
+
+  void run_early(uint32_t task) override;
+  uint32_t start() override;
+  void run_ordered(uint32_t task) override;
+  void retire() override;
+
+  SceneMemory& memory_;
+  const uint64_t id_ = unique_id();
+  uint32_t deferred_count_ = 0;
+  PartList* open_list_ = nullptr;  ///< The last of the lists, if no batch is going to fill it.
+  uint32_t tiles_across_ = 0;
+  uint32_t tiles_down_ = 0;
+};
+
+}  // namespace lp::driver
