@@ -56,7 +56,9 @@ struct FramebufferImages {
   FramebufferImage read;
   FramebufferImage depth;
   FramebufferImage stencil;
+  const InternalFormat* color_format = nullptr;  ///< The one that GL_RED_BITS and its like describe.
   bool draws_to_front = false;
+  bool broadcasts = false;  ///< Draw buffer 0 names both of a window's buffers, and so has the first two of `draw`.
 
   bool is_complete() const { return status == GL_FRAMEBUFFER_COMPLETE; }
   pipe::Rect bounds() const { return {0, 0, static_cast<int32_t>(width), static_cast<int32_t>(height)}; }
@@ -70,6 +72,7 @@ struct Framebuffer : Object {
 
   std::array<Attachment, attachment_slots> attachments;
   std::shared_ptr<Drawable> drawable;
+  Visual visual;  ///< Of the last drawable that it had.
   std::array<GLenum, limits::draw_buffers> draw_buffers{GL_COLOR_ATTACHMENT0};
   GLenum read_buffer = GL_COLOR_ATTACHMENT0;
 
@@ -83,7 +86,17 @@ const FramebufferImages& framebuffer_images(Context& ctx, Framebuffer& framebuff
 /// Call it after changing the attachments, the draw buffers or the read buffer.
 void framebuffer_changed(Context& ctx, Framebuffer& framebuffer);
 
-/// The slots that a name for glDrawBuffer stands for, as bits, whether or not the framebuffer has images there.
-unsigned color_slots(const Context& ctx, const Framebuffer& framebuffer, GLenum buffer);
+/// The slots that a name for glDrawBuffer stands for, as bits; none for a buffer that the framebuffer cannot have.
+unsigned color_slots(const Framebuffer& framebuffer, GLenum buffer);
+/// What a window has in a slot; null for nothing.
+const InternalFormat* window_format(const Framebuffer& framebuffer, unsigned slot);
+
+/// Null, with an error, unless the API can render to it.
+const InternalFormat* find_renderable_format(Context& ctx, GLenum name);
+/// The count that a request for at most limits::samples gets.
+uint8_t supported_samples(GLsizei samples);
+
+/// The part of a rectangle of the application's that lies inside `bounds`.
+pipe::Rect clip_to(const pipe::Rect& bounds, int64_t x, int64_t y, int64_t width, int64_t height);
 
 }  // namespace lp::gl

@@ -29,7 +29,7 @@ bool check_fixed_unit(Context& ctx) {
 
 }  // namespace
 
-TextureState::TextureState(const Context& ctx) : seamless_cube(ctx.is_es() && ctx.request.version >= 30) {
+TextureState::TextureState(const Context& ctx) : seamless_cube(ctx.is_es()) {
   for (unsigned i = 0; i < target_count; ++i) defaults[i] = std::make_shared<Texture>(0, Target(i), ctx.api);
   for (TextureUnit& unit : units) unit.textures = defaults;
 }

@@ -11,9 +11,8 @@ namespace lp::gl {
 namespace {
 
 Box whole_layer(const pipe::Surface& surface) {
-  const pipe::TextureShape& shape = surface.texture->shape();
-  return {0, 0, static_cast<double>(shape.level_width(surface.level)),
-          static_cast<double>(shape.level_height(surface.level))};
+  const pipe::Rect bounds = surface_bounds(surface);
+  return {0, 0, static_cast<double>(bounds.x1), static_cast<double>(bounds.y1)};
 }
 
 void draw_layer(Context& ctx, const pipe::Surface& to, const pipe::Surface& from, std::optional<float> slice) {
@@ -25,7 +24,7 @@ void draw_layer(Context& ctx, const pipe::Surface& to, const pipe::Surface& from
                     .volume_position = slice};
   if (to.format != Format::r9g9b9e5_float) return stretch(ctx, job);
   // Nothing draws to a shared exponent.
-  const pipe::Rect area{0, 0, static_cast<int32_t>(job.to_box.x1), static_cast<int32_t>(job.to_box.y1)};
+  const pipe::Rect area = surface_bounds(to);
   Stretch staged = job;
   staged.to = scratch_surface(ctx, Format::r32g32b32x32_float, area.width(), area.height());
   stretch(ctx, staged);

@@ -251,8 +251,8 @@ void get_level_parameter(Context& ctx, GLenum target_name, GLint level, GLenum p
   if (!target) return ctx.invalid_enum("image target", target_name);
   if (!check_level(ctx, target->target, level)) return;
   const Texture& texture = current_texture(ctx, *target);
-  const ImageShape image =
-      texture.target == Target::buffer ? buffer_shape(texture) : texture.image(level, target->face);
+  ImageShape image = texture.image(level, target->face);
+  if (texture.target == Target::buffer) image = buffer_shape(texture);
   const InternalFormat* format = image.format;
   const Extent size = with_border(texture.target, image.size, image.border);
   switch (has_parameter(ctx, pname) ? pname : GL_NONE) {

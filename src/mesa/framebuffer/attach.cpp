@@ -1,0 +1,117 @@
+// The commands that attach images to framebuffer objects (GL 4.6 sections 9.2.7 and 9.2.8).
+
+#include <memory>
+#include <optional>
+
+#include "mesa/framebuffer/commands.h"
+#include "mesa/framebuffer_api.h"
+#include "mesa/texture/texels.h"
+
+namespace lp::gl {
+namespace {
+
+/// The registry names this many colour attachments, whatever the limit is.
+constexpr GLenum named_color_attachments = 32;
+
+void attach(Context& ctx, GLenum target, GLenum name, const Attachment& attachment) {
+  Framebuffer* framebuffer = bound_framebuffer(ctx, target);
+  if (!framebuffer) return;
+  if (framebuffer->is_window()) return ctx.invalid_operation("nothing can be attached to the default framebuffer");
+  for (const unsigned slot : SetBits(attachment_slots_of(ctx, name))) {
+    if (attachment.texture) attachment.texture->has_been_attached = true;
+    if (framebuffer->attachments[slot] == attachment && ctx.shared.use_count() == 1) continue;
+    framebuffer->attachments[slot] = attachment;
+    framebuffer_changed(ctx, *framebuffer);
+  }
+}
+
+/// Null for the name zero, which detaches. Nothing after an error.
+std::optional<std::shared_ptr<Texture>> find_texture(Context& ctx, GLuint name, GLenum error = GL_INVALID_OPERATION) {
+  std::shared_ptr<Texture> texture = ctx.shared->textures.find(name);
+  if (texture || name == 0) return texture;
+  ctx.error(error, "{} is not a texture", name);
+  return std::nullopt;
+}
+
+bool has_layers(Target target) { return describe(target).dimensions == 3 || describe(target).is_array(); }
+
+bool check_layer(Context& ctx, Target target, GLint layer) {
+  const GLint count = target == Target::tex_3d ? limits::texture_3d_size : limits::texture_layers;
+  return (layer >= 0 && layer < count) || ctx.fail(GL_INVALID_VALUE, "no texture has a layer {}", layer);
+}
+
+/// The image of a glFramebufferTexture1D, 2D or 3D.
+std::optional<ImageTarget> image_to_attach(Context& ctx, unsigned dimensions, GLenum name, const Texture& texture) {
+  const std::optional<ImageTarget> image = find_image_target(ctx, name);
+  const bool suits_command = image && describe(image->target).axes == dimensions && !describe(image->target).is_array();
+  if (!image ? name != GL_TEXTURE_CUBE_MAP || ctx.is_es() : image->proxy || (!suits_command && ctx.is_es())) {
+    ctx.invalid_enum("target of an image", name);
+  } else if (!suits_command) {
+    ctx.invalid_operation("this command cannot attach an image of {}", Enum{name});
+  } else if (image->target != texture.target) {
+    ctx.invalid_operation("texture {} has no image for {}", texture.name, Enum{name});
+  } else {
+    return image;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+unsigned attachment_slots_of(Context& ctx, GLenum attachment) {
+  if (attachment == GL_DEPTH_ATTACHMENT) return 1 << depth_slot;
+  if (attachment == GL_STENCIL_ATTACHMENT) return 1 << stencil_slot;
+  if (attachment == GL_DEPTH_STENCIL_ATTACHMENT) return 1 << depth_slot | 1 << stencil_slot;
+  const GLenum slot = attachment - GL_COLOR_ATTACHMENT0;
+  if (slot < limits::color_attachments) return 1 << slot;
+  if (slot >= named_color_attachments) return ctx.fail_enum("attachment", attachment);
+  return ctx.fail(GL_INVALID_OPERATION, "there are only {} colour attachments", limits::color_attachments);
+}
+
+void api::framebuffer_renderbuffer(Context& ctx, GLenum target, GLenum attachment, GLenum renderbuffer_target,
+                                   GLuint name) {
+  if (!bound_framebuffer(ctx, target)) return;
+  if (renderbuffer_target != GL_RENDERBUFFER) return ctx.invalid_enum("renderbuffer target", renderbuffer_target);
+  const std::shared_ptr<Renderbuffer> renderbuffer = ctx.shared->renderbuffers.find(name);
+  if (name != 0 && !renderbuffer) return ctx.invalid_operation("{} is not a renderbuffer", name);
+  attach(ctx, target, attachment, {.renderbuffer = renderbuffer});
+}
+
+void attach_texture_image(Context& ctx, unsigned dimensions, GLenum target, GLenum attachment, GLenum image_target,
+                          GLuint name, GLint level, GLint layer) {
+  const auto texture = bound_framebuffer(ctx, target) ? find_texture(ctx, name) : std::nullopt;
+  if (!texture) return;
+  if (!*texture) return attach(ctx, target, attachment, {});
+  const std::optional<ImageTarget> image = image_to_attach(ctx, dimensions, image_target, **texture);
+  if (!image || !check_layer(ctx, image->target, layer) || !check_level(ctx, image->target, level)) return;
+  attach(ctx, target, attachment,
+         {.texture = *texture,
+          .level = static_cast<uint8_t>(level),
+          .face = image->face,
+          .layer = static_cast<uint32_t>(layer)});
+}
+
+void api::framebuffer_texture_layer(Context& ctx, GLenum target, GLenum attachment, GLuint name, GLint level,
+                                    GLint layer) {
+  const auto texture = bound_framebuffer(ctx, target) ? find_texture(ctx, name) : std::nullopt;
+  if (!texture) return;
+  if (!*texture) return attach(ctx, target, attachment, {});
+  const Target kind = (*texture)->target;
+  if (!has_layers(kind)) return ctx.invalid_operation("{} has no layers", Enum{describe(kind).name});
+  if (!check_layer(ctx, kind, layer) || !check_level(ctx, kind, level)) return;
+  attach(ctx, target, attachment,
+         {.texture = *texture, .level = static_cast<uint8_t>(level), .layer = static_cast<uint32_t>(layer)});
+}
+
+void api::framebuffer_texture(Context& ctx, GLenum target, GLenum attachment, GLuint name, GLint level) {
+  const auto texture = bound_framebuffer(ctx, target) ? find_texture(ctx, name, GL_INVALID_VALUE) : std::nullopt;
+  if (!texture) return;
+  if (!*texture) return attach(ctx, target, attachment, {});
+  const Target kind = (*texture)->target;
+  if (kind == Target::buffer) return ctx.invalid_operation("a buffer texture cannot be attached");
+  if (!check_level(ctx, kind, level)) return;
+  attach(ctx, target, attachment,
+         {.texture = *texture, .level = static_cast<uint8_t>(level), .layered = has_layers(kind) || kind == Target::cube});
+}
+
+}  // namespace lp::gl

@@ -1,0 +1,165 @@
+// What the application can ask about framebuffers and their attachments.
+
+#include <algorithm>
+#include <optional>
+
+#include "mesa/framebuffer/commands.h"
+#include "mesa/framebuffer_api.h"
+
+namespace lp::gl {
+namespace {
+
+using format::ChannelType;
+
+/// An attachment of either kind of framebuffer.
+struct Queried {
+  GLenum kind = GL_NONE;
+  const InternalFormat* format = nullptr;
+  const Attachment* attachment = nullptr;  ///< Null for a window's buffer.
+  bool is_stencil = false;
+};
+
+std::optional<Queried> window_attachment(Context& ctx, const Framebuffer& window, GLenum name) {
+  const bool is_desktop_color = name >= GL_FRONT_LEFT && name <= GL_BACK && !ctx.is_es();
+  if (name != GL_DEPTH && name != GL_STENCIL && name != GL_BACK && !is_desktop_color) {
+    ctx.invalid_enum("buffer of the default framebuffer", name);
+    return std::nullopt;
+  }
+  const unsigned slots = name == GL_DEPTH     ? 1 << depth_slot
+                         : name == GL_STENCIL ? 1 << stencil_slot
+                                              : color_slots(window, name);
+  const InternalFormat* format = slots != 0 ? window_format(window, *SetBits(slots)) : nullptr;
+  return format ? Queried{GL_FRAMEBUFFER_DEFAULT, format, nullptr, name == GL_STENCIL} : Queried{};
+}
+
+std::optional<Queried> object_attachment(Context& ctx, const Framebuffer& framebuffer, GLenum name, GLenum pname) {
+  const unsigned slots = attachment_slots_of(ctx, name);
+  if (slots == 0) return std::nullopt;
+  const Attachment& attachment = framebuffer.attachments[*SetBits(slots)];
+  if (name == GL_DEPTH_STENCIL_ATTACHMENT &&
+      (attachment != framebuffer.attachments[stencil_slot] || pname == GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE)) {
+    ctx.invalid_operation("depth and stencil have different answers");
+    return std::nullopt;
+  }
+  if (!attachment) return Queried{};
+  return Queried{attachment.texture ? GLenum{GL_TEXTURE} : GL_RENDERBUFFER, attachment.shape().format, &attachment,
+                 name == GL_STENCIL_ATTACHMENT};
+}
+
+GLenum component_type(const Queried& queried) {
+  const InternalFormat& format = *queried.format;
+  if (queried.is_stencil) return GL_UNSIGNED_INT;
+  for (const Component component :
+       {Component::depth, Component::red, Component::luminance, Component::intensity, Component::alpha}) {
+    if (format.bits(component) != 0) return format.type(component);
+  }
+  return GL_NONE;
+}
+
+std::optional<GLuint> format_value(const Queried& queried, GLenum pname) {
+  const InternalFormat* format = queried.format;
+  const auto bits = [&](Component component) { return format ? format->bits(component) : 0; };
+  switch (pname) {
+    case GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE: return bits(Component::red);
+    case GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE: return bits(Component::green);
+    case GL_FRAMEBUFFER_ATTACHMENT_BLUE_SIZE: return bits(Component::blue);
+    case GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE: return bits(Component::alpha);
+    case GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE: return bits(Component::depth);
+    case GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE: return bits(Component::stencil);
+    case GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE: return format ? component_type(queried) : GL_NONE;
+    case GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING: return format && format->description().srgb ? GL_SRGB : GL_LINEAR;
+    default: return std::nullopt;
+  }
+}
+
+std::optional<GLuint> texture_value(const Context& ctx, const Attachment& attachment, GLenum pname) {
+  const bool is_face = attachment.texture && attachment.texture->target == Target::cube && !attachment.layered;
+  switch (pname) {
+    case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL: return attachment.level;
+    case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER: return attachment.layer;
+    case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE:
+      return is_face ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + attachment.face : GL_NONE;
+    case GL_FRAMEBUFFER_ATTACHMENT_LAYERED: return ctx.is_es() ? std::nullopt : std::optional(attachment.layered);
+    default: return std::nullopt;
+  }
+}
+
+/// Nothing if this kind of attachment has no such parameter.
+std::optional<GLuint> attachment_value(const Context& ctx, const Queried& queried, GLenum pname) {
+  const Attachment* attachment = queried.attachment;
+  if (pname == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) return queried.kind;
+  if (pname == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME && queried.kind != GL_FRAMEBUFFER_DEFAULT) {
+    return attachment ? name_of(attachment->texture) | name_of(attachment->renderbuffer) : 0;
+  }
+  if (queried.kind == GL_NONE) return std::nullopt;
+  const std::optional<GLuint> value = format_value(queried, pname);
+  return value || queried.kind != GL_TEXTURE ? value : texture_value(ctx, *attachment, pname);
+}
+
+const format::Description& color_layout(const FramebufferImages& images) {
+  return format::describe(images.color_format ? images.color_format->layout : Format::none);
+}
+
+}  // namespace
+
+void api::get_framebuffer_attachment_parameteriv(Context& ctx, GLenum target, GLenum name, GLenum pname,
+                                                 GLint* params) {
+  const Framebuffer* framebuffer = bound_framebuffer(ctx, target);
+  if (!framebuffer) return;
+  const std::optional<Queried> queried = framebuffer->is_window() ? window_attachment(ctx, *framebuffer, name)
+                                                                  : object_attachment(ctx, *framebuffer, name, pname);
+  if (!queried) return;
+  if (const std::optional<GLuint> value = attachment_value(ctx, *queried, pname)) {
+    *params = static_cast<GLint>(*value);
+  } else if (queried->kind == GL_NONE && (format_value({}, pname) || texture_value(ctx, {}, pname))) {
+    ctx.invalid_operation("{} has no image", Enum{name});
+  } else {
+    ctx.invalid_enum("parameter of this attachment", pname);
+  }
+}
+
+void api::get_multisamplefv(Context& ctx, GLenum pname, GLuint index, GLfloat* position) {
+  if (pname != GL_SAMPLE_POSITION) return ctx.invalid_enum("sample parameter", pname);
+  const uint8_t samples = framebuffer_images(ctx, *ctx.framebuffers.draw).samples;
+  if (index >= samples) return ctx.invalid_value("the framebuffer has {} samples", samples);
+  std::ranges::copy(ctx.screen.sample_position(samples, index), position);
+}
+
+GLint draw_framebuffer_value(Context& ctx, GLenum name) {
+  const Framebuffer& framebuffer = *ctx.framebuffers.draw;
+  const FramebufferImages& images = framebuffer_images(ctx, *ctx.framebuffers.draw);
+  const format::Description& color = color_layout(images);
+  switch (name) {
+    case GL_RED_BITS:
+    case GL_GREEN_BITS:
+    case GL_BLUE_BITS:
+    case GL_ALPHA_BITS: return color.component(name - GL_RED_BITS).bits;
+    case GL_DEPTH_BITS: return format::describe(images.depth.surface.format).depth().bits;
+    case GL_STENCIL_BITS: return format::describe(images.stencil.surface.format).stencil().bits;
+    case GL_SAMPLES: return images.samples;
+    case GL_SAMPLE_BUFFERS: return images.samples != 0;
+    case GL_DOUBLEBUFFER: return framebuffer.visual.double_buffered;
+    case GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: return color.srgb;
+    case GL_RGBA_FLOAT_MODE_ARB: return color.is_float();
+    case GL_RGBA_INTEGER_MODE_EXT: return color.is_integer();
+    default: return framebuffer.visual.accum_bits;
+  }
+}
+
+std::array<bool, 4> signed_components(Context& ctx) {
+  const format::Description& color = color_layout(framebuffer_images(ctx, *ctx.framebuffers.draw));
+  std::array<bool, 4> result{};
+  for (unsigned i = 0; i < 4; ++i) {
+    const ChannelType type = color.component(i).type;
+    result[i] = type == ChannelType::snorm || type == ChannelType::sint || type == ChannelType::sfloat;
+  }
+  return result;
+}
+
+FormatAndType preferred_read_pixels(Context& ctx) {
+  const FramebufferImage& image = framebuffer_images(ctx, *ctx.framebuffers.read).read;
+  if (!image) return ctx.fail(GL_INVALID_OPERATION, "the read framebuffer has no colours to read");
+  return natural_pixels(*image.format);
+}
+
+}  // namespace lp::gl
