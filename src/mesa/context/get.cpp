@@ -6,6 +6,7 @@
 
 #include "mesa/api/lookup.h"
 #include "mesa/context_api.h"
+#include "mesa/legacy/assembly/state.h"
 #include "mesa/state/state.h"
 
 namespace lp::gl {
@@ -22,7 +23,8 @@ struct Strings {
       version = fmt::format("OpenGL ES {}.{} {}", major, minor, product);
       language = fmt::format("OpenGL ES GLSL ES {}.{}0", major, minor);
     } else {
-      version = fmt::format("{}.{} ({} Profile) {}", major, minor, api == Api::core ? "Core" : "Compatibility", product);
+      version =
+          fmt::format("{}.{} ({} Profile) {}", major, minor, api == Api::core ? "Core" : "Compatibility", product);
       language = fmt::format("{}.{}0", major, minor);
     }
     for (const ExtensionInfo& info : extension_table()) {
@@ -49,6 +51,9 @@ const char* string_named(Context& ctx, GLenum name) {
     case GL_SHADING_LANGUAGE_VERSION: return strings_of(ctx.api).language.c_str();
     case GL_EXTENSIONS:
       if (!ctx.is_core()) return strings_of(ctx.api).extensions.c_str();
+      break;
+    case GL_PROGRAM_ERROR_STRING_ARB:
+      if (ctx.is_compat()) return ctx.assembly.error_string.c_str();
       break;
   }
   return ctx.fail_enum("string name", name);
@@ -92,7 +97,8 @@ const GLubyte* api::get_stringi(Context& ctx, GLenum name, GLuint index) {
   if (name != GL_EXTENSIONS) return ctx.fail_enum("indexed string name", name);
   GLuint position = 0;
   for (const ExtensionInfo& info : extension_table()) {
-    if (ctx.has(info.extension) && position++ == index) return reinterpret_cast<const GLubyte*>(registry_text + info.name);
+    if (ctx.has(info.extension) && position++ == index)
+      return reinterpret_cast<const GLubyte*>(registry_text + info.name);
   }
   return ctx.fail(GL_INVALID_VALUE, "index {} is not below {}", index, position);
 }

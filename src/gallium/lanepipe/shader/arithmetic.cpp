@@ -40,7 +40,7 @@ Word componentwise(Op op, const Word& a, const Word& b, const Word& c) {
 
     case Op::rcp: return 1.0F / a.f();
     case Op::sqrt: return sqrt(a.f());
-    case Op::rsq: return 1.0F / sqrt(a.f());
+    case Op::rsq: return emit_inverse_sqrt(a.f());
     case Op::ex2: return emit_exp2(a.f());
     case Op::lg2: return emit_log2(a.f());
     case Op::pow: return emit_pow(a.f(), b.f());

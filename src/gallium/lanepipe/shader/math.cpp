@@ -19,6 +19,7 @@ namespace {
 constexpr float infinity = std::numeric_limits<float>::infinity();
 constexpr float pi = std::numbers::pi_v<float>;
 constexpr unsigned mantissa_bits = 23;
+constexpr float rounder = 0x1.8p23F;  ///< Adding it leaves the nearest whole number in the low bits.
 
 /// The coefficients start with the constant term.
 F32 polynomial(F32 x, std::initializer_list<float> coefficients) {
@@ -34,8 +35,10 @@ F32 log2_of_positive(F32 x) {
   // x = 2^exponent * m, with m between sqrt(1/2) and sqrt(2).
   const I32 exponent = (as<I32>(x) - as<I32>(F32(std::numbers::sqrt2_v<float> / 2))) >> mantissa_bits;
   const F32 m = as<F32>(as<I32>(x) - (exponent << mantissa_bits));
-  const F32 s = (m - 1.0F) / (m + 1.0F);
-  return fma(s, polynomial(s * s, {2.88539042F, 0.961588291F, 0.595782322F}), to_f32(exponent));
+  const F32 t = m - 1.0F;
+  const F32 slope = polynomial(t, {1.44269496F, -0.721352792F, 0.480923247F, -0.36023938F, 0.2870983F, -0.248879938F,
+                                   0.234047178F, -0.145807902F});
+  return fma(t, slope, to_f32(exponent));
 }
 
 F32 whole_power(F32 x, unsigned exponent) {
@@ -45,12 +48,11 @@ F32 whole_power(F32 x, unsigned exponent) {
 }
 
 struct HalfTurns {
-  F32 rest;     ///< Between -pi/2 and pi/2.
+  F32 rest;      ///< Between -pi/2 and pi/2.
   U32 odd_sign;  ///< The sign bit, if the number of half turns is odd.
 };
 
 HalfTurns remove_half_turns(F32 x) {
-  constexpr float rounder = 0x1.8p23F;  // Adding it leaves the nearest whole number in the low bits.
   constexpr auto pi_error = static_cast<float>(std::numbers::pi - pi);
   const F32 shifted = fma(x, std::numbers::inv_pi_v<float>, rounder);
   const F32 turns = shifted - rounder;
@@ -62,13 +64,23 @@ HalfTurns remove_half_turns(F32 x) {
 
 }  // namespace
 
+F32 emit_inverse_sqrt(F32 x) {
+  // A square root and a division would hold the one divider for as long as sixty other operations take.
+  const F32 finite = min(std::numeric_limits<float>::max(), x);
+  const F32 guess = as<F32>(0x5f0b3800U - (as<U32>(finite) >> 1));  // Halves and negates the exponent.
+  const F32 y = guess * fma(-(finite * guess), guess, 1.891F);      // Ten bits are right.
+  const F32 residue = fma(-(finite * y), y, 1.0F);
+  return fma(y * residue, fma(residue, 0.375F, 0.5F), y);
+}
+
 F32 emit_exp2(F32 x) {
-  // The two ends of this range have the exponents of zero and infinity.
-  const F32 bounded = min(128.0F, max(-127.0F, x));
-  const F32 whole = floor(bounded);
-  const F32 scale = as<F32>((to_i32(whole) + 127) << mantissa_bits);
-  return scale *
-         polynomial(bounded - whole, {1.0F, 0.693151312F, 0.24016445F, 0.0557999147F, 0.0090170286F, 0.00186713074F});
+  // The scale is half of the nearest power of two, so that it is finite whenever the result is.
+  constexpr float biased_rounder = rounder + 126;
+  const F32 bounded = min(128.0F, max(-126.0F, x));
+  const F32 shifted = bounded + biased_rounder;
+  const F32 rest = bounded - (shifted - biased_rounder);
+  return as<F32>(as<U32>(shifted) << mantissa_bits) *
+         polynomial(rest, {2.0F, 1.38629396F, 0.48044484F, 0.111014676F, 0.0193430358F, 0.00265294336F});
 }
 
 F32 emit_log2(F32 x) {

@@ -5,7 +5,10 @@
 /// Transcendental functions from exact operations alone, so that every CPU gives the same bits.
 namespace lp::driver {
 
-/// Relative error below 2e-7; exact for whole numbers.
+/// Relative error below 1e-7; exact for powers of four. Zero gives a large finite number, so that normalizing a null
+/// vector makes no NaN.
+jit::F32 emit_inverse_sqrt(jit::F32 x);
+/// Relative error below 2e-7; exact for whole numbers. Results below 2^-125.5 are zero.
 jit::F32 emit_exp2(jit::F32 x);
 /// Relative error below 4e-7; exact for powers of two.
 jit::F32 emit_log2(jit::F32 x);

@@ -46,6 +46,9 @@ double worst(Error kind, FunctionRef<F32(F32)> function, double (*reference)(dou
 }
 
 TEST(ShaderMath, StaysWithinItsErrorBounds) {
+  const auto inverse_sqrt = [](double x) { return 1 / std::sqrt(x); };
+  EXPECT_LT(worst(Error::relative, &emit_inverse_sqrt, inverse_sqrt, 1e-37, 4), 1e-7);
+  EXPECT_LT(worst(Error::relative, &emit_inverse_sqrt, inverse_sqrt, 4, 3e38), 1e-7);
   EXPECT_LT(worst(Error::relative, &emit_exp2, std::exp2, -125, 127.99), 2e-7);
   EXPECT_LT(worst(Error::relative, &emit_log2, std::log2, 0.01, 4), 4e-7);
   EXPECT_LT(worst(Error::relative, &emit_log2, std::log2, 4, 1e38), 4e-7);
@@ -58,6 +61,8 @@ TEST(ShaderMath, StaysWithinItsErrorBounds) {
 TEST(ShaderMath, IsExactWhereShadersCountOnIt) {
   EXPECT_EQ(apply(&emit_exp2, {0, 10, -3, 200, -infinity}), (std::vector<float>{1, 1024, 0.125, infinity, 0}));
   EXPECT_EQ(apply(&emit_log2, {1, 1024, 0.125, 0, infinity}), (std::vector<float>{0, 10, -3, -infinity, infinity}));
+  EXPECT_EQ(apply(&emit_inverse_sqrt, {1, 4, 0.0625}), (std::vector<float>{1, 0.5, 4}));
+  EXPECT_EQ(apply([](F32 x) { return x * emit_inverse_sqrt(x * x); }, {0, -2}), (std::vector<float>{0, -1}));
   EXPECT_TRUE(std::isnan(apply(&emit_log2, {-1})[0]));
   EXPECT_EQ(apply(&emit_cos, {0})[0], 1);
   EXPECT_EQ(apply([](F32 y) { return emit_pow(y * 0.0F, y); }, {0, 0.1F, -1}), (std::vector<float>{1, 0, infinity}));
