@@ -31,6 +31,7 @@ enum class StateGroup : uint8_t {
   clip_planes,
   points,
   viewport,
+  program_parameters,
 };
 using StateGroups = EnumSet<StateGroup>;
 

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <type_traits>
+
+#include "mesa/hooks.h"
+#include "mesa/legacy/immediate/state.h"
+#include "mesa/legacy/list/recorder.h"
+
+/// glBegin, glEnd and what may come between them.
+namespace lp::gl {
+
+/// Returns false, with an error, if nothing can be drawn.
+bool immediate_begin(Context& ctx, GLenum mode);
+void immediate_end(Context& ctx);
+
+/// The part of set_attribute for slots that the batch does not hold, and for a position outside glBegin and glEnd.
+void set_steady_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value, unsigned size);
+
+/// As immediate_attribute, for any slot of a batch. Components from `size` on are those of (0, 0, 0, 1).
+inline void set_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value, unsigned size = 4) {
+  if (ctx.immediate.recorder) [[unlikely]] {
+    return record_attribute(ctx, slot, value);
+  }
+  Batch& batch = ctx.immediate.batch;
+  if (slot == slot_generic0) {
+    if (ctx.mode & gate_begin_end) return batch.add_vertex(value, size);
+  } else if (batch.holds(slot)) {
+    return batch.set(slot, value, size);
+  }
+  set_steady_attribute(ctx, slot, value, size);
+}
+
+/// The current value, which VertexState::current is only while no vertices wait.
+pipe::Bits4 immediate_current(Context& ctx, unsigned slot);
+
+/// Sets an attribute from each enabled array, the position last. It knows nothing of primitive restart.
+void array_element(Context& ctx, GLint index);
+
+/// The components of glVertex, glTexCoord and the like, as floats.
+template <unsigned size, typename T>
+pipe::Bits4 scaled_value(const T* components) {
+  pipe::Vec4 value{0, 0, 0, 1};
+  for (unsigned i = 0; i < size; ++i) value[i] = static_cast<float>(components[i]);
+  return std::bit_cast<pipe::Bits4>(value);
+}
+
+/// Those of glColor and glNormal: GL 2.1 table 2.9.
+template <unsigned size, typename T>
+pipe::Bits4 normalized_value(const T* components) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return scaled_value<size>(components);
+  } else {
+    constexpr double range = std::numeric_limits<std::make_unsigned_t<T>>::max();
+    pipe::Vec4 value{0, 0, 0, 1};
+    for (unsigned i = 0; i < size; ++i) {
+      value[i] = static_cast<float>((std::is_signed_v<T> ? 2.0 * components[i] + 1 : components[i]) / range);
+    }
+    return std::bit_cast<pipe::Bits4>(value);
+  }
+}
+
+}  // namespace lp::gl

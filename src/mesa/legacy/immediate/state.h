@@ -1,0 +1,17 @@
+#pragma once
+
+#include "mesa/legacy/immediate/batch.h"
+
+namespace lp::gl {
+
+class VertexRecorder;
+
+struct ImmediateState {
+  Batch batch;
+  VertexRecorder* recorder = nullptr;  ///< While a display list takes the attributes in the batch's place.
+  unsigned client_active_texture = 0;  ///< Part of GL_CLIENT_VERTEX_ARRAY_BIT.
+  GLint locked_first = 0;
+  GLsizei locked_count = 0;
+};
+
+}  // namespace lp::gl
