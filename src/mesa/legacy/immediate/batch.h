@@ -32,7 +32,7 @@ class Batch {
   size_t bytes() const { return size_t{vertex_count_} * width_ * sizeof(pipe::Bits4); }
 
   /// Starts to hold a slot. The vertices so far get `value`.
-  void add_slot(unsigned slot, const pipe::Bits4& value);
+  void add_slot(unsigned slot, const pipe::Bits4& value, unsigned size);
   /// What the next vertex will have in a slot that is held.
   const pipe::Bits4& get(unsigned slot) const { return next_[columns_[slot]]; }
   /// Components from `size` on are those of (0, 0, 0, 1).

@@ -16,14 +16,11 @@ namespace lp::gl {
 bool immediate_begin(Context& ctx, GLenum mode);
 void immediate_end(Context& ctx);
 
-/// The part of set_attribute for slots that the batch does not hold, and for a position outside glBegin and glEnd.
+/// For a slot that the batch does not hold, or a position outside glBegin and glEnd.
 void set_steady_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value, unsigned size);
 
-/// As immediate_attribute, for any slot of a batch. Components from `size` on are those of (0, 0, 0, 1).
-inline void set_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value, unsigned size = 4) {
-  if (ctx.immediate.recorder) [[unlikely]] {
-    return record_attribute(ctx, slot, value);
-  }
+/// For any slot of a batch. Components from `size` on are those of (0, 0, 0, 1).
+inline void set_batch_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value, unsigned size = 4) {
   Batch& batch = ctx.immediate.batch;
   if (slot == slot_generic0) {
     if (ctx.mode & gate_begin_end) return batch.add_vertex(value, size);
@@ -31,6 +28,14 @@ inline void set_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value,
     return batch.set(slot, value, size);
   }
   set_steady_attribute(ctx, slot, value, size);
+}
+
+/// Where every command that sets an attribute ends.
+inline void set_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value, unsigned size) {
+  if (ctx.immediate.recorder) [[unlikely]] {
+    return record_attribute(ctx, slot, value);
+  }
+  set_batch_attribute(ctx, slot, value, size);
 }
 
 /// The current value, which VertexState::current is only while no vertices wait.

@@ -1,0 +1,2 @@
+mesa_sources += files('arrays.cpp', 'batch.cpp', 'immediate.cpp')
+mesa_tables += files('immediate.api')
