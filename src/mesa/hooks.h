@@ -44,6 +44,8 @@ struct FramebufferInfo {
   bool fixed_point = true;      ///< No colour buffer is a float one: GL_FIXED_ONLY clamps.
 
   bool operator==(const FramebufferInfo&) const = default;
+  /// Resolves a choice of glClampColor.
+  bool clamps(GLenum choice) const { return choice == GL_FIXED_ONLY ? fixed_point : choice == GL_TRUE; }
 };
 
 FramebufferInfo describe_draw_framebuffer(Context& ctx);

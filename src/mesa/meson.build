@@ -16,6 +16,9 @@ subdir('texture')
 subdir('framebuffer')
 subdir('program')
 subdir('state_tracker')
+subdir('legacy/assembly')
+subdir('legacy/fixed')
+subdir('legacy/immediate')
 
 fs = import('fs')
 generated_headers = ['registry.h', 'registry_enums.h']

@@ -122,7 +122,7 @@ const Pipeline* prepare_draw(Context& ctx) {
 }
 
 void set_primitive_sink(Context& ctx, pipe::PrimitiveSink* sink) {
-  ctx.tracker.sink = sink;
+  ctx.set(ctx.tracker.sink, sink, {Dirty::legacy_program});
   ctx.pipe->set_primitive_sink(sink);
 }
 

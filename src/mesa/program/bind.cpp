@@ -7,6 +7,7 @@
 #include "mesa/legacy/assembly/state.h"
 #include "mesa/legacy/fixed/shaders.h"
 #include "mesa/program/state.h"
+#include "mesa/state_tracker/tracker.h"
 
 namespace lp::gl {
 namespace {
@@ -24,9 +25,11 @@ void choose_legacy_stages(Context& ctx, Pipeline& pipeline) {
   };
   try_assembly(vertex, ctx.assembly.vertex);
   try_assembly(fragment, ctx.assembly.fragment);
-  if (!stages[fragment]) stages[fragment] = fixed_fragment_stage(ctx);
   pipeline.fixed_vertex = !stages[vertex];
-  if (pipeline.fixed_vertex) stages[vertex] = fixed_vertex_stage(ctx, stages[fragment].get());
+  if (!stages[fragment]) stages[fragment] = fixed_fragment_stage(ctx, pipeline.fixed_vertex);
+  if (!pipeline.fixed_vertex) return;
+  const bool only_rasterized = !pipeline.stage(pipe::Stage::geometry) && !ctx.tracker.sink;
+  stages[vertex] = fixed_vertex_stage(ctx, only_rasterized ? stages[fragment].get() : nullptr);
 }
 
 Pipeline choose_stages(Context& ctx) {

@@ -10,9 +10,13 @@ ExecutableStage::ExecutableStage(std::shared_ptr<pipe::Shader> compiled) : shade
   for (const unsigned unit : SetBits(info.samplers)) {
     samplers.push_back({static_cast<uint8_t>(unit), static_cast<uint8_t>(unit), source.samplers[unit]});
   }
-  if (source.stage != pipe::Stage::vertex) return;
   for (size_t i = 0; i < source.inputs.size(); ++i) {
-    if (info.inputs_read[i] != 0) attributes_read |= 1U << source.inputs[i].index;
+    if (info.inputs_read[i] == 0) continue;
+    const tgsi::Varying& input = source.inputs[i];
+    if (input.semantic == tgsi::Semantic::attribute) attributes_read |= 1U << input.index;
+    if (input.semantic == tgsi::Semantic::color) varyings_read.colors |= 1U << input.index;
+    if (input.semantic == tgsi::Semantic::texcoord) varyings_read.texcoords |= 1U << input.index;
+    if (input.semantic == tgsi::Semantic::fog) varyings_read.fog = true;
   }
 }
 

@@ -20,6 +20,13 @@ struct SamplerUse {
   bool external = false;  ///< It reads TEXTURE_EXTERNAL_OES.
 };
 
+/// The varyings of the compatibility profile.
+struct LegacyVaryings {
+  uint8_t colors = 0;     ///< Bit 0 is the primary colour, and bit 1 the secondary.
+  uint8_t texcoords = 0;  ///< A bit for each.
+  bool fog = false;
+};
+
 /// One stage, ready to draw with, whether it came from GLSL, from assembly or from fixed function.
 struct ExecutableStage {
   ExecutableStage() = default;
@@ -33,6 +40,7 @@ struct ExecutableStage {
   std::vector<StateLoad> state;
   std::vector<SamplerUse> samplers;
   uint32_t attributes_read = 0;  ///< Of a vertex stage: a bit for each attribute slot.
+  LegacyVaryings varyings_read;
 };
 
 /// What a draw runs, by pipe::Stage; null for a stage that is absent.

@@ -27,9 +27,7 @@ std::span<BlendTarget> blend_targets(Context& ctx, std::optional<GLuint> buffer)
   return check_index(ctx, *buffer, limits::draw_buffers) ? all.subspan(*buffer, 1) : std::span<BlendTarget>();
 }
 
-bool clamps(Context& ctx, GLenum choice) {
-  return choice == GL_FIXED_ONLY ? describe_draw_framebuffer(ctx).fixed_point : choice == GL_TRUE;
-}
+bool clamps(Context& ctx, GLenum choice) { return describe_draw_framebuffer(ctx).clamps(choice); }
 
 }  // namespace
 

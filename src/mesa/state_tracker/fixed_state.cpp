@@ -16,9 +16,7 @@ uint8_t to_bits(const std::array<bool, size>& flags) {
   return bits;
 }
 
-bool clamps(const Context& ctx, GLenum choice) {
-  return choice == GL_FIXED_ONLY ? ctx.tracker.framebuffer.fixed_point : choice == GL_TRUE;
-}
+bool clamps(const Context& ctx, GLenum choice) { return ctx.tracker.framebuffer.clamps(choice); }
 
 /// A colour component that follows the clamping of fragment colours.
 float fragment_constant(const Context& ctx, float value) {

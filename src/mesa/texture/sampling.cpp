@@ -135,7 +135,8 @@ std::optional<FixedTexture> fixed_function_texture(Context& ctx, unsigned index)
   if (!can_sample(ctx, texture, images, sampler)) return std::nullopt;
   const InternalFormat& format = *images.format;
   return FixedTexture{{.target = describe(texture.target).lookup, .shadow = compares(sampler, format)},
-                      format.has_depth() ? texture.parameters.depth_mode : format.base};
+                      format.has_depth() ? texture.parameters.depth_mode : format.base,
+                      format.description().type() == format::ChannelType::unorm};
 }
 
 }  // namespace lp::gl

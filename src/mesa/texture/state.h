@@ -48,6 +48,7 @@ bool is_target_enabled(Context& ctx, GLenum target);
 struct FixedTexture {
   tgsi::Sampler kind;  ///< `shadow` if it compares.
   GLenum base_format;  ///< For a depth texture, its depth mode.
+  bool unit_range;     ///< Its texels lie in [0, 1].
 };
 /// Nothing if no target is enabled, or if the texture is incomplete.
 std::optional<FixedTexture> fixed_function_texture(Context& ctx, unsigned unit);

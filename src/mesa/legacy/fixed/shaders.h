@@ -11,7 +11,7 @@ namespace lp::gl {
 
 /// It writes only what `fragment` reads; or every varying if that is null.
 std::shared_ptr<const ExecutableStage> fixed_vertex_stage(Context& ctx, const ExecutableStage* fragment);
-std::shared_ptr<const ExecutableStage> fixed_fragment_stage(Context& ctx);
+std::shared_ptr<const ExecutableStage> fixed_fragment_stage(Context& ctx, bool fixed_vertex);
 
 enum class FogMode : uint8_t { none, linear, exp, exp2 };
 

@@ -183,10 +183,10 @@ class VertexEmitter {
     }
   }
 
-  void write_face(unsigned face, const Src& ambient, const Gathered& sums) {
+  void write_face(unsigned face, const Src& ambient_light, const Gathered& sums) {
     using enum MaterialProperty;
     const Semantic semantic = face == 0 ? Semantic::color : Semantic::back_color;
-    Src primary = b_.mad(ambient, material(face, MaterialProperty::ambient), material(face, emission));
+    Src primary = b_.mad(ambient_light, material(face, ambient), material(face, emission));
     primary = add_product(primary, sums.diffuse, material(face, diffuse));
     Src secondary = b_.imm(0);
     Src& highlighted = key_.lighting.separate_specular ? secondary : primary;
