@@ -96,13 +96,13 @@ struct DrawState {
 
 /// Consecutive primitives of one instance of one strip, fan, loop or list.
 struct Piece {
-  uint32_t first_element = 0;  ///< Of the whole strip, as is the count.
-  uint32_t element_count = 0;
-  uint32_t first_primitive = 0;  ///< Quads and polygons count as their triangles.
-  uint32_t primitive_count = 0;
-  uint32_t base_vertex = 0;
-  uint32_t instance = 0;
-  uint32_t first_id = 0;  ///< The primitive ID of the strip's first.
+  uint32_t first_element;  ///< Of the whole strip, as is the count.
+  uint32_t element_count;
+  uint32_t first_primitive;  ///< Quads and polygons count as their triangles.
+  uint32_t primitive_count;
+  uint32_t base_vertex;
+  uint32_t instance;
+  uint32_t first_id;  ///< The primitive ID of the strip's first.
 };
 
 /// The unit of geometry work.

@@ -91,11 +91,4 @@ void emit_color_write(Builder& b, const ColorKey& key, const BlendSources& sourc
   }
 }
 
-bool uses_second_color(const pipe::TargetBlend& blend) {
-  const auto is_second = [](BlendFactor factor) {
-    return factor >= BlendFactor::second_color && factor <= BlendFactor::inverse_second_alpha;
-  };
-  return is_second(blend.rgb.source) || is_second(blend.rgb.target) || is_second(blend.alpha.source) || is_second(blend.alpha.target);
-}
-
 }  // namespace lp::driver

@@ -16,6 +16,4 @@ struct BlendSources {
 /// 17.3.9).
 void emit_color_write(jit::Builder& b, const ColorKey& key, const BlendSources& sources, jit::Ptr texels, jit::Bool lanes);
 
-bool uses_second_color(const pipe::TargetBlend& blend);
-
 }  // namespace lp::driver

@@ -7,6 +7,7 @@
 
 #include "gallium/lanepipe/resource/memory.h"
 #include "gallium/pipe/resource.h"
+#include "util/unique_id.h"
 
 namespace lp::driver {
 
@@ -54,8 +55,12 @@ class Buffer final : public pipe::Buffer, public Resource {
  public:
   explicit Buffer(size_t size) : pipe::Buffer(size), Resource(size) {}
 
-  /// Changes when the contents may have. Draws copy the constants that they read, and this says when to copy again.
-  std::atomic<uint32_t> version = 0;
+  /// No two buffers share one, and it changes when the contents may have.
+  uint64_t version() const { return version_; }
+  void note_change() { version_ = unique_id(); }
+
+ private:
+  std::atomic<uint64_t> version_ = unique_id();
 };
 
 inline Buffer& driver_buffer(pipe::Buffer& buffer) { return static_cast<Buffer&>(buffer); }

@@ -26,8 +26,13 @@ void Queue::submit() {
 
 void Queue::wait(uint64_t number) {
   // No worker is woken for a scene that this thread is about to start, and may well finish first.
-  if (open_ && number == last_number_) std::exchange(open_, nullptr)->close();
+  if (is_open(number)) std::exchange(open_, nullptr)->close();
   pool().wait(*timeline_, number);
+}
+
+bool Queue::poll(uint64_t number) {
+  if (is_open(number)) submit();
+  return pool().poll(*timeline_, number);
 }
 
 void Queue::use(Resource& resource, Use use) {
@@ -45,9 +50,13 @@ void Queue::settle(Texture& texture) {
   }
 }
 
+void Queue::prepare_to_read(const Resource& resource) {
+  if (open_scene_uses(resource, Use::write)) submit();
+}
+
 void Queue::prepare_to_sample(Texture& texture) {
   settle(texture);
-  if (open_scene_uses(texture, Use::write)) submit();
+  prepare_to_read(texture);
 }
 
 void Queue::prepare_to_sample_early(Texture& texture) {

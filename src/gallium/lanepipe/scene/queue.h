@@ -24,13 +24,26 @@ class Queue {
   /// The number of the newest scene, be it open or not.
   uint64_t last_number() const { return last_number_; }
 
+  bool is_open(uint64_t number) const { return open_ && number == last_number_; }
+
+  /// As Scene::add_task, which must be the last step of a call: it ends a scene that has become full.
+  template <typename Work>
+  void add_task(const Rect& area, const Work& work) {
+    scene().add_task(area, work);
+    if (open_->is_full()) submit();
+  }
+
   void submit();
+  /// Whether the scene of this number has finished. If not, it is set going.
+  bool poll(uint64_t number);
   /// Until the scene of this number has finished.
   void wait(uint64_t number);
   void finish() { wait(last_number_); }
 
   // Each of these readies the open scene for a use, and so may end it. Once all are ready, use() records each.
 
+  /// For a read that heeds clear flags, from any tile.
+  void prepare_to_read(const Resource& resource);
   void prepare_to_sample(Texture& texture);
   /// Geometry does not wait its turn, so what it samples must be finished.
   void prepare_to_sample_early(Texture& texture);

@@ -94,6 +94,13 @@ void Pool::wait(const Timeline& timeline, uint64_t number) {
       idle(seen, threads_->progress, threads_->sleeping_callers);
     }
   }
+  if (find([](const Job& job) { return job.has_work(); })) announce_work();
+}
+
+bool Pool::poll(const Timeline& timeline, uint64_t number) {
+  if (timeline.finished >= number) return true;
+  announce_work();
+  return false;
 }
 
 void Pool::wait_for_early(Job& job) {

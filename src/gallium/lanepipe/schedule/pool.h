@@ -33,6 +33,8 @@ class Pool {
 
   /// Helps with a timeline until the job of this number has finished.
   void wait(const Timeline& timeline, uint64_t number);
+  /// Whether that has happened. If not, it makes sure that the workers are at it.
+  bool poll(const Timeline& timeline, uint64_t number);
   /// Helps with a job until the early tasks that it has so far are done.
   void wait_for_early(Job& job);
   /// Waits for the closed jobs that get in the way of a use of `resource`, apart from those of one timeline.

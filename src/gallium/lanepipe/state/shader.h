@@ -1,20 +1,14 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <utility>
 
 #include "gallium/pipe/resource.h"
 #include "gallium/tgsi/scan.h"
+#include "util/unique_id.h"
 
 namespace lp::driver {
-
-/// A number that has not been given out before. Keys name objects by these, since addresses come round again.
-inline uint64_t unique_id() {
-  static std::atomic<uint64_t> last = 0;
-  return ++last;
-}
 
 class Shader final : public pipe::Shader {
  public:

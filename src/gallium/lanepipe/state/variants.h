@@ -26,7 +26,7 @@ struct Variant {
 /// The bytes that tell one variant from another.
 class VariantKey {
  public:
-  enum class Kind : char { linkage, vertex, geometry, project, cull, raster, shade };
+  enum class Kind : char { linkage, vertex, geometry, cull, raster, shade };
 
   template <typename... Parts>
   VariantKey& reset(Kind kind, const Parts&... parts) {

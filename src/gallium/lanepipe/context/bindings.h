@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "gallium/lanepipe/raster/state.h"
+#include "gallium/lanepipe/state/shader.h"
+#include "gallium/pipe/context.h"
+#include "util/bits.h"
+
+namespace lp::driver {
+
+struct SamplerBinding {
+  pipe::SamplerView view;
+  pipe::SamplerState state;
+};
+
+struct BufferBinding {
+  std::shared_ptr<pipe::Buffer> buffer;
+  size_t offset = 0;
+  size_t size = 0;
+};
+
+struct StageBindings {
+  std::shared_ptr<const Shader> shader;
+  std::span<const std::byte> constants;
+  std::array<BufferBinding, tgsi::max_constant_buffers> buffers;
+  std::array<SamplerBinding, tgsi::max_samplers> samplers;
+};
+
+/// The stages that a draw runs.
+enum class DrawStage : uint8_t { vertex, geometry, fragment };
+constexpr std::array draw_stages{DrawStage::vertex, DrawStage::geometry, DrawStage::fragment};
+
+/// What may have changed since the last draw.
+enum class Change : uint8_t {
+  pipeline,  ///< Anything that PipelineKeys are made from.
+  framebuffer,
+  primitive_values,
+  fragment_values,
+  counters,
+  resources,  ///< Something other than a draw has used a texture, which may be bound.
+  vertex_formats,
+  vertex_inputs,
+  constants,  ///< One for each DrawStage, as is the next.
+  samplers = constants + draw_stages.size(),
+};
+using Changes = EnumSet<Change>;
+
+constexpr Change of_stage(Change first, DrawStage stage) {
+  return static_cast<Change>(static_cast<unsigned>(first) + static_cast<unsigned>(stage));
+}
+
+/// A context's state, as it was set.
+struct Bindings {
+  std::array<StageBindings, draw_stages.size()> stages;
+  std::array<pipe::VertexArray, pipe::max_vertex_arrays> arrays;
+  std::array<pipe::Bits4, pipe::max_vertex_arrays> vertex_values{};
+  uint32_t enabled_arrays = 0;
+
+  pipe::Rasterizer rasterizer;
+  pipe::Viewport viewport;
+  std::array<pipe::Vec4, pipe::max_clip_planes> clip_planes{};
+  pipe::PolygonStipple stipple{};
+  pipe::Tests tests;
+  pipe::Blend blend;
+  pipe::Framebuffer framebuffer;
+  pipe::StreamOutput* stream = nullptr;
+  pipe::PrimitiveSink* sink = nullptr;
+  std::vector<std::shared_ptr<SampleCounter>> counters;
+  unsigned corners = 3;  ///< Of the primitives that are being drawn.
+
+  StageBindings& stage(DrawStage stage) { return stages[static_cast<size_t>(stage)]; }
+  const StageBindings& stage(DrawStage stage) const { return stages[static_cast<size_t>(stage)]; }
+  const Shader* shader(DrawStage which) const { return stage(which).shader.get(); }
+
+  const pipe::Surface& target(unsigned index) const {
+    return index == depth_target ? framebuffer.depth : index == stencil_target ? framebuffer.stencil : framebuffer.colors[index];
+  }
+  bool is_multisampled() const { return rasterizer.multisample && framebuffer.samples > 1; }
+};
+
+}  // namespace lp::driver

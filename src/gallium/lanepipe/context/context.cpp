@@ -1,0 +1,195 @@
+#include "gallium/lanepipe/context/context.h"
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "gallium/lanepipe/context/batcher.h"
+#include "gallium/lanepipe/context/queries.h"
+#include "gallium/lanepipe/context/transfers.h"
+#include "gallium/lanepipe/geometry/assemble.h"
+#include "gallium/lanepipe/schedule/pool.h"
+#include "gallium/lanepipe/statistics.h"
+
+namespace lp::driver {
+namespace {
+
+class Fence final : public pipe::Fence {
+ public:
+  Fence(std::shared_ptr<Timeline> timeline, uint64_t number) : timeline_(std::move(timeline)), number_(number) {}
+
+  bool is_done() override { return pool().poll(*timeline_, number_); }
+  void wait() override { pool().wait(*timeline_, number_); }
+
+ private:
+  std::shared_ptr<Timeline> timeline_;
+  uint64_t number_;
+};
+
+std::optional<DrawStage> draw_stage(pipe::Stage stage) {
+  if (stage == pipe::Stage::vertex) return DrawStage::vertex;
+  if (stage == pipe::Stage::geometry) return DrawStage::geometry;
+  return stage == pipe::Stage::fragment ? std::optional(DrawStage::fragment) : std::nullopt;
+}
+
+class Context final : public pipe::Context {
+ public:
+  void set_shader(pipe::Stage which, const std::shared_ptr<pipe::Shader>& shader) override {
+    const std::optional<DrawStage> stage = draw_stage(which);
+    if (!stage || bound_.shader(*stage) == shader.get()) return;
+    bound_.stage(*stage).shader = std::static_pointer_cast<const Shader>(shader);
+    recorder_.note({Change::pipeline, Change::vertex_inputs, of_stage(Change::constants, *stage), of_stage(Change::samplers, *stage)});
+  }
+
+  void set_constants(pipe::Stage which, std::span<const std::byte> constants) override {
+    const std::optional<DrawStage> stage = draw_stage(which);
+    if (!stage) return;
+    bound_.stage(*stage).constants = constants;
+    recorder_.note({of_stage(Change::constants, *stage)});
+  }
+
+  void set_constant_buffer(pipe::Stage which, unsigned slot, const std::shared_ptr<pipe::Buffer>& buffer, size_t offset,
+                           size_t size) override {
+    const std::optional<DrawStage> stage = draw_stage(which);
+    if (!stage) return;
+    BufferBinding& binding = bound_.stage(*stage).buffers[slot];
+    if (binding.buffer != buffer) binding.buffer = buffer;
+    binding.offset = offset;
+    binding.size = size;
+  }
+
+  void set_sampler(pipe::Stage which, unsigned unit, const pipe::SamplerView& view, const pipe::SamplerState& state) override {
+    const std::optional<DrawStage> stage = draw_stage(which);
+    if (!stage) return;
+    SamplerBinding& binding = bound_.stage(*stage).samplers[unit];
+    set(binding.view, view, {of_stage(Change::samplers, *stage)});
+    set(binding.state, state, {of_stage(Change::samplers, *stage)});
+  }
+
+  void set_vertex_array(unsigned slot, const pipe::VertexArray& array) override {
+    pipe::VertexArray& old = bound_.arrays[slot];
+    if (old.format != array.format || old.divisor != array.divisor || !old.buffer != !array.buffer) recorder_.note({Change::vertex_formats});
+    set(old, array, {Change::vertex_inputs});
+  }
+  void set_enabled_arrays(uint32_t slots) override { set(bound_.enabled_arrays, slots, {Change::vertex_formats, Change::vertex_inputs}); }
+  void set_vertex_value(unsigned slot, const pipe::Bits4& value) override { set(bound_.vertex_values[slot], value, {Change::vertex_inputs}); }
+
+  void set_rasterizer(const pipe::Rasterizer& state) override {
+    set(bound_.rasterizer, state, {Change::pipeline, Change::primitive_values, Change::fragment_values});
+  }
+  /// No shader can choose a viewport, so only the first is ever used.
+  void set_viewport(unsigned index, const pipe::Viewport& viewport) override {
+    if (index == 0) set(bound_.viewport, viewport, {Change::primitive_values, Change::fragment_values});
+  }
+  void set_clip_planes(std::span<const pipe::Vec4, pipe::max_clip_planes> planes) override {
+    for (size_t index = 0; index < planes.size(); ++index) set(bound_.clip_planes[index], planes[index], {Change::primitive_values});
+  }
+  void set_polygon_stipple(const pipe::PolygonStipple& pattern) override { set(bound_.stipple, pattern, {Change::fragment_values}); }
+  void set_tests(const pipe::Tests& state) override { set(bound_.tests, state, {Change::pipeline, Change::fragment_values}); }
+  void set_blend(const pipe::Blend& state) override { set(bound_.blend, state, {Change::pipeline, Change::fragment_values}); }
+  void set_framebuffer(const pipe::Framebuffer& framebuffer) override {
+    set(bound_.framebuffer, framebuffer, {Change::pipeline, Change::framebuffer, Change::primitive_values, Change::fragment_values});
+  }
+  void set_stream_output(pipe::StreamOutput* output) override { set(bound_.stream, output, {Change::pipeline}); }
+  void set_primitive_sink(pipe::PrimitiveSink* sink) override { set(bound_.sink, sink, {Change::pipeline}); }
+
+  void draw(const pipe::Draw& draw) override {
+    if (!bound_.shader(DrawStage::vertex)) return;
+    count(Counter::draws);
+    set(bound_.corners, count_corners(draw.topology), {Change::pipeline});
+    const PipelineKeys& keys = recorder_.keys();
+    if (bound_.stream || bound_.sink || keys.stipples_lines || queries_.counts_primitives()) return draw_in_order(draw);
+    if (keys.rasterises) draw_in_batches(draw, nullptr, recorder_, queue_);
+  }
+
+  void clear_color(const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color, uint8_t write_mask) override {
+    driver::clear_color(queue_, surface, area, color, write_mask);
+  }
+  void clear_depth_stencil(const pipe::Surface& surface, const Rect& area, std::optional<float> depth, uint8_t stencil,
+                           uint8_t stencil_mask) override {
+    driver::clear_depth_stencil(queue_, surface, area, depth, stencil, stencil_mask);
+    recorder_.note({Change::resources});
+  }
+  void read(const pipe::Surface& surface, const Rect& area, const pipe::HostRows<std::byte>& rows) override {
+    read_rows(queue_, surface, area, rows);
+    report_lost_work();
+  }
+  void write(const pipe::Surface& surface, const Rect& area, const pipe::HostRows<const std::byte>& rows) override {
+    write_rows(queue_, surface, area, rows);
+  }
+  void copy(const pipe::Surface& to, int32_t x, int32_t y, const pipe::Surface& from, const Rect& area, pipe::Aspects aspects) override {
+    copy_area(queue_, to, x, y, from, area, aspects);
+    recorder_.note({Change::resources});
+  }
+
+  std::byte* map(pipe::Buffer& mapped, pipe::Access access) override {
+    Buffer& buffer = driver_buffer(mapped);
+    // Queued work only ever reads buffers.
+    if (access == pipe::Access::write || access == pipe::Access::discard) queue_.wait_to_change(buffer);
+    if (access != pipe::Access::read) buffer.note_change();
+    return buffer.data();
+  }
+  void write(pipe::Buffer& buffer, size_t offset, std::span<const std::byte> data) override {
+    if (!data.empty()) std::memmove(map(buffer, pipe::Access::write) + offset, data.data(), data.size());
+  }
+
+  std::shared_ptr<pipe::Query> create_query(pipe::QueryKind kind) override { return std::make_shared<Query>(kind); }
+  void begin_query(const std::shared_ptr<pipe::Query>& query) override {
+    queries_.begin(std::static_pointer_cast<Query>(query));
+    update_counters();
+  }
+  void end_query(const std::shared_ptr<pipe::Query>& query) override {
+    queries_.end(std::static_pointer_cast<Query>(query));
+    update_counters();
+  }
+  void pause_queries(bool paused) override {
+    queries_.pause(paused);
+    update_counters();
+  }
+  std::optional<uint64_t> query_result(pipe::Query& query, bool wait) override { return queries_.result(static_cast<Query&>(query), wait); }
+
+  std::shared_ptr<pipe::Fence> flush() override {
+    queue_.submit();
+    report_lost_work();
+    return std::make_shared<Fence>(queue_.timeline(), queue_.last_number());
+  }
+  void end_frame() override {
+    if (counting) report_counters();
+  }
+
+ private:
+  template <typename T>
+  void set(T& place, const T& value, Changes changes) {
+    if (place == value) return;
+    place = value;
+    recorder_.note(changes);
+  }
+
+  void update_counters() { set(bound_.counters, queries_.sample_counters(), {Change::pipeline, Change::counters}); }
+
+  void draw_in_order(const pipe::Draw& draw) {
+    if (bound_.stream) {
+      for (const pipe::StreamTarget& target : bound_.stream->targets) {
+        if (target.stride != 0 && target.buffer) map(*target.buffer, pipe::Access::write);
+      }
+    }
+    OrderedEffects effects{bound_.stream, bound_.rasterizer.discard ? nullptr : bound_.sink};
+    draw_in_batches(draw, &effects, recorder_, queue_);
+    queries_.add_primitives(effects);
+  }
+
+  void report_lost_work() {
+    if (queue_.timeline()->out_of_memory.exchange(false)) throw std::bad_alloc();
+  }
+
+  Bindings bound_;
+  Queue queue_;
+  Recorder recorder_{bound_, queue_};
+  ActiveQueries queries_{queue_};
+};
+
+}  // namespace
+
+std::unique_ptr<pipe::Context> make_context() { return std::make_unique<Context>(); }
+
+}  // namespace lp::driver

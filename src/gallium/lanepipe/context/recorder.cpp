@@ -1,0 +1,162 @@
+#include "gallium/lanepipe/context/recorder.h"
+
+#include <utility>
+
+#include "gallium/lanepipe/context/values.h"
+
+namespace lp::driver {
+namespace {
+
+uint32_t targets_of(const PipelineKeys& keys) {
+  return keys.rasterises ? keys.fragment.raster_targets | keys.fragment.shade_targets : 0;
+}
+
+}  // namespace
+
+const PipelineKeys& Recorder::keys() {
+  constexpr Changes only_data{Change::vertex_inputs, of_stage(Change::constants, DrawStage::vertex),
+                              of_stage(Change::constants, DrawStage::fragment)};
+  if ((changes_ | only_data) != only_data) {
+    const bool was_stale = std::exchange(code_is_stale_, true);  // It stays so if the update runs out of memory.
+    code_is_stale_ = code_.update(bound_, changes_) || was_stale;
+  }
+  stale_ |= std::exchange(changes_, {});
+  return code_.keys();
+}
+
+bool Recorder::samples_anew(DrawStage stage) const {
+  const bool runs = stage == DrawStage::fragment ? code_.keys().raster.shades : bound_.shader(stage) != nullptr;
+  return runs && (code_is_stale_ || stale_.has(of_stage(Change::samplers, stage)));
+}
+
+/// Ends the open scene if the draw cannot join it.
+void Recorder::prepare_scene() {
+  if (is_in_open_scene() && queue_.scene().is_full()) queue_.submit();
+  if (!is_in_open_scene()) stale_ = Changes::all();
+  if (stale_.has_any({Change::framebuffer, Change::resources})) targets_in_use_ = 0;
+  for (const DrawStage stage : draw_stages) {
+    if (!samples_anew(stage)) continue;
+    for (const unsigned unit : SetBits(bound_.shader(stage)->info().samplers)) {
+      const std::shared_ptr<pipe::Texture>& sampled = bound_.stage(stage).samplers[unit].view.texture;
+      if (!sampled) continue;
+      Texture& texture = driver_texture(*sampled);
+      stage == DrawStage::fragment ? queue_.prepare_to_sample(texture) : queue_.prepare_to_sample_early(texture);
+    }
+  }
+  for (const unsigned target : SetBits(targets_of(code_.keys()) & ~targets_in_use_)) {
+    queue_.prepare_to_write(driver_texture(*bound_.target(target).texture));
+  }
+  if (is_in_open_scene()) return;
+  scene_number_ = queue_.scene().number();
+  stale_ = Changes::all();
+  code_is_stale_ = true;
+  targets_in_use_ = 0;
+  for (StageRecorder& stage : stages_) stage.forget_buffers();
+}
+
+const DrawState& Recorder::record() {
+  prepare_scene();
+  Arena& arena = queue_.scene().arena();
+  const bool new_samplers = samples_anew(DrawStage::vertex) || samples_anew(DrawStage::geometry) || samples_anew(DrawStage::fragment);
+  if (code_is_stale_) record_code();
+  if (stale_.has(Change::framebuffer)) record_targets();
+  if (stale_.has(Change::fragment_values)) record_fragment_values();
+  if (stale_.has(Change::counters)) record_counters();
+  if (stale_.has(Change::vertex_inputs)) record_inputs();
+  if (stale_.has(Change::primitive_values)) {
+    draw_.primitive = arena.make<PrimitiveState>(primitive_state(bound_));
+    if (!draw_.primitive->bounds.empty()) queue_.scene().reach(draw_.primitive->bounds);
+  }
+
+  const auto data = [&](DrawStage stage) { return stages_[static_cast<size_t>(stage)].data(); };
+  if (record_stage(DrawStage::vertex)) draw_.vertex_stage = data(DrawStage::vertex);
+  if (draw_.code->geometry && record_stage(DrawStage::geometry)) draw_.geometry_stage = arena.make<StageData>(data(DrawStage::geometry));
+  const bool new_stage = fragment_.code->shade && record_stage(DrawStage::fragment);
+  if (new_stage || code_is_stale_ || stale_.has_any({Change::framebuffer, Change::fragment_values, Change::counters})) {
+    fragment_.stage = data(DrawStage::fragment);
+    draw_.fragment = code_.keys().rasterises ? arena.make<FragmentState>(fragment_) : nullptr;
+  }
+  if (new_samplers || code_is_stale_ || stale_.has_any({Change::framebuffer, Change::resources})) use_targets();
+  stale_ = {};
+  code_is_stale_ = false;
+  return draw_;
+}
+
+void Recorder::record_code() {
+  Arena& arena = queue_.scene().arena();
+  arena.make<CodeSelector::Variants>(code_.variants());
+  draw_.code = arena.make<GeometryCode>(code_.geometry_code(bound_));
+  fragment_.code = arena.make<FragmentCode>(code_.fragment_code());
+}
+
+void Recorder::record_targets() {
+  Targets* const targets = queue_.scene().arena().make<Targets>();
+  targets->samples = bound_.framebuffer.samples;
+  for (unsigned target = 0; target < target_count; ++target) {
+    if (const pipe::Surface& surface = bound_.target(target)) targets->images[target] = image_of(surface);
+  }
+  fragment_.targets = targets;
+}
+
+void Recorder::use_targets() {
+  const PipelineKeys& keys = code_.keys();
+  has_feedback_ = false;
+  for (const unsigned target : SetBits(targets_of(keys))) {
+    Texture& texture = driver_texture(*bound_.target(target).texture);
+    queue_.use(texture, Use::write);
+    has_feedback_ |= queue_.scene().uses(texture, Use::sample);
+    if (target == stencil_target && keys.writes_stencil) texture.uniform_stencil = -1;
+  }
+  targets_in_use_ |= targets_of(keys);
+}
+
+/// Returns whether the stage's data has changed. New code may bring back a stage that missed some changes.
+bool Recorder::record_stage(DrawStage stage) {
+  const StageBindings& bound = bound_.stage(stage);
+  StageRecorder& recorder = stages_[static_cast<size_t>(stage)];
+  Arena& arena = queue_.scene().arena();
+  const bool new_constants = code_is_stale_ || stale_.has(of_stage(Change::constants, stage));
+  const bool new_samplers = samples_anew(stage);
+  if (new_constants) recorder.record_constants(bound, arena);
+  if (new_samplers) recorder.record_samplers(bound, queue_);
+  return recorder.record_buffers(bound, arena) || new_constants || new_samplers;
+}
+
+void Recorder::record_inputs() {
+  const std::vector<tgsi::Varying>& declared = bound_.shader(DrawStage::vertex)->source().inputs;
+  const std::span inputs = queue_.scene().arena().raw_array<VertexInput>(declared.size());
+  for (size_t index = 0; index < inputs.size(); ++index) inputs[index] = vertex_input(bound_, declared[index].index);
+  draw_.inputs = inputs.data();
+  arrays_are_kept_ = false;
+}
+
+void Recorder::record_fragment_values() {
+  Arena& arena = queue_.scene().arena();
+  FragmentValues* const values = arena.make<FragmentValues>(fragment_values(bound_));
+  if (bound_.rasterizer.polygon_stipple) values->stipple = arena.make<pipe::PolygonStipple>(bound_.stipple)->data();
+  fragment_.values = values;
+}
+
+void Recorder::record_counters() {
+  Arena& arena = queue_.scene().arena();
+  const std::span counters = arena.raw_array<SampleCounter*>(bound_.counters.size());
+  for (size_t index = 0; index < counters.size(); ++index) {
+    counters[index] = arena.make<std::shared_ptr<SampleCounter>>(bound_.counters[index])->get();
+  }
+  fragment_.counters = counters;
+}
+
+bool Recorder::keep_arrays() {
+  if (arrays_are_kept_) return true;
+  arrays_are_kept_ = true;
+  for (const unsigned slot : SetBits(bound_.enabled_arrays)) {
+    if (const std::shared_ptr<pipe::Buffer>& buffer = bound_.arrays[slot].buffer) {
+      queue_.use(driver_buffer(*buffer), Use::fetch);
+    } else {
+      arrays_are_kept_ = false;
+    }
+  }
+  return arrays_are_kept_;
+}
+
+}  // namespace lp::driver

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "gallium/lanepipe/context/bindings.h"
+#include "gallium/lanepipe/scene/queue.h"
+#include "gallium/lanepipe/state/stage.h"
+
+namespace lp::driver {
+
+/// Copies one stage's constants and descriptors into the open scene.
+class StageRecorder {
+ public:
+  const StageData& data() const { return data_; }
+
+  void record_constants(const StageBindings& bound, Arena& arena);
+  void record_samplers(const StageBindings& bound, Queue& queue);
+  /// Constant buffers are copied too, so that writing to one never waits. Returns whether any had to be copied again.
+  bool record_buffers(const StageBindings& bound, Arena& arena);
+  /// The scene has ended, and the copies with it.
+  void forget_buffers() { copies_ = {}; }
+
+ private:
+  struct Copy {
+    uint64_t version = 0;
+    size_t offset = 0;
+    size_t size = 0;
+
+    bool operator==(const Copy&) const = default;
+  };
+
+  StageData data_;
+  std::array<Copy, tgsi::max_constant_buffers> copies_{};
+  std::array<ConstantBuffer, tgsi::max_constant_buffers> buffers_{};
+};
+
+}  // namespace lp::driver

@@ -1,0 +1,166 @@
+#include "gallium/lanepipe/context/transfers.h"
+
+#include <cstring>
+
+#include "gallium/format/pack.h"
+#include "gallium/lanepipe/resource/rows.h"
+#include "gallium/lanepipe/schedule/pool.h"
+#include "gallium/lanepipe/texel/codec.h"
+#include "util/options.h"
+
+namespace lp::driver {
+namespace {
+
+/// Up to this many texels are not worth sharing between threads, and are cheap to copy so as not to wait.
+bool is_small(const Rect& area) { return int64_t{area.width()} * area.height() <= 256 * 256; }
+
+template <typename Work>
+void run_here(const Rect& area, const Work& work) {
+  const jit::FloatMode float_mode;
+  for_each_tile(area, work);
+}
+
+/// `mask` has all_bits when the whole texel changes.
+void clear(Queue& queue, const pipe::Surface& surface, const Rect& asked, const Texel& value, const Texel& mask) {
+  Texture& texture = driver_texture(*surface.texture);
+  const Image image = image_of(surface);
+  const Rect area = asked & image.rect();
+  const uint32_t layers = surface.layer_count;
+  if (area.empty()) return;
+  if (area == image.rect() && mask == all_bits && !debug(Debug::no_fast_clear)) {
+    queue.prepare_to_replace(texture);
+    queue.use(texture, Use::write);
+    for (uint32_t layer = 0; layer < layers; ++layer) queue.scene().add_clear(image.layer(layer), value);
+    return texture.note_clear(surface.level);
+  }
+  queue.prepare_to_write(texture);
+  queue.use(texture, Use::write);
+  queue.add_task(area, [=](TileIndex tile) {
+    for (uint32_t layer = 0; layer < layers; ++layer) image.layer(layer).clear(tile, area, value, mask);
+  });
+}
+
+bool covers_texture(const pipe::Surface& surface, const Rect& area) {
+  const pipe::TextureShape& shape = surface.texture->shape();
+  const Rect whole = image_of(surface).rect();
+  return shape.levels == 1 && surface.layer_count == shape.layers && (area & whole) == whole;
+}
+
+/// Queues the change of one rectangle of a texture.
+template <typename Work>
+void change(Queue& queue, Texture& texture, const Rect& area, const Work& work) {
+  queue.use(texture, Use::write);
+  queue.add_task(area, work);
+}
+
+void note_unknown_stencil(Texture& texture, pipe::Format source) {
+  const format::Description& layout = format::describe(source);
+  if (layout.has_stencil() || layout.is_color()) texture.uniform_stencil = -1;
+}
+
+}  // namespace
+
+void clear_color(Queue& queue, const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color, uint8_t write_mask) {
+  const format::Description& layout = format::describe(surface.format);
+  Texel value{};
+  if (layout.is_integer()) {
+    format::pack_integer(layout, value.data(), {&color, 1}, layout.type() == format::ChannelType::sint);
+  } else {
+    format::pack_float(layout, value.data(), std::array{std::bit_cast<format::FloatColor>(color)});
+  }
+  const Texel mask = written_bits(layout, write_mask);
+  if (mask != Texel{}) clear(queue, surface, area, value, mask == written_bits(layout, 0xf) ? all_bits : mask);
+}
+
+void clear_depth_stencil(Queue& queue, const pipe::Surface& surface, const Rect& area, std::optional<float> depth,
+                         uint8_t stencil, uint8_t stencil_mask) {
+  const format::Description& layout = format::describe(surface.format);
+  Texture& texture = driver_texture(*surface.texture);
+  if (!layout.has_depth()) depth.reset();
+  if (!layout.has_stencil()) stencil_mask = 0;
+  // While every texel has one stencil, a clear that leaves it so may write all of it, or none.
+  const int before = texture.uniform_stencil;
+  const int merged = (stencil & stencil_mask) | (before & ~stencil_mask);
+  if (before >= 0 && (merged == before || covers_texture(surface, area))) {
+    stencil = static_cast<uint8_t>(merged);
+    stencil_mask = layout.has_stencil() && (depth || merged != before) ? 0xff : 0;
+    texture.uniform_stencil = merged;
+  } else if (stencil_mask != 0) {
+    texture.uniform_stencil = stencil_mask == 0xff && covers_texture(surface, area) ? stencil : -1;
+  }
+  if (!depth && stencil_mask == 0) return;
+
+  Texel value{};
+  Texel mask{};
+  const auto add_to_mask = [&](format::Channel channel, uint32_t bits) { mask[channel.shift / 32] |= bits << channel.shift % 32; };
+  if (depth) {
+    format::pack_depth(layout, value.data(), {&*depth, 1});
+    add_to_mask(layout.depth(), ~0U >> (32 - layout.depth().bits));
+  }
+  if (stencil_mask != 0) {
+    format::pack_stencil(layout, value.data(), {&stencil, 1});
+    add_to_mask(layout.stencil(), stencil_mask);
+  }
+  const bool is_whole = depth.has_value() == layout.has_depth() && stencil_mask == (layout.has_stencil() ? 0xff : 0);
+  clear(queue, surface, area, value, is_whole ? all_bits : mask);
+}
+
+void read_rows(Queue& queue, const pipe::Surface& surface, const Rect& area, const pipe::HostRows<std::byte>& rows) {
+  const Texture& texture = driver_texture(*surface.texture);
+  const auto work = [image = image_of(surface), area, rows](TileIndex tile) { read_tile(image, tile, area, rows); };
+  pool().wait_for_users(texture, Use::sample, queue.timeline().get());
+  if (is_small(area) && !texture.may_conflict(Use::sample)) return run_here(area, work);
+  // Each tile is read as soon as it is drawn, while it is still in the cache.
+  queue.add_task(area, work);
+  queue.finish();
+}
+
+void write_rows(Queue& queue, const pipe::Surface& surface, const Rect& area, const pipe::HostRows<const std::byte>& rows) {
+  Texture& texture = driver_texture(*surface.texture);
+  if (area.empty()) return;
+  note_unknown_stencil(texture, rows.format);
+  const auto work_from = [&](const pipe::HostRows<const std::byte>& source) {
+    return [image = image_of(surface), area, source](TileIndex tile) { write_tile(image, tile, area, source); };
+  };
+  if (is_small(area) && !texture.may_conflict(Use::write)) return run_here(area, work_from(rows));
+  queue.prepare_to_write(texture);
+  if (!is_small(area)) {
+    change(queue, texture, area, work_from(rows));
+    return queue.finish();
+  }
+  const ptrdiff_t stride = ptrdiff_t{area.width()} * format::describe(rows.format).bytes;
+  std::byte* const copy = queue.scene().arena().raw_array<std::byte>(stride * area.height(), 16).data();
+  for (int32_t y = 0; y < area.height(); ++y) std::memcpy(copy + y * stride, rows.data + y * rows.stride, stride);
+  change(queue, texture, area, work_from({rows.format, copy, stride}));
+}
+
+void copy_area(Queue& queue, const pipe::Surface& to, int32_t x, int32_t y, const pipe::Surface& from, const Rect& area,
+               pipe::Aspects aspects) {
+  if (area.empty()) return;
+  const Image source = image_of(from);
+  const Image target = image_of(to);
+  const int32_t dx = area.x0 - x;
+  const int32_t dy = area.y0 - y;
+  const bool stays_in_tile = dx == 0 && dy == 0;
+  if (source.data == target.data && !stays_in_tile) {
+    const Rect whole{0, 0, area.width(), area.height()};
+    const pipe::TextureShape shape{.format = from.texture->shape().format,
+                                   .width = static_cast<uint32_t>(whole.x1),
+                                   .height = static_cast<uint32_t>(whole.y1),
+                                   .samples = source.samples};
+    const pipe::Surface between{std::make_shared<Texture>(shape), from.format};
+    copy_area(queue, between, 0, 0, from, area, pipe::Aspects::all);
+    return copy_area(queue, to, x, y, between, whole, aspects);
+  }
+
+  Texture& written = driver_texture(*to.texture);
+  Texture& read = driver_texture(*from.texture);
+  if (aspects != pipe::Aspects::depth) note_unknown_stencil(written, from.format);
+  queue.prepare_to_write(written);
+  if (!stays_in_tile) queue.prepare_to_read(read);
+  queue.use(read, Use::sample);
+  const Rect moved{x, y, x + area.width(), y + area.height()};
+  change(queue, written, moved, [=](TileIndex tile) { copy_to_tile(target, tile, moved, source, dx, dy, aspects); });
+}
+
+}  // namespace lp::driver

@@ -1,0 +1,115 @@
+#include "gallium/lanepipe/context/values.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "gallium/lanepipe/resource/resource.h"
+
+namespace lp::driver {
+namespace {
+
+Projection projection_of(const Bindings& bound) {
+  const pipe::Viewport& viewport = bound.viewport;
+  Projection projection{.scale = viewport.scale,
+                        .translate = viewport.translate,
+                        .near = bound.rasterizer.clip_half_z ? 0.0F : -1.0F,
+                        .planes = view_planes | guard_planes | 1U << plane_w};
+  if (!bound.rasterizer.depth_clamp) projection.planes |= 1U << plane_near | 1U << plane_far;
+  for (size_t axis = 0; axis < 2; ++axis) {
+    projection.scale[axis] *= subpixels;
+    projection.translate[axis] *= subpixels;
+    const float scale = projection.scale[axis] == 0 ? 1 : projection.scale[axis];
+    const auto unprojected = [&](int32_t coordinate) { return (static_cast<float>(coordinate) - projection.translate[axis]) / scale; };
+    const float low = unprojected(lowest_coordinate + subpixels);
+    const float high = unprojected(highest_coordinate - subpixels);
+    projection.guard[2 * axis] = std::min(low, high);
+    projection.guard[2 * axis + 1] = std::max(low, high);
+  }
+  return projection;
+}
+
+/// The pixels whose centres lie in the viewport.
+Rect pixels_of(const pipe::Viewport& viewport) {
+  const auto edge = [&](size_t axis, float side) {
+    return static_cast<int32_t>(std::ceil(viewport.translate[axis] + side * std::abs(viewport.scale[axis]) - 0.5F));
+  };
+  return {edge(0, -1), edge(1, -1), edge(0, 1), edge(1, 1)};
+}
+
+/// A difference in depth that is sure to survive rounding to a float and then to the buffer. Zero for float buffers.
+float depth_unit(const pipe::Surface& depth) {
+  const format::Channel channel = depth ? format::describe(depth.format).depth() : format::Channel{.bits = 24};
+  return channel.type == format::ChannelType::sfloat ? 0 : 2.0F / static_cast<float>(1 << std::min<int>(channel.bits, 24));
+}
+
+PolygonOffset polygon_offset(const Bindings& bound) {
+  const pipe::Rasterizer& rasterizer = bound.rasterizer;
+  if (!rasterizer.offset[static_cast<size_t>(pipe::Fill::solid)]) return {};
+  constexpr float unbounded = std::numeric_limits<float>::max();
+  const float unit = depth_unit(bound.framebuffer.depth);
+  const float limit = rasterizer.offset_clamp;
+  return {1, rasterizer.offset_factor, rasterizer.offset_units * (unit != 0 ? unit : 1), limit < 0 ? limit : -unbounded,
+          limit > 0 ? limit : unbounded};
+}
+
+}  // namespace
+
+PrimitiveState primitive_state(const Bindings& bound) {
+  const pipe::Framebuffer& framebuffer = bound.framebuffer;
+  const Rect bounds =
+      bound.viewport.scissor & Rect{0, 0, static_cast<int32_t>(framebuffer.width), static_cast<int32_t>(framebuffer.height)};
+  return {.rasterizer = bound.rasterizer,
+          .projection = projection_of(bound),
+          .clip_planes = bound.clip_planes,
+          .polygon_bounds = bounds & pixels_of(bound.viewport),
+          .bounds = bounds,
+          .tiles_across = divide_up(framebuffer.width, tile_size),
+          .tiles_down = divide_up(framebuffer.height, tile_size),
+          .layers = framebuffer.layers,
+          .depth_unit = depth_unit(framebuffer.depth),
+          .multisample = bound.is_multisampled()};
+}
+
+FragmentValues fragment_values(const Bindings& bound) {
+  FragmentValues values{.offset = polygon_offset(bound),
+                        .alpha_reference = bound.tests.alpha_reference,
+                        .framebuffer_height = static_cast<float>(bound.framebuffer.height),
+                        .up = bound.rasterizer.upper_left_origin ? -1 : 1,
+                        .sample_mask = bound.tests.sample_mask,
+                        .blend_constant = bound.blend.constant};
+  for (size_t side = 0; side < 2; ++side) {
+    const pipe::StencilFace& face = bound.tests.stencil[side];
+    values.stencil[side] = {face.reference, face.value_mask, face.write_mask};
+  }
+  if (bound.rasterizer.depth_clamp) {
+    const float near = bound.viewport.translate[2] - (bound.rasterizer.clip_half_z ? 0 : bound.viewport.scale[2]);
+    const float far = bound.viewport.translate[2] + bound.viewport.scale[2];
+    values.lowest_depth = std::clamp(std::min(near, far), 0.0F, 1.0F);
+    values.highest_depth = std::clamp(std::max(near, far), 0.0F, 1.0F);
+  }
+  return values;
+}
+
+VertexInput vertex_input(const Bindings& bound, unsigned slot) {
+  if ((bound.enabled_arrays >> slot & 1) == 0) return {.value = bound.vertex_values[slot]};
+  static constexpr std::array<std::byte, 64> zeros{};
+  const pipe::VertexArray& array = bound.arrays[slot];
+  VertexInput input{.base = zeros.data(), .divisor = array.divisor};
+  size_t reach = std::numeric_limits<int32_t>::max();  // Routines hold offsets in 32 bits.
+  if (array.buffer) {
+    const size_t size = array.buffer->size();
+    if (array.offset > size || size - array.offset < array.format.bytes()) return input;
+    reach = std::min(reach, size - array.offset - array.format.bytes());
+    input.base = driver_buffer(*array.buffer).data() + array.offset;
+  } else if (array.offset != 0) {
+    input.base = reinterpret_cast<const std::byte*>(array.offset);
+  } else {
+    return input;
+  }
+  input.stride = array.stride;
+  input.last = static_cast<uint32_t>(reach) / std::max(array.stride, 1U);
+  return input;
+}
+
+}  // namespace lp::driver

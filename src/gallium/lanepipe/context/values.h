@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gallium/lanepipe/context/bindings.h"
+#include "gallium/lanepipe/geometry/state.h"
+
+/// Puts the fixed-function state into the forms in which routines read it.
+namespace lp::driver {
+
+PrimitiveState primitive_state(const Bindings& bound);
+/// All but the stipple pattern.
+FragmentValues fragment_values(const Bindings& bound);
+VertexInput vertex_input(const Bindings& bound, unsigned slot);
+
+}  // namespace lp::driver
