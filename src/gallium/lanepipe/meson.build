@@ -6,4 +6,21 @@ layout_dep = declare_dependency(
 subdir('texel')
 subdir('shader')
 
-driver_dep = declare_dependency(dependencies: [texel_dep, shader_dep])
+driver_sources = files(
+  'screen.cpp', 'statistics.cpp',
+  'context/batcher.cpp', 'context/code.cpp', 'context/context.cpp', 'context/pipeline_keys.cpp',
+  'context/queries.cpp', 'context/recorder.cpp', 'context/stage_recorder.cpp', 'context/transfers.cpp',
+  'context/values.cpp',
+  'geometry/assemble.cpp', 'geometry/batch.cpp', 'geometry/binner.cpp', 'geometry/clipper.cpp', 'geometry/cull.cpp',
+  'geometry/decomposer.cpp', 'geometry/project.cpp', 'geometry/shader_routines.cpp', 'geometry/stream.cpp',
+  'geometry/widener.cpp',
+  'raster/blend.cpp', 'raster/depth_stencil.cpp', 'raster/fragment_io.cpp', 'raster/hidden.cpp', 'raster/raster.cpp',
+  'raster/setup.cpp', 'raster/shade.cpp', 'raster/tile.cpp',
+  'resource/image.cpp', 'resource/memory.cpp', 'resource/rows.cpp',
+  'scene/queue.cpp', 'scene/scene.cpp',
+  'schedule/cpu_count.cpp', 'schedule/job.cpp', 'schedule/pool.cpp',
+  'state/linkage.cpp', 'state/variants.cpp',)
+driver_needs = [texel_dep, shader_dep]
+driver_dep = declare_dependency(
+  dependencies: driver_needs,
+  link_with: static_library('driver', driver_sources, dependencies: driver_needs, implicit_include_directories: false))

@@ -60,13 +60,15 @@ void note_unknown_stencil(Texture& texture, pipe::Format source) {
 
 }  // namespace
 
-void clear_color(Queue& queue, const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color, uint8_t write_mask) {
+void clear_color(Queue& queue, const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color,
+                 uint8_t write_mask) {
   const format::Description& layout = format::describe(surface.format);
   Texel value{};
   if (layout.is_integer()) {
     format::pack_integer(layout, value.data(), {&color, 1}, layout.type() == format::ChannelType::sint);
   } else {
-    format::pack_float(layout, value.data(), std::array{std::bit_cast<format::FloatColor>(color)});
+    const auto floats = std::bit_cast<format::FloatColor>(color);
+    format::pack_float(layout, value.data(), {&floats, 1});
   }
   const Texel mask = written_bits(layout, write_mask);
   if (mask != Texel{}) clear(queue, surface, area, value, mask == written_bits(layout, 0xf) ? all_bits : mask);
@@ -92,7 +94,9 @@ void clear_depth_stencil(Queue& queue, const pipe::Surface& surface, const Rect&
 
   Texel value{};
   Texel mask{};
-  const auto add_to_mask = [&](format::Channel channel, uint32_t bits) { mask[channel.shift / 32] |= bits << channel.shift % 32; };
+  const auto add_to_mask = [&](format::Channel channel, uint32_t bits) {
+    mask[channel.shift / 32] |= bits << channel.shift % 32;
+  };
   if (depth) {
     format::pack_depth(layout, value.data(), {&*depth, 1});
     add_to_mask(layout.depth(), ~0U >> (32 - layout.depth().bits));
@@ -115,7 +119,8 @@ void read_rows(Queue& queue, const pipe::Surface& surface, const Rect& area, con
   queue.finish();
 }
 
-void write_rows(Queue& queue, const pipe::Surface& surface, const Rect& area, const pipe::HostRows<const std::byte>& rows) {
+void write_rows(Queue& queue, const pipe::Surface& surface, const Rect& area,
+                const pipe::HostRows<const std::byte>& rows) {
   Texture& texture = driver_texture(*surface.texture);
   if (area.empty()) return;
   note_unknown_stencil(texture, rows.format);
