@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
@@ -13,10 +14,11 @@
 
 namespace lp::jit {
 
-struct Recording;
+class Recording;
 
 /// How a 32-bit value is held in memory. Loads extend it, and stores keep its low bits.
 enum class Element : uint8_t { u8, s8, u16, s16, word };
+constexpr unsigned size_of(Element element) { return 1u << static_cast<unsigned>(element) / 2; }
 
 /// A rare branch is kept out of the way: nothing is hoisted from it, and its values are the first to be spilled.
 enum class Likelihood : uint8_t { unknown, rare };
@@ -164,12 +166,18 @@ class Builder {
   }
   /// The words at `offset` and `offset + 4`, from one 64-bit access.
   std::pair<U32, U32> gather_pair(Ptr base, I32 offset, Bool mask = true);
+  /// The four words from each lane's `offset` on, by plain loads: far quicker than four gathers.
+  std::array<U32, 4> gather_quad(Ptr base, I32 offset);
+  /// Writes the four words of every lane, active or not, at `address + stride * lane`.
+  void store_quads(Ptr address, const std::array<U32, 4>& words, uint32_t stride = 16);
+  /// The reverse.
+  std::array<U32, 4> load_quads(Ptr address, uint32_t stride = 16);
   /// Writes the lanes that are active and in `mask`. Where they collide, the highest lane wins.
   template <typename T>
   void scatter(Ptr base, I32 offset, const T& value, Bool mask = true, Element element = Element::word) {
     scatter_words(base, offset, as<U32>(value), mask, element);
   }
-  /// `table[index % entries]` by permutes, far quicker than a gather. `entries` is 16, 32 or 64 words, all readable.
+  /// `table[index % entries]` by permutes, far quicker than a gather. `entries` is 8, 16, 32 or 64 words, all readable.
   template <typename T>
   T lookup(Ptr table, unsigned entries, I32 index) {
     return as<T>(lookup_word(table, entries, index));
@@ -210,6 +218,7 @@ class Builder {
   U32 compress_store_words(Ptr address, U32 value, Bool mask);
   Value gather(Kind kind, Ptr base, I32 offset, Bool mask, bool invariant);
   void scatter_words(Ptr base, I32 offset, U32 value, Bool mask, Element element);
+  std::array<U32, 4> load_quads(FunctionRef<Ptr(unsigned lane)> address_of);
   U32 lookup_word(Ptr table, unsigned entries, I32 index);
   uint32_t declare_variable(Kind kind, Value initial);
   Value read_variable(uint32_t variable);
@@ -265,6 +274,9 @@ class ScratchArray {
   void store(U32 index, U32 value) const;
 
  private:
+  Ptr row(U32 index) const;
+  I32 lane_offsets(U32 index) const;
+
   Builder* builder_;
   Ptr memory_;
   uint32_t size_;

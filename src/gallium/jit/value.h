@@ -25,7 +25,7 @@ struct Value {
 namespace detail {
 
 enum class Kind : uint8_t { f32, i32, u32, f64, i64, u64, boolean };
-enum class Binary : uint8_t { add, sub, mul, div, rem, min, max, bit_and, bit_or, bit_xor, shl, shr, eq, ne, lt, le };
+enum class Binary : uint8_t { add, sub, mul, div, rem, min, max, bit_and, bit_or, bit_xor, shl, shr, eq, lt, le };
 
 Value binary(Binary operation, Kind kind, Value a, Value b);
 Value negate(Kind kind, Value a);
@@ -307,6 +307,8 @@ I32 reduce_max(I32 a);
 U32 reduce_min(U32 a);
 U32 reduce_max(U32 a);
 U32 reduce_or(U32 a);
+U32 reduce_min_u16(U32 a);  ///< Of the low halves and of the high halves.
+U32 reduce_max_u16(U32 a);
 
 namespace detail {
 Value swap_lanes(Value a, unsigned distance);
@@ -327,7 +329,7 @@ template <typename T>
 T permute(T a, I32 index) {
   return T(detail::permute(a.value(), index.value()));
 }
-/// The same from the table of a's lanes followed by b's, modulo twice the lane count.
+/// The same from the table of a's lanes followed by b's, modulo twice the lane count. Not all three may be constants.
 template <typename T>
 T permute(T a, T b, I32 index) {
   return T(detail::permute(a.value(), b.value(), index.value()));

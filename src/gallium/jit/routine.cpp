@@ -1,0 +1,89 @@
+#include "gallium/jit/routine.h"
+
+#include <pthread.h>
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "util/bits.h"
+#include "util/options.h"
+
+namespace lp::jit {
+namespace {
+
+/// The frames of one thread: one for each depth of routines that call routines.
+class Frames {
+ public:
+  std::byte* enter(size_t size) {
+    if (depth_ == frames_.size()) frames_.emplace_back();
+    Frame& frame = frames_[depth_];
+    if (frame.size < size) {
+      const size_t lines = divide_up(size, sizeof(Line));
+      frame = {std::make_unique_for_overwrite<Line[]>(lines), lines * sizeof(Line)};
+    }
+    ++depth_;
+    return reinterpret_cast<std::byte*>(frame.lines.get());
+  }
+  void leave() { --depth_; }
+
+ private:
+  struct alignas(64) Line {
+    std::byte bytes[64];
+  };
+  struct Frame {
+    std::unique_ptr<Line[]> lines;
+    size_t size = 0;
+  };
+
+  std::vector<Frame> frames_;
+  size_t depth_ = 0;
+};
+
+/// A key frees the frames, not a thread_local's destructor: programs still draw in their exit handlers, after those.
+Frames& thread_frames() {
+  thread_local Frames* frames = nullptr;
+  if (frames) return *frames;
+  static const pthread_key_t key = [] {
+    pthread_key_t created;
+    pthread_key_create(&created, [](void*) { delete std::exchange(frames, nullptr); });
+    return created;
+  }();
+  frames = new Frames;
+  pthread_setspecific(key, frames);
+  return *frames;
+}
+
+struct IsaInfo {
+  std::string_view option;
+  std::string_view name;
+  unsigned lanes;
+};
+constexpr IsaInfo isa_table[] = {{"portable", "portable", 16}, {"avx2", "AVX2", 8}, {"avx512", "AVX-512", 16}};
+
+const IsaInfo& info(Isa isa) { return isa_table[static_cast<size_t>(isa)]; }
+
+}  // namespace
+
+Target target_for(Isa isa) { return {isa, info(isa).lanes}; }
+
+Target default_target() {
+  Isa best = Isa::portable;
+  for (const Isa isa : {Isa::portable, Isa::avx2, Isa::avx512}) {
+    if (!cpu_supports(isa)) break;
+    best = isa;
+    if (options().isa == info(isa).option) break;
+  }
+  return target_for(best);
+}
+
+std::string_view isa_name(Isa isa) { return info(isa).name; }
+
+uint32_t Routine::run(const Routine* routine, uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
+  Frames& frames = thread_frames();
+  const uint32_t result = routine->entry_(a, b, c, d, frames.enter(routine->frame_size_), routine);
+  frames.leave();
+  return result;
+}
+
+}  // namespace lp::jit
