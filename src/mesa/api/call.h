@@ -42,9 +42,12 @@ struct Payload {
 /// Runs a call as its entry point would outside a display list: with the check for glBegin and the flush of vertices.
 void execute(Context& ctx, const Call& call);
 
+/// What becomes of a call while a display list is compiled.
+enum class Recording : uint8_t { store, done, runs_at_once, refused };
+
 // These two are generated from the `record` rows.
-Payload payload_of(Context& ctx, const Call& call);
-/// Runs the expression of a `record ... = EXPRESSION` row. False if the call has none.
-bool record_by_hand(Context& ctx, const Call& call);
+Payload payload_of(const Call& call);
+/// Runs the row's expression, if it has one.
+Recording start_recording(Context& ctx, const Call& call);
 
 }  // namespace lp::gl

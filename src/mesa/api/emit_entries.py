@@ -65,7 +65,7 @@ def element_bytes(pointer: Parameter) -> str:
 def payload(row: Row, command: Command) -> str:
     """The initialiser of the call's Payload; empty if it reads no memory."""
     pointers = [(index, parameter) for index, parameter in enumerate(command.parameters) if parameter.is_pointer]
-    if not pointers or row.expression:
+    if not pointers or row.expression or 'refused' in row.words:
         return ''
     index, pointer = pointers[-1]
     if 'image' in row.words:
@@ -77,18 +77,29 @@ def payload(row: Row, command: Command) -> str:
     return f'{{Payload::Kind::{kind}, {index}, {element_bytes(pointer)} * {count}}}'
 
 
-def call_case(command: Command, statements: str) -> str:
-    """A case that sees the arguments of `call` under their own names."""
-    unpack = ''.join(f'[[maybe_unused]] const auto {p.name} = from_argument<{p.type}>(call.arguments[{index}]); '
-                     for index, p in enumerate(command.parameters))
-    return f'    case Entry::{command.name}: {{ {unpack}{statements} }}'
+def call_switch(cases: list[tuple[Command, str]], default: str) -> list[str]:
+    """A switch whose statements see the arguments of `call` under their own names. Equal cases share their code."""
+    labels: dict[str, str] = {}
+    for command, statements in cases:
+        unpack = ''.join(f'const auto {p.name} = from_argument<{p.type}>(call.arguments[{index}]); '
+                         for index, p in enumerate(command.parameters) if re.search(rf'\b{p.name}\b', statements))
+        labels[unpack + statements] = labels.get(unpack + statements, '') + f'case Entry::{command.name}: '
+    return (['  switch (call.entry) {'] + [f'    {label}{{ {code} }}' for code, label in labels.items()]
+            + [f'    default: return {default};', '  }'])
+
+
+def recording(row: Row, command: Command) -> str:
+    """The statements that give the call's Recording; empty if it is always to be stored."""
+    if row.expression:
+        return f'[&] {{ {expression_body(row, command)} }}(); return Recording::done;'
+    if 'unless' in row.words:
+        return f'return {row.words["unless"]} ? Recording::runs_at_once : Recording::store;'
+    return 'return Recording::refused;' if 'refused' in row.words else ''
 
 
 def record_functions(records: list[tuple[Row, Command]]) -> list[str]:
-    lines = ['Payload payload_of([[maybe_unused]] Context& ctx, const Call& call) {', '  switch (call.entry) {']
-    lines += [call_case(command, f'return {found};') for row, command in records if (found := payload(row, command))]
-    lines += ['    default: return {};', '  }', '}']
-    lines += ['bool record_by_hand([[maybe_unused]] Context& ctx, const Call& call) {', '  switch (call.entry) {']
-    lines += [call_case(command, f'[&] {{ {expression_body(row, command)} }}(); return true;')
-              for row, command in records if row.expression]
-    return lines + ['    default: return false;', '  }', '}']
+    payloads = [(command, f'return {found};') for row, command in records if (found := payload(row, command))]
+    recordings = [(command, found) for row, command in records if (found := recording(row, command))]
+    return (['Payload payload_of(const Call& call) {'] + call_switch(payloads, '{}') + ['}']
+            + ['Recording start_recording(Context& ctx, const Call& call) {']
+            + call_switch(recordings, 'Recording::store') + ['}'])

@@ -60,6 +60,7 @@ constexpr int texture_stack_depth = 10;
 constexpr int attrib_stack_depth = 16;
 constexpr int client_attrib_stack_depth = 16;
 constexpr int list_nesting = 64;
+constexpr int list_range = 1 << 20;  ///< Of one glGenLists.
 constexpr int eval_order = 30;
 constexpr int name_stack_depth = 64;
 constexpr int pixel_map_table = 256;

@@ -45,6 +45,18 @@ GLuint Names::generate_block(GLuint count) {
   return first;
 }
 
+void Names::erase_block(GLuint first, GLuint count) {
+  const std::lock_guard lock(mutex_);
+  const uint64_t end = uint64_t{first} + count;
+  for (uint64_t name = first; name < std::min<uint64_t>(end, low_.size()); ++name) low_[name] = {};
+  if (count < high_.size()) {
+    for (uint64_t name = first; name < end && name <= UINT32_MAX; ++name) high_.erase(static_cast<GLuint>(name));
+  } else {
+    std::erase_if(high_, [&](const auto& entry) { return entry.first >= first && entry.first < end; });
+  }
+  lowest_free_ = std::min(lowest_free_, std::max(first, 1U));
+}
+
 bool Names::is_used(GLuint name) const {
   const std::lock_guard lock(mutex_);
   return existing(name) != nullptr;

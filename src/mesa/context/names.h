@@ -36,6 +36,8 @@ class Names {
   /// Whether the name is reserved or has an object.
   bool is_used(GLuint name) const;
   std::shared_ptr<Object> find_object(GLuint name) const;
+  /// Frees the names from `first` on, in time that is bounded by the names in use.
+  void erase_block(GLuint first, GLuint count);
 
  protected:
   /// Returns the object that the name had.

@@ -17,6 +17,11 @@ struct Elements {
   GLint base_vertex = 0;
 };
 
+/// In bytes; zero if it is not a type of indices.
+constexpr uint8_t index_size(GLenum type) {
+  return type == GL_UNSIGNED_SHORT ? 2 : type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_BYTE ? 1 : 0;
+}
+
 void draw_arrays(Context& ctx, GLenum mode, GLint first, GLsizei count, Instances instances);
 void draw_elements(Context& ctx, GLenum mode, const Elements& elements, Instances instances);
 void draw_feedback(Context& ctx, GLenum mode, GLuint name, GLsizei instance_count);

@@ -30,7 +30,7 @@ void bring_up_to_date(Context& ctx) {
 }
 
 [[gnu::cold]] bool refuse_mode(Context& ctx, GLenum mode) {
-  if (!has_mode(known_modes(ctx), mode)) return ctx.fail_enum("primitive mode", mode);
+  if (!is_known_mode(ctx, mode)) return ctx.fail_enum("primitive mode", mode);
   if (ctx.tracker.reason) return ctx.fail(ctx.tracker.error, "{}", ctx.tracker.reason);
   return ctx.fail(GL_INVALID_OPERATION, "the primitive mode does not suit the geometry shader or transform feedback");
 }
@@ -72,9 +72,8 @@ void draw_ranges(Context& ctx, GLenum mode, std::span<const pipe::DrawRange> ran
 
 /// Validates an indexed draw, and fills in all but its indices, ranges and instances.
 bool start_indexed_draw(Context& ctx, GLenum mode, GLenum type, pipe::Draw& draw) {
-  if (type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT && type != GL_UNSIGNED_INT) {
-    return ctx.fail_enum("index type", type);
-  }
+  draw.index_bytes = index_size(type);
+  if (draw.index_bytes == 0) return ctx.fail_enum("index type", type);
   if (!validate_array_draw(ctx, mode)) return false;
   if (ctx.is_es() && ctx.feedback.object->is_recording()) {
     return ctx.fail(GL_INVALID_OPERATION, "transform feedback cannot record an indexed draw");
@@ -86,10 +85,9 @@ bool start_indexed_draw(Context& ctx, GLenum mode, GLenum type, pipe::Draw& draw
     draw.index_buffer = buffer->storage.get();
   }
   draw.topology = static_cast<pipe::Topology>(mode);
-  draw.index_bytes = type == GL_UNSIGNED_BYTE ? 1 : type == GL_UNSIGNED_SHORT ? 2 : 4;
-  const uint32_t highest_index = UINT32_MAX >> (32 - 8 * draw.index_bytes);
-  draw.restart_index = vertex.restart_fixed_index ? highest_index : vertex.restart_index;
-  draw.restart = (vertex.restart || vertex.restart_fixed_index) && draw.restart_index <= highest_index;
+  const std::optional<uint32_t> restart = vertex.restart_index_for(draw.index_bytes);
+  draw.restart = restart.has_value();
+  draw.restart_index = restart.value_or(0);
   return true;
 }
 
@@ -136,6 +134,23 @@ void draw_from(Context& ctx, std::span<const pipe::VertexArray, slot_count> arra
   for (const unsigned slot : SetBits(slots)) ctx.pipe->set_vertex_array(slot, arrays[slot]);
   ctx.pipe->set_enabled_arrays(slots);
   ctx.pipe->draw(draw);
+}
+
+void draw_prepared(Context& ctx, std::span<const pipe::VertexArray> arrays, uint32_t slots,
+                   std::span<const pipe::Draw> draws) {
+  const ExecutableStage* vertex = ctx.tracker.pipeline.stage(pipe::Stage::vertex);
+  if (!vertex || !render_condition_passes(ctx)) return;
+  ctx.tracker.arrays_sent = false;
+  const pipe::VertexArray* array = arrays.data();
+  for (const unsigned slot : SetBits(slots)) {
+    if ((vertex->attributes_read >> slot) & 1) ctx.pipe->set_vertex_array(slot, *array);
+    ++array;
+  }
+  ctx.pipe->set_enabled_arrays(slots & vertex->attributes_read);
+  for (const pipe::Draw& draw : draws) {
+    const auto mode = static_cast<GLenum>(draw.topology);
+    if (has_mode(ctx.tracker.modes, mode) || refuse_mode(ctx, mode)) ctx.pipe->draw(draw);
+  }
 }
 
 void draw_arrays(Context& ctx, GLenum mode, GLint first, GLsizei count, Instances instances) {

@@ -19,6 +19,10 @@ bool validate_draw(Context& ctx, GLenum mode);
 void draw_from(Context& ctx, std::span<const pipe::VertexArray, slot_count> arrays, uint32_t slots,
                const pipe::Draw& draw);
 
+/// The same for several draws, with an array for each bit of `slots` alone. prepare_draw must have succeeded.
+void draw_prepared(Context& ctx, std::span<const pipe::VertexArray> arrays, uint32_t slots,
+                   std::span<const pipe::Draw> draws);
+
 /// Sends the application's primitives to `sink` in place of the rasteriser; null ends that.
 void set_primitive_sink(Context& ctx, pipe::PrimitiveSink* sink);
 

@@ -33,6 +33,17 @@ void send_samplers(Context& ctx) {
   }
 }
 
+void send_rasterizer(Context& ctx) {
+  Tracker& tracker = ctx.tracker;
+  const pipe::Rasterizer state = translate_rasterizer(ctx);
+  const ExecutableStage* fragment = tracker.pipeline.stage(pipe::Stage::fragment);
+  tracker.polygons_are_triangles = state.fill_front == pipe::Fill::solid && state.fill_back == pipe::Fill::solid &&
+                                   !state.polygon_smooth && !state.provoke_first && !tracker.sink &&
+                                   !tracker.pipeline.stage(pipe::Stage::geometry) &&
+                                   !(fragment && fragment->reads_primitive_id);
+  ctx.pipe->set_rasterizer(state);
+}
+
 void send_current_attributes(Context& ctx) {
   for (const unsigned slot : SetBits(std::exchange(ctx.vertex.changed_current, 0))) {
     ctx.pipe->set_vertex_value(slot, ctx.vertex.current[slot]);
@@ -49,7 +60,7 @@ void update_state(Context& ctx) {
 
   const DirtySet dirty = ctx.dirty;
   if (dirty.has(Dirty::textures)) send_samplers(ctx);
-  if (dirty.has(Dirty::rasterizer)) pipe.set_rasterizer(translate_rasterizer(ctx));
+  if (dirty.has(Dirty::rasterizer)) send_rasterizer(ctx);
   if (dirty.has(Dirty::viewport)) pipe.set_viewport(0, translate_viewport(ctx));
   if (dirty.has(Dirty::tests)) pipe.set_tests(translate_tests(ctx));
   if (dirty.has(Dirty::blend)) pipe.set_blend(translate_blend(ctx));

@@ -25,6 +25,9 @@ struct Tracker {
   bool has_positions = false;
   const char* arrays_error = nullptr;
 
+  /// Nothing could tell polygons from the triangles that they are split into for the last vertex to provoke.
+  bool polygons_are_triangles = false;
+
   pipe::PrimitiveSink* sink = nullptr;
   /// The vertex shaders of rectangles, by their outputs.
   std::vector<std::pair<std::vector<tgsi::Varying>, std::shared_ptr<pipe::Shader>>> rectangle_shaders;
@@ -45,5 +48,6 @@ void update_draw_validity(Context& ctx);
 
 /// A bit for each primitive mode that the context's API has.
 uint32_t known_modes(const Context& ctx);
+inline bool is_known_mode(const Context& ctx, GLenum mode) { return mode < 32 && ((known_modes(ctx) >> mode) & 1); }
 
 }  // namespace lp::gl

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "mesa/buffer/buffer.h"
 #include "mesa/vertex/attributes.h"
@@ -40,6 +41,13 @@ struct VertexArray : Object {
 
 struct VertexState {
   VertexState();
+
+  /// The index that restarts primitives, if indices of `bytes` bytes have one.
+  std::optional<uint32_t> restart_index_for(unsigned bytes) const {
+    const uint32_t highest = UINT32_MAX >> (32 - 8 * bytes);
+    if (restart_fixed_index) return highest;
+    return restart && restart_index <= highest ? std::optional(restart_index) : std::nullopt;
+  }
 
   NameTable<VertexArray> names;
   std::shared_ptr<VertexArray> default_array;
