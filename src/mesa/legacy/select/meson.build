@@ -1,0 +1,2 @@
+mesa_sources += files('select.cpp')
+mesa_tables += files('select.api')
