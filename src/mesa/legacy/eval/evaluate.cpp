@@ -73,10 +73,10 @@ class BorrowedAttributes {
 
   void set(unsigned slot, const Vector& value) {
     saved_[count_++] = {slot, immediate_current(ctx_, slot)};
-    set_attribute(ctx_, slot, scaled_value<4>(value.data()));
+    immediate_attribute(ctx_, slot, scaled_value<4>(value.data()));
   }
   void give_back() {
-    for (const auto& [slot, value] : std::span(saved_).first(count_)) set_attribute(ctx_, slot, value);
+    for (const auto& [slot, value] : std::span(saved_).first(count_)) immediate_attribute(ctx_, slot, value);
   }
 
  private:
@@ -128,7 +128,7 @@ void evaluate(Context& ctx, unsigned dimensions, double u, double v) {
   } else {
     apply(slot_normal, highest(map_normal, map_normal));
   }
-  set_attribute(ctx, slot_generic0, scaled_value<4>(value_at(*position, u, v).data()));
+  immediate_attribute(ctx, slot_generic0, scaled_value<4>(value_at(*position, u, v).data()));
   attributes.give_back();
 }
 

@@ -102,7 +102,7 @@ bool divert_pixels(Context& ctx, GLenum token) {
   if (ctx.select.mode == GL_FEEDBACK) {
     const auto& position = ctx.raster.position;
     put_token(ctx.select, token);
-    put_vertex(ctx.select, position.window, position.color, position.texcoords[0]);
+    put_vertex(ctx.select, position.window, position.colors[0], position.texcoords[0]);
   }
   return !is_rendering(ctx);
 }
