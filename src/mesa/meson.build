@@ -19,6 +19,10 @@ subdir('state_tracker')
 subdir('legacy/assembly')
 subdir('legacy/fixed')
 subdir('legacy/immediate')
+subdir('legacy/list')
+subdir('legacy/attrib')
+subdir('legacy/eval')
+subdir('legacy/select')
 
 fs = import('fs')
 generated_headers = ['registry.h', 'registry_enums.h']

@@ -7,52 +7,16 @@
 #include "mesa/context/debug.h"
 #include "mesa/feedback/feedback.h"
 #include "mesa/framebuffer/state.h"
-#if __has_include("mesa/legacy/assembly/state.h")
 #include "mesa/legacy/assembly/state.h"
-#else
-struct lp::gl::AssemblyState {};
-#endif
-#if __has_include("mesa/legacy/attrib/state.h")
 #include "mesa/legacy/attrib/state.h"
-#else
-struct lp::gl::AttribStackState {};
-#endif
-#if __has_include("mesa/legacy/eval/state.h")
 #include "mesa/legacy/eval/state.h"
-#else
-struct lp::gl::EvaluatorState {};
-#endif
-#if __has_include("mesa/legacy/fixed/state.h")
 #include "mesa/legacy/fixed/state.h"
-#else
-struct lp::gl::FixedState {};
-#endif
-#if __has_include("mesa/legacy/immediate/state.h")
 #include "mesa/legacy/immediate/state.h"
-#else
-struct lp::gl::ImmediateState {};
-#endif
-#if __has_include("mesa/legacy/list/state.h")
 #include "mesa/legacy/list/state.h"
-#else
-struct lp::gl::ListState {};
-#endif
-#if __has_include("mesa/legacy/raster/state.h")
 #include "mesa/legacy/raster/state.h"
-#else
-struct lp::gl::RasterState {};
-#endif
-#if __has_include("mesa/legacy/select/state.h")
 #include "mesa/legacy/select/state.h"
-#else
-struct lp::gl::SelectState {};
-#endif
 #include "mesa/pixel/state.h"
-#if __has_include("mesa/program/state.h")
 #include "mesa/program/state.h"
-#else
-struct lp::gl::ProgramState {};
-#endif
 #include "mesa/query/query.h"
 #include "mesa/state/state.h"
 #include "mesa/state_tracker/tracker.h"

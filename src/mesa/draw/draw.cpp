@@ -120,7 +120,7 @@ const Pipeline* prepare_draw(Context& ctx) {
 }
 
 void set_primitive_sink(Context& ctx, pipe::PrimitiveSink* sink) {
-  ctx.set(ctx.tracker.sink, sink, {Dirty::legacy_program});
+  ctx.set(ctx.tracker.sink, sink, {Dirty::legacy_program, Dirty::rasterizer});
   ctx.pipe->set_primitive_sink(sink);
 }
 

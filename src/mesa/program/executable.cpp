@@ -10,6 +10,7 @@ ExecutableStage::ExecutableStage(std::shared_ptr<pipe::Shader> compiled) : shade
   for (const unsigned unit : SetBits(info.samplers)) {
     samplers.push_back({static_cast<uint8_t>(unit), static_cast<uint8_t>(unit), source.samplers[unit]});
   }
+  reads_primitive_id = info.system_values.has(tgsi::SystemValue::primitive_id);
   for (size_t i = 0; i < source.inputs.size(); ++i) {
     if (info.inputs_read[i] == 0) continue;
     const tgsi::Varying& input = source.inputs[i];

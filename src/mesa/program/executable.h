@@ -41,6 +41,7 @@ struct ExecutableStage {
   std::vector<SamplerUse> samplers;
   uint32_t attributes_read = 0;  ///< Of a vertex stage: a bit for each attribute slot.
   LegacyVaryings varyings_read;
+  bool reads_primitive_id = false;
 };
 
 /// What a draw runs, by pipe::Stage; null for a stage that is absent.

@@ -64,7 +64,7 @@ void record_attributes(Context& ctx, const Call& call) {
 }
 
 void record_rectangle(Context& ctx, const std::array<float, 2>& from, const std::array<float, 2>& to) {
-  record_primitive(ctx, GL_QUADS, true, [&] {
+  record_primitive(ctx, GL_POLYGON, true, [&] {
     for (const auto& [x, y] : {from, {to[0], from[1]}, to, {from[0], to[1]}}) {
       record_attribute(ctx, slot_generic0, std::bit_cast<pipe::Bits4>(pipe::Vec4{x, y, 0, 1}));
     }
