@@ -1,6 +1,7 @@
 #include "gallium/lanepipe/texel/vertex_fetch.h"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "gallium/format/layouts.h"
@@ -33,7 +34,12 @@ U32 read_short_element(Builder& b, Ptr base, I32 offset, unsigned bytes) {
 }
 
 /// Reads the words in the set `wanted`.
-ElementWords read_element(Builder& b, Ptr base, I32 offset, unsigned bytes, unsigned wanted) {
+ElementWords read_element(Builder& b, Ptr base, I32 offset, unsigned bytes, unsigned wanted, bool has_slack) {
+  if (has_slack) bytes = std::max(bytes, 16U);
+  if (bytes == 16 && std::popcount(wanted) > 2) {
+    const std::array<U32, 4> quad = b.gather_quad(base, offset);
+    return {quad[0], quad[1], quad[2], quad[3]};
+  }
   if (bytes < 4) return {read_short_element(b, base, offset, bytes)};
   ElementWords words;
   for (unsigned word = 0; 4 * word < bytes; ++word) {
@@ -87,7 +93,7 @@ U32 convert_field(const pipe::VertexFormat& format, format::Channel field, U32 b
 }  // namespace
 
 Components emit_vertex_fetch(Builder& b, const pipe::VertexFormat& format, Ptr base, I32 offset,
-                             tgsi::ComponentMask wanted) {
+                             tgsi::ComponentMask wanted, bool has_slack) {
   const format::Description layout = fields_of(format.type);
   const bool doubles = format.type == VertexType::f64;
   const unsigned present = wanted & format::max_unsigned(std::min(format.count, layout.channel_count));
@@ -95,7 +101,7 @@ Components emit_vertex_fetch(Builder& b, const pipe::VertexFormat& format, Ptr b
 
   unsigned wanted_words = 0;
   for (const unsigned c : SetBits(present)) wanted_words |= doubles ? 3 << 2 * c : 1 << field_of(c).shift / 32;
-  const ElementWords words = present ? read_element(b, base, offset, format.bytes(), wanted_words) : ElementWords{};
+  const ElementWords words = present ? read_element(b, base, offset, format.bytes(), wanted_words, has_slack) : ElementWords{};
 
   Components result{0, 0, 0, format.conversion == VertexConversion::integer ? U32(1) : as<U32>(F32(1.0F))};
   for (const unsigned c : SetBits(present)) {
