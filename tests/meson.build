@@ -1,4 +1,6 @@
+# Optimising tests would take far longer than it saves.
 gtest_dep = declare_dependency(
+  compile_args: get_option('optimization') in ['2', '3'] ? ['-O0'] : [],
   dependencies: dependency('gtest', main: true),
   include_directories: include_directories('.'))
 
@@ -11,3 +13,5 @@ subdir('gallium/lanepipe')
 subdir('support')
 subdir('platform')
 subdir('mesa')
+subdir('examples')
+subdir('scripts')

@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""Runs steps of scripts/test on what is already built, and counts their results."""
+
+import argparse
+import subprocess
+import sys
+import time
+import xml.etree.ElementTree as ElementTree
+from collections.abc import Callable
+from pathlib import Path
+
+import conformance
+import tidy
+from project import BUILD, JOBS, ROOT, XVFB, Tally, sources
+
+
+def run_tool(*command: str) -> Tally:
+    tally = Tally()
+    tally.count(command[0], subprocess.run(command, cwd=ROOT).returncode == 0)
+    return tally
+
+
+def count_junit(report: Path) -> Tally:
+    tally = Tally()
+    for case in ElementTree.parse(report).iter("testcase"):
+        if case.find("skipped") is not None or case.get("status") == "notrun":
+            tally.skipped += 1
+        else:
+            name = f"{case.get('classname')}.{case.get('name')}"
+            tally.count(name, case.find("failure") is None and case.find("error") is None)
+    return tally
+
+
+def run_meson_tests() -> Tally:
+    report = BUILD / "meson-logs" / "testlog.junit.xml"
+    # A program that crashes writes no report, and an old one must not speak for it.
+    for stale in [report, *BUILD.glob("*.xml")]:
+        stale.unlink(missing_ok=True)
+    command = ["meson", "test", "-C", str(BUILD), "--no-rebuild", "--print-errorlogs", f"--num-processes={JOBS}"]
+    status = subprocess.run([*XVFB, *command]).returncode
+    tally = count_junit(report) if report.exists() else Tally()
+    if not tally.failures and (status != 0 or tally.passed == 0):
+        tally.failures.append("meson test")
+    return tally
+
+
+STEPS: dict[str, Callable[[], Tally]] = {
+    "clang-format": lambda: run_tool("clang-format", "--dry-run", "--Werror", *sources("*.cpp", "*.h")),
+    "flake8": lambda: run_tool("flake8", *sources("*.py")),
+    "mypy": lambda: run_tool("mypy", *sources("*.py", ":!tests")),
+    "tests": run_meson_tests,
+    "piglit": lambda: conformance.run_selection("ci"),
+    "clang-tidy": tidy.check_all,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("steps", nargs="+", choices=STEPS)
+    total = Tally()
+    for step in parser.parse_args().steps:
+        print(f"== {step}", flush=True)
+        start = time.monotonic()
+        tally = STEPS[step]()
+        print(f"== {step} took {time.monotonic() - start:.0f} s ({tally})", flush=True)
+        total += tally
+    for failure in total.failures:
+        print(f"FAILED {failure}")
+    print(total)
+    return 1 if total.failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
