@@ -101,7 +101,8 @@ Components emit_vertex_fetch(Builder& b, const pipe::VertexFormat& format, Ptr b
 
   unsigned wanted_words = 0;
   for (const unsigned c : SetBits(present)) wanted_words |= doubles ? 3 << 2 * c : 1 << field_of(c).shift / 32;
-  const ElementWords words = present ? read_element(b, base, offset, format.bytes(), wanted_words, has_slack) : ElementWords{};
+  const ElementWords words =
+      present ? read_element(b, base, offset, format.bytes(), wanted_words, has_slack) : ElementWords{};
 
   Components result{0, 0, 0, format.conversion == VertexConversion::integer ? U32(1) : as<U32>(F32(1.0F))};
   for (const unsigned c : SetBits(present)) {

@@ -59,7 +59,8 @@ class Reference {
   std::optional<ExactColor> result() {
     const double lod = std::clamp<double>(sample_.lod + state_.lod_bias, state_.min_lod, state_.max_lod);
     const bool linear = (lod > 0 ? state_.min_filter : state_.mag_filter) == Filter::linear;
-    const double level = state_.mip_filter == MipFilter::none ? 0 : std::clamp<double>(lod, 0, binding_.view.level_count - 1);
+    const double level =
+        state_.mip_filter == MipFilter::none ? 0 : std::clamp<double>(lod, 0, binding_.view.level_count - 1);
     if (state_.mip_filter == MipFilter::linear) {
       const double fraction = level - std::floor(level);
       add_level(std::lrint(std::floor(level)), linear, 1 - fraction);
@@ -109,10 +110,13 @@ class Reference {
     if (seamless_ && (outside(0) || outside(1))) {
       open_ |= outside(0) && outside(1);
       // A point just over the edge, level with the texel's centre.
-      const auto over = [&](unsigned axis) { return std::clamp((2.0 * texel[axis] + 1) / size[0] - 1, -1.0001, 1.0001); };
+      const auto over = [&](unsigned axis) {
+        return std::clamp((2.0 * texel[axis] + 1) / size[0] - 1, -1.0001, 1.0001);
+      };
       const auto [neighbour, where] = reference_cube_face(cube_direction(face, over(0), over(1)));
       face = neighbour;
-      for (unsigned axis = 0; axis < 2; ++axis) texel[axis] = std::min(static_cast<int>(where[axis] * size[0]), size[0] - 1);
+      for (unsigned axis = 0; axis < 2; ++axis)
+        texel[axis] = std::min(static_cast<int>(where[axis] * size[0]), size[0] - 1);
     }
     if (outside(0) || outside(1) || outside(2)) return border();
     return binding_.texture->read({level, layer_ + face + texel[2], unsigned(texel[0]), unsigned(texel[1])});

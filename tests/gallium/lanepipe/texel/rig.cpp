@@ -75,7 +75,9 @@ Binding::Binding(tgsi::TextureTarget target, const pipe::TextureShape& shape)
 TextureRoutine::TextureRoutine(const SamplerKey& key, tgsi::Op op, Target target, Options options) {
   Builder b("texture", target);
   b.for_range(0, block_texels, b.lanes(), [&](U32 lane) {
-    const auto address = [&](unsigned argument, int64_t row) { return b.argument<Ptr>(argument).at(lane, 4) + row * 64; };
+    const auto address = [&](unsigned argument, int64_t row) {
+      return b.argument<Ptr>(argument).at(lane, 4) + row * 64;
+    };
     TextureInstruction instruction{.op = op, .has_quads = true};
     for (unsigned source = tgsi::tex_coordinates; source <= tgsi::tex_gradient_y; ++source) {
       if (source == tgsi::tex_offset && !options.offsets) continue;

@@ -76,7 +76,8 @@ using BlockOperands = std::array<Block, tgsi::tex_gradient_y + 1>;
 /// One texture instruction, compiled.
 class TextureRoutine {
  public:
-  /// Without `offsets`, that operand is absent. With `divergent`, the instruction lies in branches that split the lanes.
+  /// Without `offsets`, that operand is absent. With `divergent`, the instruction lies in branches that split the
+  /// lanes.
   struct Options {
     bool offsets = false;
     bool divergent = false;

@@ -54,8 +54,11 @@ Binding bind(const Case& shown) {
   std::mt19937 random(1);
   binding.texture->fill(random);
   binding.declared.shadow = true;
-  binding.state = {.min_filter = shown.filter, .mag_filter = shown.filter, .mip_filter = shown.mip_filter,
-                   .compare_enabled = true, .seamless_cube = true};
+  binding.state = {.min_filter = shown.filter,
+                   .mag_filter = shown.filter,
+                   .mip_filter = shown.mip_filter,
+                   .compare_enabled = true,
+                   .seamless_cube = true};
   return binding;
 }
 

@@ -24,7 +24,9 @@ using Words = std::array<uint32_t, 4>;
 uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
 float real(uint32_t word) { return std::bit_cast<float>(word); }
 
-Words words_of(const Block& block, unsigned lane) { return {block[0][lane], block[1][lane], block[2][lane], block[3][lane]}; }
+Words words_of(const Block& block, unsigned lane) {
+  return {block[0][lane], block[1][lane], block[2][lane], block[3][lane]};
+}
 Floats floats_of(const Block& block, unsigned lane) { return std::bit_cast<Floats>(words_of(block, lane)); }
 
 template <typename T>
@@ -40,12 +42,14 @@ Block ramp(const Floats& start, const Floats& along_x, const Floats& along_y) {
   for (unsigned lane = 0; lane < block_texels; ++lane) {
     const std::div_t pixel = std::div(static_cast<int>(lane), 4);
     for (unsigned c = 0; c < 4; ++c)
-      block[c][lane] = bits(start[c] + along_x[c] * static_cast<float>(pixel.rem) + along_y[c] * static_cast<float>(pixel.quot));
+      block[c][lane] =
+          bits(start[c] + along_x[c] * static_cast<float>(pixel.rem) + along_y[c] * static_cast<float>(pixel.quot));
   }
   return block;
 }
 
-Block run(const Binding& binding, Op op, const Block& coordinates, const Block& level = {}, const Block& gradient_y = {}) {
+Block run(const Binding& binding, Op op, const Block& coordinates, const Block& level = {},
+          const Block& gradient_y = {}) {
   const TextureRoutine routine(binding.key(), op, jit::default_target(), {});
   return routine(binding.descriptor(), {{{}, coordinates, {}, {}, level, gradient_y}});
 }
@@ -64,9 +68,9 @@ class Sampler : public testing::Test {
 
   pipe::TextureShape random_shape(TextureTarget target) {
     using enum Format;
-    pipe::TextureShape shape{
-        one_of({r8g8b8a8_unorm, b8g8r8x8_unorm, r8g8b8a8_unorm, a8_unorm, l8a8_unorm, r8g8b8a8_srgb, r5g6b5_unorm,
-                r16_snorm, r16g16b16a16_float, r32g32b32a32_float, r11g11b10_float, z16_unorm, z24_unorm_s8_uint, z32_float})};
+    pipe::TextureShape shape{one_of({r8g8b8a8_unorm, b8g8r8x8_unorm, r8g8b8a8_unorm, a8_unorm, l8a8_unorm,
+                                     r8g8b8a8_srgb, r5g6b5_unorm, r16_snorm, r16g16b16a16_float, r32g32b32a32_float,
+                                     r11g11b10_float, z16_unorm, z24_unorm_s8_uint, z32_float})};
     shape.width = 1 + below(is_cube(target) || target == TextureTarget::tex_3d ? 14 : 36);
     if (image_dimensions(target) > 1) shape.height = is_cube(target) ? shape.width : 1 + below(20);
     shape.volume = target == TextureTarget::tex_3d;
@@ -77,7 +81,8 @@ class Sampler : public testing::Test {
 
   Binding random_binding() {
     using enum TextureTarget;
-    const TextureTarget target = one_of({tex_1d, tex_2d, tex_2d, tex_2d, tex_3d, cube, rect, array_1d, array_2d, cube_array});
+    const TextureTarget target =
+        one_of({tex_1d, tex_2d, tex_2d, tex_2d, tex_3d, cube, rect, array_1d, array_2d, cube_array});
     Binding binding(target, random_shape(target));
     binding.texture->fill(random);
     pipe::SamplerView& view = binding.view;
@@ -142,16 +147,19 @@ TEST_F(Sampler, AgreesWithTheSpecification) {
       const BlockOperands operands = random_operands(binding);
       const Block result = routine(binding.descriptor(), operands);
       for (unsigned lane = 0; lane < block_texels; ++lane) {
-        Sample sample{.reference = real(operands[tgsi::tex_reference][0][lane]), .lod = real(operands[tgsi::tex_level][0][lane])};
+        Sample sample{.reference = real(operands[tgsi::tex_reference][0][lane]),
+                      .lod = real(operands[tgsi::tex_level][0][lane])};
         for (unsigned c = 0; c < 4; ++c) sample.coordinates[c] = real(operands[tgsi::tex_coordinates][c][lane]);
-        for (unsigned c = 0; offsets && c < 3; ++c) sample.offset[c] = static_cast<int>(operands[tgsi::tex_offset][c][lane]);
+        for (unsigned c = 0; offsets && c < 3; ++c)
+          sample.offset[c] = static_cast<int>(operands[tgsi::tex_offset][c][lane]);
         const std::optional<ExactColor> expected = reference_sample(binding, sample);
         if (!expected) continue;
         ++compared;
         // Each weight is rounded to a 256th.
         const double tolerance = image_dimensions(binding.declared.target) / 500.0;
         for (unsigned c = 0; c < 4; ++c)
-          ASSERT_NEAR(real(result[c][lane]), (*expected)[c], tolerance) << trial << testing::PrintToString(binding.key());
+          ASSERT_NEAR(real(result[c][lane]), (*expected)[c], tolerance)
+              << trial << testing::PrintToString(binding.key());
       }
     }
   }
@@ -178,7 +186,8 @@ TEST_F(Sampler, EveryPathAndBackEndGivesTheSameBitsForAnyInput) {
           operands[tgsi::tex_level][0].fill(below(3));
         }
         for (unsigned spoiled = 0; block < 2 && spoiled < 40; ++spoiled)
-          operands[1 + below(5)][below(4)][below(16)] = bits(one_of({Limits::quiet_NaN(), Limits::infinity(), -3e38F, 1e10F, 0.0F}));
+          operands[1 + below(5)][below(4)][below(16)] =
+              bits(one_of({Limits::quiet_NaN(), Limits::infinity(), -3e38F, 1e10F, 0.0F}));
         ASSERT_EQ(fast(binding.descriptor(), operands), general(binding.descriptor(), operands))
             << trial << ' ' << isa_name(target.isa) << target.lanes << testing::PrintToString(general_key);
       }
@@ -273,9 +282,12 @@ TEST_F(Sampler, ABufferEndsWithItsView) {
     Buffer() : pipe::Buffer(0) {}
   };
   const std::array<uint32_t, 10> data{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
-  const pipe::SamplerView view{.buffer = std::make_shared<Buffer>(), .format = Format::r32g32b32_uint, .buffer_offset = 4, .buffer_size = 32};
-  const TextureRoutine fetch(make_sampler_key({TextureTarget::buffer}, view, {}, nullptr), Op::txf, jit::default_target(), {});
-  const Block result = fetch(make_buffer_descriptor(view, std::as_bytes(std::span(data)).data(), sizeof(data)), {{{}, {{{1, 2}}}}});
+  const pipe::SamplerView view{
+      .buffer = std::make_shared<Buffer>(), .format = Format::r32g32b32_uint, .buffer_offset = 4, .buffer_size = 32};
+  const TextureRoutine fetch(make_sampler_key({TextureTarget::buffer}, view, {}, nullptr), Op::txf,
+                             jit::default_target(), {});
+  const Block result =
+      fetch(make_buffer_descriptor(view, std::as_bytes(std::span(data)).data(), sizeof(data)), {{{}, {{{1, 2}}}}});
   EXPECT_EQ(words_of(result, 0), (Words{4, 5, 6, 1}));
   EXPECT_EQ(words_of(result, 1), (Words{0, 0, 0, 1}));
 }
@@ -296,14 +308,22 @@ TEST_F(Sampler, ReachesEveryGigabyteOfAHugeTexture) {
     coordinates[2][layer] = bits(static_cast<float>(layer));
   }
   const Block result = run(binding, Op::tex, coordinates);
-  for (unsigned layer = 0; layer < 9; ++layer) EXPECT_EQ(floats_of(result, layer), (Floats{1, static_cast<float>(layer), 0, 1}));
+  for (unsigned layer = 0; layer < 9; ++layer)
+    EXPECT_EQ(floats_of(result, layer), (Floats{1, static_cast<float>(layer), 0, 1}));
 }
 
 TEST_F(Sampler, StateThatCannotMatterLeavesTheKeyAlone) {
   Binding binding(TextureTarget::tex_1d, {Format::r8_unorm, 4});
   const SamplerKey plain = binding.key();
-  binding.state = {{Wrap::repeat, Wrap::clamp, Wrap::clamp}, Filter::nearest, Filter::nearest, MipFilter::linear, true,
-                   pipe::Compare::greater, true, 16, 2};
+  binding.state = {{Wrap::repeat, Wrap::clamp, Wrap::clamp},
+                   Filter::nearest,
+                   Filter::nearest,
+                   MipFilter::linear,
+                   true,
+                   pipe::Compare::greater,
+                   true,
+                   16,
+                   2};
   EXPECT_EQ(binding.key(), plain);
 }
 

@@ -60,7 +60,8 @@ double expected_component(const VertexFormat& format, const std::byte* element, 
 }
 
 std::vector<VertexFormat> all_formats() {
-  std::vector<VertexFormat> formats{{VertexType::uf11_11_10, 3}, {VertexType::u8, 4, VertexConversion::normalized, true}};
+  std::vector<VertexFormat> formats{{VertexType::uf11_11_10, 3},
+                                    {VertexType::u8, 4, VertexConversion::normalized, true}};
   for (uint8_t conversion = 0; conversion < 4; ++conversion) {
     for (uint8_t type = 0; type < static_cast<uint8_t>(VertexType::uf11_11_10); ++type) {
       VertexFormat format{VertexType{type}, 4, VertexConversion{conversion}};
