@@ -1,0 +1,2 @@
+mesa_sources += files('accum.cpp', 'fragments.cpp', 'pixels.cpp', 'position.cpp', 'transfer.cpp')
+mesa_tables += files('raster.api')
