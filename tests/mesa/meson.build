@@ -1,6 +1,7 @@
 # Ordinary GL programs. Each line holds the tests of one part of src/mesa.
 mesa_test_sources = []
 mesa_test_sources += files('context_test.cpp', 'draw_test.cpp')
+mesa_test_sources += files('framebuffer_test.cpp', 'raster_test.cpp', 'texture_test.cpp')
 mesa_test_sources += files('attrib_test.cpp', 'list_test.cpp', 'select_test.cpp')
 
 mesa_test = executable('mesa_test', mesa_test_sources, dependencies: gl_test_dep, build_by_default: false)
