@@ -1,1 +1,2 @@
 subdir('texel')
+subdir('shader')

@@ -17,20 +17,27 @@ namespace {
 
 F32 one_if(jit::Bool condition) { return select(condition, F32(1.0F), F32(0.0F)); }
 
+// GLSL promises neither NaN nor the sign of zero, so a constant zero takes its term out of a sum.
+
+bool is_zero(F32 a) { return a.constant() == 0.0F; }
+F32 sum(F32 a, F32 b) { return is_zero(b) ? a : is_zero(a) ? b : a + b; }
+F32 product(F32 a, F32 b) { return is_zero(a) || is_zero(b) ? 0.0F : a * b; }
+F32 multiply_add(F32 a, F32 b, F32 c) { return is_zero(a) || is_zero(b) ? c : is_zero(c) ? a * b : fma(a, b, c); }
+
 Word componentwise(Op op, const Word& a, const Word& b, const Word& c) {
   const bool logical = a.is_boolean() && b.is_boolean();
   switch (op) {
     case Op::ucmp: return choose(a.mask(), b, c);
     case Op::cmp: return choose(a.f() < 0.0F, b, c);
 
-    case Op::add: return a.f() + b.f();
-    case Op::mul: return a.f() * b.f();
-    case Op::mad: return fma(a.f(), b.f(), c.f());
+    case Op::add: return sum(a.f(), b.f());
+    case Op::mul: return product(a.f(), b.f());
+    case Op::mad: return multiply_add(a.f(), b.f(), c.f());
     case Op::div: return a.f() / b.f();
     // Shaders count on a constant bound to get rid of NaN, on whichever side it stands.
     case Op::min: return a.is_constant() ? min(b.f(), a.f()) : min(a.f(), b.f());
     case Op::max: return a.is_constant() ? max(b.f(), a.f()) : max(a.f(), b.f());
-    case Op::lrp: return fma(a.f(), b.f(), fma(-a.f(), c.f(), c.f()));  // Exact at both ends.
+    case Op::lrp: return multiply_add(a.f(), b.f(), multiply_add(-a.f(), c.f(), c.f()));  // Exact at both ends.
     case Op::ssg: return select(a.f() < 0.0F, F32(-1.0F), one_if(a.f() > 0.0F));
     case Op::flr: return floor(a.f());
     case Op::ceil: return ceil(a.f());
@@ -99,13 +106,12 @@ Word compute_component(const tgsi::Instruction& instruction, unsigned component,
     return instruction.src[source] ? read_source(instruction.src[source], which, read) : Word();
   };
   const auto dot = [&](unsigned count) {
-    const F32 first = operand(0, 0).f();
-    F32 sum = first * operand(1, 0).f();
-    for (unsigned i = 1; i < count; ++i) {
+    F32 total;
+    for (unsigned i = 0; i < count; ++i) {
       const F32 left = operand(0, i).f();
-      sum = fma(left, operand(1, i).f(), sum);
+      total = multiply_add(left, operand(1, i).f(), total);
     }
-    return sum;
+    return total;
   };
   switch (tgsi::op_info(instruction.op).shape) {
     case Shape::dot2: return dot(2);

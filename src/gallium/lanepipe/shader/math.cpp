@@ -104,7 +104,7 @@ F32 emit_sin(F32 x) {
   const auto [r, odd_sign] = remove_half_turns(x);
   const F32 square = r * r;
   const F32 sine =
-      fma(r * square, polynomial(square, {-0.166666596F, 0.00833306625F, -0.00019809603F, 2.60578075e-06F}), r);
+      fma(r * square, polynomial(square, {-0.166666596F, 0.00833306625F, -0.00019809603F, 2.60558068e-06F}), r);
   return flip_sign(sine, odd_sign);
 }
 

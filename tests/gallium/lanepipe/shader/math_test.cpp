@@ -16,7 +16,7 @@ using jit::F32;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
-std::vector<float> apply(FunctionRef<F32(F32)> function, std::vector<float> values) {
+std::vector<float> run(FunctionRef<F32(F32)> function, std::vector<float> values) {
   const size_t count = values.size();
   values.resize(count + jit::max_lanes);
   jit::Builder b("math");
@@ -34,7 +34,7 @@ enum class Error { absolute, relative };
 double worst(Error kind, FunctionRef<F32(F32)> function, double (*reference)(double), double low, double high) {
   std::vector<float> inputs(20001);
   for (size_t i = 0; i < inputs.size(); ++i) inputs[i] = float(low + (high - low) * double(i) / 20000);
-  const std::vector<float> results = apply(function, inputs);
+  const std::vector<float> results = run(function, inputs);
   double error = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
     const double wanted = reference(inputs[i]);
@@ -59,23 +59,23 @@ TEST(ShaderMath, StaysWithinItsErrorBounds) {
 }
 
 TEST(ShaderMath, IsExactWhereShadersCountOnIt) {
-  EXPECT_EQ(apply(&emit_exp2, {0, 10, -3, 200, -infinity}), (std::vector<float>{1, 1024, 0.125, infinity, 0}));
-  EXPECT_EQ(apply(&emit_log2, {1, 1024, 0.125, 0, infinity}), (std::vector<float>{0, 10, -3, -infinity, infinity}));
-  EXPECT_EQ(apply(&emit_inverse_sqrt, {1, 4, 0.0625}), (std::vector<float>{1, 0.5, 4}));
-  EXPECT_EQ(apply([](F32 x) { return x * emit_inverse_sqrt(x * x); }, {0, -2}), (std::vector<float>{0, -1}));
-  EXPECT_TRUE(std::isnan(apply(&emit_log2, {-1})[0]));
-  EXPECT_EQ(apply(&emit_cos, {0})[0], 1);
-  EXPECT_EQ(apply([](F32 y) { return emit_pow(y * 0.0F, y); }, {0, 0.1F, -1}), (std::vector<float>{1, 0, infinity}));
-  EXPECT_EQ(apply([](F32 x) { return emit_pow(x, 3.0F); }, {-2})[0], -8);
-  EXPECT_EQ(apply([](F32 x) { return emit_atan2(0.0F, x); }, {1, 0, -1}),
+  EXPECT_EQ(run(&emit_exp2, {0, 10, -3, 200, -infinity}), (std::vector<float>{1, 1024, 0.125, infinity, 0}));
+  EXPECT_EQ(run(&emit_log2, {1, 1024, 0.125, 0, infinity}), (std::vector<float>{0, 10, -3, -infinity, infinity}));
+  EXPECT_EQ(run(&emit_inverse_sqrt, {1, 4, 0.0625}), (std::vector<float>{1, 0.5, 4}));
+  EXPECT_EQ(run([](F32 x) { return x * emit_inverse_sqrt(x * x); }, {0, -2}), (std::vector<float>{0, -1}));
+  EXPECT_TRUE(std::isnan(run(&emit_log2, {-1})[0]));
+  EXPECT_EQ(run(&emit_cos, {0})[0], 1);
+  EXPECT_EQ(run([](F32 y) { return emit_pow(y * 0.0F, y); }, {0, 0.1F, -1}), (std::vector<float>{1, 0, infinity}));
+  EXPECT_EQ(run([](F32 x) { return emit_pow(x, 3.0F); }, {-2})[0], -8);
+  EXPECT_EQ(run([](F32 x) { return emit_atan2(0.0F, x); }, {1, 0, -1}),
             (std::vector<float>{0, 0, std::numbers::pi_v<float>}));
 }
 
 TEST(ShaderMath, SinesNeverLeaveTheUnitRange) {
   std::vector<float> angles{1e7F, -3e12F, 1e38F};
   for (int i = -5000; i < 5000; ++i) angles.push_back(std::numbers::pi_v<float> / 2 + float(i) * 2e-7F);
-  for (const float sine : apply(&emit_sin, angles)) ASSERT_LE(std::abs(sine), 1);
-  for (const float cosine : apply(&emit_cos, angles)) ASSERT_LE(std::abs(cosine), 1);
+  for (const float sine : run(&emit_sin, angles)) ASSERT_LE(std::abs(sine), 1);
+  for (const float cosine : run(&emit_cos, angles)) ASSERT_LE(std::abs(cosine), 1);
 }
 
 }  // namespace
