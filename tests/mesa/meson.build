@@ -3,6 +3,7 @@ mesa_test_sources = []
 mesa_test_sources += files('context_test.cpp', 'draw_test.cpp')
 mesa_test_sources += files('framebuffer_test.cpp', 'raster_test.cpp', 'texture_test.cpp')
 mesa_test_sources += files('attrib_test.cpp', 'list_test.cpp', 'select_test.cpp')
+mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test.cpp')
 
 mesa_test = executable('mesa_test', mesa_test_sources, dependencies: gl_test_dep, build_by_default: false)
 test('mesa', mesa_test, protocol: 'gtest', depends: vendor_libraries, timeout: 300)
