@@ -1,6 +1,6 @@
 # Ordinary GL programs. Each line holds the tests of one part of src/mesa.
 mesa_test_sources = []
-mesa_test_sources += files('context_test.cpp', 'draw_test.cpp')
+mesa_test_sources += files('context_test.cpp', 'draw_test.cpp', 'share_test.cpp')
 mesa_test_sources += files('framebuffer_test.cpp', 'raster_test.cpp', 'texture_test.cpp')
 mesa_test_sources += files('attrib_test.cpp', 'list_test.cpp', 'select_test.cpp')
 mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test.cpp')

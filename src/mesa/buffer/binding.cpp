@@ -96,6 +96,8 @@ void api::bind_buffer(Context& ctx, GLenum target, GLuint name) {
   BufferPtr* point = binding_point(ctx, target);
   if (!point) return ctx.invalid_enum("buffer target", target);
   if (auto buffer = buffer_to_bind(ctx, name)) *point = std::move(*buffer);
+  // Another context may have given the buffer new storage.
+  if (target == GL_ARRAY_BUFFER && ctx.shared.use_count() > 1) ctx.dirty.set(Dirty::vertex_arrays);
 }
 
 void api::bind_buffer_base(Context& ctx, GLenum target, GLuint index, GLuint name) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "mesa/api/lookup.h"
+#include "mesa/context/objects.h"
 #include "mesa/framebuffer/drawable.h"
 #include "mesa/hooks.h"
 #include "mesa/state/state.h"
@@ -72,6 +73,7 @@ void make_current(Context* context, std::shared_ptr<Drawable> draw, std::shared_
   context->read_drawable = std::move(read);
   update_window_framebuffers(*context);
   context->dirty.set(Dirty::framebuffer);
+  notice_shared_changes(*context);
   fit_viewport_to_first_drawable(*context);
 }
 

@@ -4,12 +4,18 @@
 
 #include "mesa/context/context.h"
 
-/// What the glGen* and glDelete* commands have in common.
+/// What the commands of all kinds of object have in common.
 namespace lp::gl {
 
 inline void generate_names(Context& ctx, Names& table, GLsizei count, GLuint* names) {
   if (count < 0) return ctx.invalid_value("the count is negative");
   if (names) table.generate(count, names);
+}
+
+/// Makes the next draw look again at the objects that are bound, if another context can have changed them.
+inline void notice_shared_changes(Context& ctx) {
+  if (ctx.shared.use_count() == 1) return;
+  ctx.dirty |= {Dirty::vertex_arrays, Dirty::uniform_buffers, Dirty::textures, Dirty::framebuffer, Dirty::program};
 }
 
 /// The names that a command was given; none after an error.

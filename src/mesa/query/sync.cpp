@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "mesa/context/objects.h"
 #include "mesa/query_api.h"
 
 namespace lp::gl {
@@ -41,6 +42,7 @@ GLenum api::client_wait_sync(Context& ctx, GLsync handle, GLbitfield flags, GLui
     ctx.invalid_value("the flags {:#x} have unknown bits", flags);
     return GL_WAIT_FAILED;
   }
+  notice_shared_changes(ctx);
   if (sync->fence->is_done()) return GL_ALREADY_SIGNALED;
   if (timeout == 0) return GL_TIMEOUT_EXPIRED;
   // The caller helps with the work instead of sleeping, and a timeout may be longer than was asked for.
@@ -53,6 +55,7 @@ void api::wait_sync(Context& ctx, GLsync handle, GLbitfield flags, GLuint64 time
   if (!sync) return;
   if (flags != 0) return ctx.invalid_value("the flags must be zero");
   if (timeout != GL_TIMEOUT_IGNORED) return ctx.invalid_value("the timeout must be GL_TIMEOUT_IGNORED");
+  notice_shared_changes(ctx);
   sync->fence->wait();
 }
 
