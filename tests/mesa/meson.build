@@ -2,7 +2,7 @@
 mesa_test_sources = []
 mesa_test_sources += files('context_test.cpp', 'draw_test.cpp', 'share_test.cpp')
 mesa_test_sources += files('framebuffer_test.cpp', 'raster_test.cpp', 'texture_test.cpp')
-mesa_test_sources += files('attrib_test.cpp', 'list_test.cpp', 'select_test.cpp')
+mesa_test_sources += files('legacy/attrib_test.cpp', 'legacy/list_test.cpp', 'legacy/select_test.cpp')
 mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test.cpp')
 
 mesa_test = executable('mesa_test', mesa_test_sources, dependencies: gl_test_dep, build_by_default: false)

@@ -54,7 +54,8 @@ TEST_F(Selection, FeedsBackColoursAndTextureCoordinates) {
     glVertex2f(0, 0.5F);
     glEnd();
   });
-  EXPECT_EQ(values, (std::vector<float>{GL_PASS_THROUGH_TOKEN, 7, GL_POINT_TOKEN, 16, 24, 0.5F, 0, 1, 0, 1, 3, 4, 0, 1}));
+  EXPECT_EQ(values,
+            (std::vector<float>{GL_PASS_THROUGH_TOKEN, 7, GL_POINT_TOKEN, 16, 24, 0.5F, 0, 1, 0, 1, 3, 4, 0, 1}));
 }
 
 TEST_F(Evaluators, FollowACurveAndLeaveTheColourAlone) {
