@@ -6,6 +6,7 @@
 #include "mesa/legacy/immediate/commands.h"
 #include "mesa/state_tracker/tracker.h"
 #include "mesa/vertex/vertex_array.h"
+#include "util/options.h"
 
 namespace lp::gl {
 namespace {
@@ -71,7 +72,7 @@ void immediate_end(Context& ctx) {
   ctx.mode &= ~gate_begin_end;
   // Only GLSL can tell, from gl_PrimitiveID, where one glBegin ends and the next starts.
   ctx.immediate.batch.end(program_in_use(ctx) == nullptr);
-  if (ctx.immediate.batch.bytes() >= full_batch_bytes) flush_vertices(ctx);
+  if (ctx.immediate.batch.bytes() >= full_batch_bytes || debug(Debug::no_merge)) flush_vertices(ctx);
 }
 
 void flush_vertices(Context& ctx) {

@@ -1,0 +1,78 @@
+"""The built libraries are good guests, and the launcher selects them, installed or not."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["BUILD"])
+LIBRARIES = BUILD / "src/platform"
+CORE = "liblanepipe.so.0"
+C_RUNTIME = re.compile(r"lib(c|m|dl|pthread)\.so\.\d+|ld-linux.*")
+# It fails unless the renderer is lanepipe.
+GLX_PROGRAM = [os.environ["PROGRAM"], "--gtest_filter=Glx.ASingleBufferIsShownByAFlush"]
+
+
+def run(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def needed(library):
+    names = re.findall(r"\(NEEDED\).*\[(.*)\]", run("readelf", "-d", LIBRARIES / library, check=True).stdout)
+    return {name for name in names if not C_RUNTIME.fullmatch(name)}
+
+
+def exported(library):
+    return set(run("nm", "-Dj", "--defined-only", LIBRARIES / library, check=True).stdout.split())
+
+
+class Libraries(unittest.TestCase):
+    def test_only_the_c_runtime_is_needed(self):
+        self.assertEqual(needed(CORE), set())
+        self.assertEqual(needed("libEGL_lanepipe.so.0"), {CORE})
+        self.assertEqual(needed("libGLX_lanepipe.so.0"), {CORE})
+
+    def test_only_entry_points_are_exported(self):
+        self.assertEqual(exported(CORE), {"lanepipe_egl_main", "lanepipe_glx_main"})
+        self.assertEqual(exported("libEGL_lanepipe.so.0"), {"__egl_Main"})
+        self.assertEqual(exported("libGLX_lanepipe.so.0"), {"__glx_Main"})
+
+    def test_no_segment_is_writable_and_executable(self):
+        segments = run("readelf", "-lW", LIBRARIES / CORE, check=True).stdout
+        self.assertIn("GNU_STACK", segments)
+        self.assertNotIn("RWE", segments)
+
+
+class Launcher(unittest.TestCase):
+    def test_statuses(self):
+        launcher = BUILD / "lanepipe-run"
+        self.assertEqual(run(launcher, "sh", "-c", "exit 7").returncode, 7)
+        self.assertEqual(run(launcher, BUILD / "no such program").returncode, 127)
+        self.assertEqual(run(launcher).returncode, 125)
+
+    def test_it_overrides_another_vendor(self):
+        result = run(BUILD / "lanepipe-run", *GLX_PROGRAM, env={**os.environ, "__GLX_FORCE_VENDOR_LIBRARY_0": "mesa"})
+        self.assertIn("[  PASSED  ] 1 test", result.stdout)
+
+    def test_an_installation_stands_alone_and_never_falls_back(self):
+        with tempfile.TemporaryDirectory() as folder:
+            run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", folder, check=True)
+            launcher, = Path(folder).rglob("lanepipe-run")
+            core, = Path(folder).rglob(CORE)
+            self.assertEqual(list(Path(folder).rglob("egl_vendor.d")), [])
+
+            result = run(launcher, *GLX_PROGRAM, env={**os.environ, "LD_DEBUG": "files"})
+            self.assertIn("[  PASSED  ] 1 test", result.stdout)
+            self.assertIn(f"calling init: {core}", result.stderr)
+            self.assertNotIn(str(LIBRARIES), result.stderr)
+
+            core.unlink()
+            result = run(launcher, "echo", "started")
+            self.assertEqual((result.returncode, result.stdout), (125, ""))
+            self.assertIn(CORE, result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
