@@ -66,7 +66,7 @@ class Launcher(unittest.TestCase):
             result = run(launcher, *GLX_PROGRAM, env={**os.environ, "LD_DEBUG": "files"})
             self.assertIn("[  PASSED  ] 1 test", result.stdout)
             self.assertIn(f"calling init: {core}", result.stderr)
-            self.assertNotIn(str(LIBRARIES), result.stderr)
+            self.assertEqual([line for line in result.stderr.splitlines() if str(LIBRARIES) in line], [])
 
             core.unlink()
             result = run(launcher, "echo", "started")

@@ -70,6 +70,8 @@ void select_lanepipe() {
   if (folder.string().find_first_of(":;") != std::string::npos) {
     fail("the loaders cannot search " + folder.string() + ": move lanepipe to a path with no ':' or ';'");
   }
+  // First and by its path, or the vendors would take any copy that is on the inherited library path.
+  check_loads(folder / "liblanepipe.so.0", "lanepipe_egl_main");
   check_loads(folder / "libEGL_lanepipe.so.0", "__egl_Main");
   check_loads(folder / "libGLX_lanepipe.so.0", "__glx_Main");
 

@@ -42,9 +42,10 @@ struct LightingState {
   static constexpr pipe::Vec4 dim{0.2F, 0.2F, 0.2F, 1};
   static constexpr pipe::Vec4 bright{0.8F, 0.8F, 0.8F, 1};
   static constexpr pipe::Vec4 black{0, 0, 0, 1};
+  static constexpr pipe::Vec4 white{1, 1, 1, 1};
 
   bool enabled = false;
-  std::array<Light, limits::lights> lights;
+  std::array<Light, limits::lights> lights{{{.diffuse = white, .specular = white}}};
   pipe::Vec4 model_ambient = dim;
   bool local_viewer = false;
   bool two_sided = false;
