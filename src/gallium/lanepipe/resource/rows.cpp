@@ -41,7 +41,8 @@ void move_strip_of(std::byte* blocks, size_t count, std::byte* rows, ptrdiff_t s
         move(block + y * block_size * bytes, row, size_t{block_size} * bytes);
       } else {
         for (size_t word = 0; word < bytes / 4; ++word) {
-          for (size_t x = 0; x < block_size; ++x) move(block + word * 64 + y * 16 + x * 4, row + x * bytes + word * 4, 4);
+          for (size_t x = 0; x < block_size; ++x)
+            move(block + word * 64 + y * 16 + x * 4, row + x * bytes + word * 4, 4);
         }
       }
     }
@@ -152,6 +153,25 @@ void read_clear(const Image& image, const Texel& value, const Rect& part, std::b
   }
 }
 
+/// Copies or resolves whole blocks of one format, without going through rows.
+void copy_blocks(const Image& to, TileIndex tile, const Rect& part, const Image& from) {
+  to.open(tile, part);
+  Buffers& buffers = per_thread<Buffers>();
+  for (int sample = 0; sample < to.samples; ++sample) {
+    for_each_strip(part, [&](const Strip& strip) {
+      const std::byte* blocks =
+          blocks_to_read(from, strip, to.samples == from.samples ? sample : every_sample, buffers);
+      std::memmove(to.texel(strip.whole.x0, strip.whole.y0, sample), blocks, strip.blocks() * to.block_bytes());
+    });
+  }
+}
+
+/// Whether an area's edges are those of blocks, or of the image.
+bool is_whole_blocks(const Rect& area, const Image& image) {
+  return (area.x0 | area.y0) % side == 0 && (area.x1 % side == 0 || area.x1 == image.rect().x1) &&
+         (area.y1 % side == 0 || area.y1 == image.rect().y1);
+}
+
 /// A format that carries the chosen parts of a texel of `format`, and no others.
 Format carrier(Format format, pipe::Aspects aspects) {
   if (aspects == pipe::Aspects::all) return format;
@@ -222,6 +242,10 @@ void copy_to_tile(const Image& to, TileIndex tile, const Rect& area, const Image
   if (part.empty()) return;
   const Rect source{part.x0 + dx, part.y0 + dy, part.x1 + dx, part.y1 + dy};
   const Format format = carrier(from.format, aspects);
+  if (dx == 0 && dy == 0 && format == from.format && format == to.format && is_whole_blocks(part, to)) {
+    const Texel* value = from.clear_value(tile);
+    return value ? to.clear(tile, part, *value, all_bits) : copy_blocks(to, tile, part, from);
+  }
   std::byte* const buffer = per_thread<Buffers>().tile.data();
   const ptrdiff_t stride = ptrdiff_t{part.width()} * format::describe(format).bytes;
   const auto copy = [&](int sample) {

@@ -62,6 +62,15 @@ TEST_F(Ordering, CopiesMayOverlap) {
   EXPECT_EQ(total(), 2 * 70 * 70 - 40 * 40 - 100);
 }
 
+TEST_F(Ordering, AResolveGivesWhatReadingTheSamplesDoes) {
+  set_targets(Format::r8g8b8a8_unorm, 4);
+  clear({0.5F});
+  draw(std::array{at(3, 1), at(120, 17), at(33, 60)});
+  const pipe::Surface resolved = make_surface(Format::r8g8b8a8_unorm);
+  context->copy(resolved, 0, 0, framebuffer.colors[0], whole, pipe::Aspects::all);
+  EXPECT_TRUE(read(resolved) == read());
+}
+
 TEST_F(Ordering, ClearingDepthKeepsTheStencilThatWasDrawn) {
   tests = {.stencil_test = true};
   tests.stencil[0] = {.pass = pipe::StencilOp::replace, .reference = 1};

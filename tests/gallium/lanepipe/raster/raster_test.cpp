@@ -182,5 +182,27 @@ TEST_F(Raster, BlendsAndMasks) {
   EXPECT_EQ(pixel(9, 9), (Vec4{1.25F, -0.5F, 1, 0.25F}));
 }
 
+TEST_F(Raster, BlendingInBytesFollowsBlendingInFloats) {
+  const auto color = [&] { return Vec4{random(0, 1), random(0, 1), random(0, 1), random(0, 1)}; };
+  const auto equation = [&] {
+    const auto factor = [&] { return static_cast<pipe::BlendFactor>(generator() % 19); };
+    return pipe::BlendEquation{static_cast<pipe::BlendOp>(generator() % 5), factor(), factor()};
+  };
+  for (int round = 0; round < 100; ++round) {
+    const Vec4 source = color(), target = color();
+    blend = {.targets = {{{true, equation(), equation()}}}, .constant = color()};
+    const auto result = [&](Format format) {
+      set_targets(format);
+      clear(target);
+      draw_rect({0, 0, 4, 4}, 0, source);
+      return pixel(0, 0);
+    };
+    const bool has_alpha = round % 2 == 0;
+    const Vec4 coarse = result(has_alpha ? Format::r8g8b8a8_unorm : Format::r8g8b8x8_unorm);
+    const Vec4 fine = result(has_alpha ? Format::r16g16b16a16_unorm : Format::r16g16b16x16_unorm);
+    for (size_t index = 0; index < 4; ++index) ASSERT_NEAR(coarse[index], fine[index], 2.0 / 255) << round;
+  }
+}
+
 }  // namespace
 }  // namespace lp::driver
