@@ -92,6 +92,11 @@ Expr* Builder::slice(Expr* base, unsigned first, unsigned count) {
   return swizzle(base, std::span(identity).subspan(first, count));
 }
 
+Expr* Builder::broadcast(Expr* value, unsigned rows) {
+  constexpr uint8_t first[4] = {};
+  return value->type->is_scalar() ? swizzle(value, std::span(first, rows)) : value;
+}
+
 Expr* Builder::construct(const Type* type, std::span<Expr* const> parts) {
   if (parts.size() == 1 && parts[0]->type == type) return parts[0];
   if (!all_constant(parts)) return make<Construct>(type, parts);

@@ -23,6 +23,8 @@ class Builder {
   Expr* swizzle(Expr* base, std::span<const uint8_t> components);
   /// `count` neighbouring components of a vector.
   Expr* slice(Expr* base, unsigned first, unsigned count);
+  /// A scalar in each of `rows` components. Anything else stays as it is.
+  Expr* broadcast(Expr* value, unsigned rows);
   Expr* construct(const Type* type, std::span<Expr* const> parts);
   Expr* operation(Op op, const Type* type, std::span<Expr* const> operands);
   Expr* operation(Op op, const Type* type, std::initializer_list<Expr*> operands) {

@@ -1,8 +1,22 @@
 subdir('link')
 
+glsl_grammar = custom_target('grammar', input: 'syntax/grammar.y', output: ['grammar.cpp', 'grammar.h'],
+  command: [find_program('bison'), '-Wall', '--output=@OUTPUT0@', '--header=@OUTPUT1@', '@INPUT@'])
+glsl_lexer = custom_target('lexer', input: 'syntax/lexer.l', output: 'lexer.cpp',
+  command: [find_program('flex'), '--outfile=@OUTPUT@', '@INPUT@'])
+
 glsl_sources = files(
-  'builder.cpp', 'clone.cpp', 'fold.cpp', 'ir.cpp', 'language.cpp', 'print.cpp', 'type.cpp', 'validate.cpp', 'visit.cpp')
+  'builder.cpp', 'clone.cpp', 'compile.cpp', 'emitter.cpp', 'environment.cpp', 'fold.cpp', 'ir.cpp', 'language.cpp',
+  'print.cpp', 'type.cpp', 'validate.cpp', 'visit.cpp',
+  'builtins/availability.cpp', 'builtins/formulas.cpp', 'builtins/functions.cpp', 'builtins/lookup.cpp',
+  'builtins/noise.cpp', 'builtins/term.cpp', 'builtins/types.cpp', 'builtins/variables.cpp',
+  'semantic/access.cpp', 'semantic/analyzer.cpp', 'semantic/blocks.cpp', 'semantic/calls.cpp', 'semantic/choices.cpp',
+  'semantic/constructors.cpp', 'semantic/conversions.cpp', 'semantic/declarations.cpp', 'semantic/expressions.cpp',
+  'semantic/functions.cpp', 'semantic/interface.cpp', 'semantic/names.cpp', 'semantic/operators.cpp',
+  'semantic/overloads.cpp', 'semantic/precision.cpp', 'semantic/redeclarations.cpp', 'semantic/scopes.cpp',
+  'semantic/specifiers.cpp', 'semantic/statements.cpp', 'semantic/switch.cpp', 'semantic/types.cpp',
+  'syntax/condition.cpp', 'syntax/macros.cpp', 'syntax/parser.cpp', 'syntax/preprocessor.cpp', 'syntax/source.cpp')
 
 glsl_dep = declare_dependency(
   dependencies: util_dep,
-  link_with: static_library('glsl', glsl_sources, glsl_link_sources, dependencies: util_dep))
+  link_with: static_library('glsl', glsl_sources, glsl_grammar, glsl_lexer, glsl_link_sources, dependencies: util_dep))

@@ -147,12 +147,12 @@ class Validator {
         check(statement.to<Loop>().body, Place::loop_body);
         check(statement.to<Loop>().step, Place::loop_step);
         return true;
-      case StatementKind::jump: return valid(statement.to<Jump>(), place);
+      case StatementKind::jump: return can_jump(statement.to<Jump>(), place);
     }
     return false;
   }
 
-  bool valid(const Jump& jump, Place place) const {
+  bool can_jump(const Jump& jump, Place place) const {
     switch (jump.jump) {
       case JumpKind::break_loop: return place != Place::plain;
       case JumpKind::continue_loop: return place == Place::loop_body;

@@ -1,0 +1,139 @@
+#include "glsl/builtins/variables.h"
+
+#include <algorithm>
+
+#include "glsl/builder.h"
+#include "glsl/builtins/availability.h"
+#include "glsl/builtins/types.h"
+
+namespace lp::glsl {
+namespace {
+
+struct Row {
+  enum class Kind : uint8_t { variable, structure, constant };
+  Kind kind;
+  std::string_view name;
+  std::string_view availability;
+  std::string_view type;  ///< The fields of a structure.
+  Mode mode = Mode::uniform;
+  Builtin builtin = Builtin::state;
+  Precision precision = Precision::none;
+  int32_t (*value)(const Limits&) = nullptr;
+};
+
+constexpr Row rows[] = {
+#define LP_GLSL_VARIABLE(name, type, mode, builtin, precision, availability) \
+  {Row::Kind::variable, #name, availability, type, Mode::mode, Builtin::builtin, Precision::precision},
+#define LP_GLSL_STATE(name, type, availability) {Row::Kind::variable, #name, availability, type},
+#define LP_GLSL_MATRIX_STATE(name, type)         \
+  LP_GLSL_STATE(name, type, "compat")            \
+  LP_GLSL_STATE(name##Inverse, type, "compat")   \
+  LP_GLSL_STATE(name##Transpose, type, "compat") \
+  LP_GLSL_STATE(name##InverseTranspose, type, "compat")
+#define LP_GLSL_STRUCTURE(name, fields, availability) {Row::Kind::structure, #name, availability, fields},
+#define LP_GLSL_CONSTANT(spelling, formula, where)                                                            \
+  {.kind = Row::Kind::constant, .name = #spelling, .availability = where, .value = [](const Limits& limits) { \
+     return formula;                                                                                          \
+   }},
+#define LP_GLSL_LIMIT(field, name, value, availability) LP_GLSL_CONSTANT(name, limits.field, availability)
+#include "glsl/builtins/variables.def"
+#include "glsl/limits.def"
+#undef LP_GLSL_VARIABLE
+#undef LP_GLSL_STATE
+#undef LP_GLSL_MATRIX_STATE
+#undef LP_GLSL_STRUCTURE
+#undef LP_GLSL_CONSTANT
+#undef LP_GLSL_LIMIT
+};
+
+const Row* find_row(const Environment& environment, std::string_view name) {
+  const Row* found =
+      std::ranges::find_if(rows, [&](const Row& row) { return row.name == name && environment.has(row.availability); });
+  return found == std::end(rows) ? nullptr : found;
+}
+
+}  // namespace
+
+Variable* BuiltinVariables::find(std::string_view name) {
+  if (const auto known = std::ranges::find(made_, name, &Variable::name); known != made_.end()) return *known;
+  const Row* row = find_row(environment_, name);
+  if (!row || row->kind == Row::Kind::structure) return nullptr;
+  if (row->kind == Row::Kind::constant) {
+    return made_.emplace_back(make_constant(row->name, row->value(environment_.support.limits)));
+  }
+  auto* variable = shader_.arena.make<Variable>(
+      Variable{.name = row->name, .type = parse_type(row->type), .mode = row->mode, .builtin = row->builtin});
+  if (environment_.language.es) variable->qualifiers.precision = row->precision;
+  if (variable->type->base == BaseType::int32 && row->mode != Mode::system_value) {
+    variable->qualifiers.interpolation = Interpolation::flat;
+  }
+  if (row->builtin == Builtin::per_vertex) {
+    variable->block = variable->type->element;
+    variable->member_max_index = shader_.arena.raw_array<int32_t>(variable->block->fields.size());
+    std::ranges::fill(variable->member_max_index, -1);
+    variable->type = array_type(variable->block, vertex_count(shader_.layout.input_primitive));
+  }
+  shader_.globals.push_back(variable);
+  return made_.emplace_back(variable);
+}
+
+Variable* BuiltinVariables::make_constant(std::string_view name, int32_t value) {
+  return shader_.arena.make<Variable>(Variable{.name = name,
+                                               .type = int_type(),
+                                               .mode = Mode::global,
+                                               .is_const = true,
+                                               .initializer = Builder(shader_.arena).splat(int_type(), value)});
+}
+
+const Type* BuiltinVariables::find_structure(std::string_view name) const {
+  const Row* row = find_row(environment_, name);
+  if (!row || row->kind != Row::Kind::structure) return nullptr;
+  const Qualifiers qualifiers{.precision = environment_.language.es ? Precision::high : Precision::none};
+  std::vector<Field> fields;
+  for (std::string_view groups = row->type; !groups.empty();) {
+    std::string_view names = take_until(groups, ';');
+    const Type* type = parse_type(take_until(names, ' '));
+    while (!names.empty()) fields.push_back({take_until(names, ' '), type, qualifiers});
+  }
+  return struct_type(name, fields);
+}
+
+std::string_view BuiltinVariables::availability(std::string_view name) const {
+  // Of several rows, the one for this stage explains most.
+  std::string_view found;
+  for (const Row& row : rows) {
+    if (row.name == name && (found.empty() || includes_stage(row.availability, environment_.stage)))
+      found = row.availability;
+  }
+  return found;
+}
+
+const Type* BuiltinVariables::per_vertex_block() const {
+  std::vector<Field> fields;
+  for (const Row& row : rows) {
+    if (row.mode == Mode::shader_out &&
+        is_available(row.availability, Stage::vertex, environment_.language, environment_.extensions)) {
+      fields.push_back({.name = row.name, .type = parse_type(row.type), .builtin = row.builtin});
+    }
+  }
+  return block_type("gl_PerVertex", fields);
+}
+
+int32_t BuiltinVariables::max_length(Builtin builtin) const {
+  const Limits& limits = environment_.support.limits;
+  return builtin == Builtin::tex_coord       ? limits.max_texture_coords
+         : builtin == Builtin::clip_distance ? limits.max_clip_distances
+                                             : 0;
+}
+
+const Type* BuiltinVariables::parse_type(std::string_view text) const {
+  const std::string_view name = take_until(text, '[');
+  const Type* type = name == "gl_PerVertex"    ? per_vertex_block()
+                     : name.starts_with("gl_") ? find_structure(name)
+                                               : find_type_keyword(name)->type;
+  if (text.empty()) return type;
+  const std::string_view length = take_until(text, ']');
+  return array_type(type, length.empty() ? 0 : find_row(environment_, length)->value(environment_.support.limits));
+}
+
+}  // namespace lp::glsl

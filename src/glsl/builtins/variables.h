@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "glsl/environment.h"
+
+namespace lp::glsl {
+
+/// The gl_* variables, constants and structures of one shader. Each is made when it is first named.
+class BuiltinVariables {
+ public:
+  BuiltinVariables(const Environment& environment, Shader& shader) : environment_(environment), shader_(shader) {}
+
+  /// Null if the shader has no such variable or constant.
+  Variable* find(std::string_view name);
+  /// Null if the shader has no such structure.
+  const Type* find_structure(std::string_view name) const;
+  /// Where the name exists; empty if nowhere.
+  std::string_view availability(std::string_view name) const;
+
+  /// gl_PerVertex as it is before any redeclaration.
+  const Type* per_vertex_block() const;
+  /// The most elements that a built-in array without a size can have; 0 for any other variable.
+  int32_t max_length(Builtin builtin) const;
+
+ private:
+  const Type* parse_type(std::string_view text) const;
+  Variable* make_constant(std::string_view name, int32_t value);
+
+  const Environment& environment_;
+  Shader& shader_;
+  std::vector<Variable*> made_;
+};
+
+}  // namespace lp::glsl

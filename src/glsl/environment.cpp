@@ -1,0 +1,40 @@
+#include "glsl/environment.h"
+
+#include "glsl/bounds.h"
+#include "glsl/builtins/availability.h"
+
+namespace lp::glsl {
+namespace {
+
+bool same_place(Location a, Location b) { return a.line == b.line && a.string == b.string && a.column == b.column; }
+
+}  // namespace
+
+void Environment::report(Severity severity, Location location, fmt::string_view text, fmt::format_args args) {
+  // Two errors at one place are two views of one mistake.
+  if (severity == Severity::error && failed() && same_place(last_error_, location)) return;
+  if (severity == Severity::error) last_error_ = location;
+  if (severity == Severity::warning && ++warnings_ > max_messages) return;
+  if (severity == Severity::error && ++errors_ > max_messages) {
+    messages.push_back({severity, location, "too many errors"});
+    throw Abort{};
+  }
+  messages.push_back({severity, location, fmt::vformat(text, args)});
+}
+
+void Environment::tolerate(Location location, std::string_view text) {
+  report(support.strict || language.es ? Severity::error : Severity::warning, location, "{}",
+         fmt::make_format_args(text));
+}
+
+bool Environment::has(std::string_view availability) const {
+  return is_available(availability, stage, language, extensions);
+}
+
+bool Environment::require(Location location, std::string_view feature, std::string_view availability) {
+  if (has(availability)) return true;
+  error(location, "{} {}", feature, explain_absence(availability, stage, language));
+  return false;
+}
+
+}  // namespace lp::glsl

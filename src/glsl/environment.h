@@ -1,0 +1,58 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string_view>
+#include <vector>
+
+#include "glsl/compile.h"
+
+namespace lp::glsl {
+
+/// Ends a compile whose reason has been logged.
+struct Abort {};
+
+/// What every phase of one compile shares: the dialect so far, and the messages.
+class Environment {
+ public:
+  Environment(Stage stage, const Support& support) : stage(stage), support(support) {}
+
+  template <typename... Args>
+  void error(Location location, fmt::format_string<Args...> text, Args&&... args) {
+    report(Severity::error, location, text, fmt::make_format_args(args...));
+  }
+  template <typename... Args>
+  void warning(Location location, fmt::format_string<Args...> text, Args&&... args) {
+    report(Severity::warning, location, text, fmt::make_format_args(args...));
+  }
+  template <typename... Args>
+  [[noreturn]] void fatal(Location location, fmt::format_string<Args...> text, Args&&... args) {
+    report(Severity::error, location, text, fmt::make_format_args(args...));
+    throw Abort{};
+  }
+  /// A fault that other desktop compilers accept: an error only in GLSL ES, or when strict.
+  void tolerate(Location location, std::string_view text);
+
+  /// The argument is written as builtins/availability.h explains.
+  bool has(std::string_view availability) const;
+  /// Logs what `feature` needs, unless the shader has it.
+  bool require(Location location, std::string_view feature, std::string_view availability);
+
+  bool failed() const { return errors_ != 0; }
+
+  const Stage stage;
+  const Support& support;
+  Language language;
+  ExtensionSet extensions;
+  bool all_invariant = false;
+  std::vector<Message> messages;
+
+ private:
+  void report(Severity severity, Location location, fmt::string_view text, fmt::format_args args);
+
+  Location last_error_;
+  unsigned errors_ = 0;
+  unsigned warnings_ = 0;
+};
+
+}  // namespace lp::glsl

@@ -1,0 +1,22 @@
+#pragma once
+
+// Evaluation emits an expression's effects as statements, and gives what is left. That is a Constant exactly if the
+// source is a constant expression.
+
+#include <optional>
+
+#include "glsl/semantic/analyzer.h"
+
+namespace lp::glsl {
+
+/// A variable or a part of one stays so, and can be written.
+Expr* evaluate(Analyzer& an, const ast::Expr& node);
+/// For what is only read, and goes into a larger expression: a tall one is moved into a temporary.
+Expr* evaluate_operand(Analyzer& an, const ast::Expr& node);
+void evaluate_for_effects(Analyzer& an, const ast::Expr& node);
+/// A boolean, also after a mistake.
+Expr* evaluate_condition(Analyzer& an, const ast::Expr& node);
+/// A constant integer expression. `what` is as in "the size of an array".
+std::optional<int64_t> evaluate_integer(Analyzer& an, const ast::Expr& node, std::string_view what);
+
+}  // namespace lp::glsl

@@ -1,0 +1,163 @@
+#include "glsl/semantic/functions.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "glsl/builtins/functions.h"
+#include "glsl/semantic/names.h"
+#include "glsl/semantic/precision.h"
+#include "glsl/semantic/specifiers.h"
+#include "glsl/semantic/statements.h"
+#include "glsl/semantic/types.h"
+
+namespace lp::glsl {
+namespace {
+
+using ast::Keyword;
+
+const Type* read_return_type(Analyzer& an, const ast::Declaration& declaration) {
+  const Specifiers specifiers = read_specifiers(an, declaration);
+  allow_only(an, specifiers, "the result of a function", precision_keywords);
+  const Location location = declaration.location;
+  if (defines_structure(*declaration.type))
+    an.env.require(location, "defining a structure in a return type", "110 es100-100");
+  const Type* type = resolve_type(an, *declaration.type);
+  settle_precision(an, location, type, specifiers.qualifiers.precision);
+  if (type->has_opaque || type->is_unsized())
+    return an.error(location, "a function cannot return `{}`", type->name)->type;
+  if (type->is_array() || (type->has_array && an.env.language.es))
+    an.env.require(location, "returning an array", "120 es300");
+  return type;
+}
+
+Variable* read_parameter(Analyzer& an, const ast::Declaration& declaration) {
+  const Specifiers specifiers = read_specifiers(an, declaration);
+  allow_only(an, specifiers, "a parameter",
+             precision_keywords | Keywords{Keyword::constant, Keyword::in, Keyword::out, Keyword::inout});
+  const ast::Declarator& declarator = *declaration.declarators.first;
+  const Location location = declarator.location;
+  if (defines_structure(*declaration.type)) an.error(location, "a structure cannot be defined in a parameter");
+  const Type* type = declared_type(an, resolve_type(an, *declaration.type), declarator);
+  const Mode mode = specifiers.has(Keyword::out)     ? Mode::parameter_out
+                    : specifiers.has(Keyword::inout) ? Mode::parameter_inout
+                                                     : Mode::parameter_in;
+  if (type->is_void() || type->is_unsized()) type = an.error(location, "a parameter cannot be `{}`", type->name)->type;
+  if (mode != Mode::parameter_in) {
+    if (specifiers.has(Keyword::constant)) an.error(location, "only an `in` parameter can be `const`");
+    if (type->has_opaque) an.error(location, "a `{}` can only be an `in` parameter", type->name);
+    if (type->is_array()) an.env.require(location, "an array as an `out` parameter", "120 es100");
+  }
+  return an.shader.arena.make<Variable>(
+      Variable{.name = an.shader.arena.copy(declarator.name),
+               .type = type,
+               .mode = mode,
+               .is_const = specifiers.has(Keyword::constant),
+               .qualifiers = {.precision = settle_precision(an, location, type, specifiers.qualifiers.precision)},
+               .location = location});
+}
+
+/// As in `main(void)`.
+bool takes_void(const ast::Declaration& declaration) {
+  const ast::Declaration* only = declaration.members.size == 1 ? declaration.members.first : nullptr;
+  return only && only->type->kind == ast::Expr::Kind::builtin_type && only->type->type->is_void() &&
+         only->qualifiers.empty() && only->declarators.first->name.empty();
+}
+
+Function read_signature(Analyzer& an, const ast::Declaration& declaration) {
+  const ast::Declarator& declarator = *declaration.declarators.first;
+  Function function{.name = an.shader.arena.copy(declarator.name),
+                    .return_type = read_return_type(an, declaration),
+                    .location = declarator.location};
+  if (!takes_void(declaration)) {
+    function.parameters = an.shader.arena.raw_array<Variable*>(declaration.members.size);
+    auto next = function.parameters.begin();
+    for (const ast::Declaration& parameter : declaration.members) *next++ = read_parameter(an, parameter);
+  }
+  if (function.name == "main" && (!function.return_type->is_void() || !function.parameters.empty())) {
+    an.error(function.location, "`main` must take nothing and return `void`");
+  }
+  return function;
+}
+
+/// GLSL ES 1.00 (6.1) lets a shader overload a built-in function, and GLSL ES 3.00 not even that.
+void check_against_builtins(Analyzer& an, const Function& function) {
+  if (!an.env.language.es) return;
+  const bool clashes = std::ranges::any_of(builtin_overloads(function.name), [&](const BuiltinOverload& builtin) {
+    return builtin.is_available(an.env) &&
+           (an.env.language.version >= 300 ||
+            std::ranges::equal(builtin.parameters, function.parameters, {}, &Parameter::type, &Variable::type));
+  });
+  if (clashes) an.error(function.location, "`{}` is a built-in function, and cannot be declared again", function.name);
+}
+
+Function* find_overload(const Symbol* symbol, const Function& function) {
+  for (const Overload* known = symbol ? symbol->overloads : nullptr; known; known = known->next) {
+    if (std::ranges::equal(known->function->parameters, function.parameters, {}, &Variable::type, &Variable::type))
+      return known->function;
+  }
+  return nullptr;
+}
+
+void check_agreement(Analyzer& an, const Function& earlier, const Function& later, bool defines) {
+  const auto same_qualifiers = [](const Variable* a, const Variable* b) {
+    return a->mode == b->mode && a->is_const == b->is_const && a->qualifiers == b->qualifiers;
+  };
+  if (earlier.return_type->is_error() || later.return_type->is_error()) return;
+  if (earlier.return_type != later.return_type) {
+    an.error(later.location, "`{}` was declared to return `{}`", later.name, earlier.return_type->name);
+  } else if (!std::ranges::equal(earlier.parameters, later.parameters, same_qualifiers)) {
+    an.error(later.location, "the parameters of `{}` were declared with other qualifiers", later.name);
+  } else if (earlier.defined && defines) {
+    an.error(later.location, "`{}` is already defined", later.name);
+  } else if (!earlier.defined && !defines) {
+    an.env.require(later.location, "a second prototype of a function", "110 es300");
+  }
+}
+
+/// The function that a signature names, which is new unless it has been declared before.
+Function& enter(Analyzer& an, const Function& signature, bool defines) {
+  Symbol* symbol = claim_name(an, signature.location, signature.name, Meaning::function);
+  if (Function* known = find_overload(symbol, signature)) {
+    check_agreement(an, *known, signature, defines);
+    return *known;
+  }
+  auto* function = an.shader.functions.emplace_back(an.shader.arena.make<Function>(signature));
+  if (symbol) symbol->overloads = an.scratch.make<Overload>(Overload{function, symbol->overloads});
+  return *function;
+}
+
+void define(Analyzer& an, Function& function, const ast::Statement& body) {
+  an.body = {&function};
+  an.scopes.open();
+  for (Variable* parameter : function.parameters) {
+    if (parameter->name.empty()) continue;
+    if (Symbol* symbol = claim_name(an, parameter->location, parameter->name, Meaning::variable))
+      symbol->variable = parameter;
+  }
+  // Only in GLSL ES 1.00 (4.2.2) is the body a scope apart from the parameters.
+  an.emit.define(function,
+                 [&] { an.env.language.version == 100 ? analyze_statement(an, body) : analyze_contents(an, body); });
+  an.scopes.close();
+
+  for (Variable* local : function.locals) {
+    if (local->type->is_unsized()) local->type = array_type(local->type->element, std::max(local->max_index, 0) + 1);
+  }
+  if (!an.body.returns && !function.return_type->is_void() && !function.return_type->is_error()) {
+    an.error(function.location, "`{}` has no `return` statement", function.name);
+  }
+  an.body = {};
+}
+
+}  // namespace
+
+void declare_function(Analyzer& an, const ast::Declaration& declaration) {
+  if (!an.scopes.is_global()) an.env.require(declaration.location, "declaring a function within another", "110-110");
+  const Function signature = read_signature(an, declaration);
+  check_against_builtins(an, signature);
+  Function& function = enter(an, signature, declaration.body != nullptr);
+  if (!declaration.body) return;
+  function = signature;
+  define(an, function, *declaration.body);
+}
+
+}  // namespace lp::glsl

@@ -1,0 +1,34 @@
+#include "glsl/semantic/scopes.h"
+
+namespace lp::glsl {
+
+void Scopes::open() { opened_.push_back({declared_.size(), changed_.size()}); }
+
+void Scopes::close() {
+  const Start start = opened_.back();
+  opened_.pop_back();
+  for (; declared_.size() > start.declared; declared_.pop_back()) *declared_.back() = (*declared_.back())->hidden;
+  for (; changed_.size() > start.changed; changed_.pop_back()) precisions_[changed_.back()].pop_back();
+}
+
+Symbol* Scopes::find(std::string_view name) const {
+  const auto found = symbols_.find(name);
+  return found == symbols_.end() ? nullptr : found->second;
+}
+
+Symbol& Scopes::here(std::string_view name) {
+  Symbol*& innermost = symbols_[name];
+  const auto depth = static_cast<unsigned>(opened_.size());
+  if (!innermost || innermost->depth != depth) {
+    innermost = arena_.make<Symbol>(Symbol{.depth = depth, .hidden = innermost});
+    declared_.push_back(&innermost);
+  }
+  return *innermost;
+}
+
+Precision Scopes::precision(const Type* type) const {
+  const auto found = precisions_.find(type);
+  return found == precisions_.end() || found->second.empty() ? Precision::none : found->second.back();
+}
+
+}  // namespace lp::glsl

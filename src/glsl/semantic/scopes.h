@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "glsl/ir.h"
+
+namespace lp::glsl {
+
+struct Overload {
+  Function* function;
+  Overload* next;
+};
+
+/// What a name means in one scope. It means several things only for blocks, and for functions in GLSL 1.10.
+struct Symbol {
+  Variable* variable = nullptr;
+  const Type* structure = nullptr;
+  Overload* overloads = nullptr;
+  EnumSet<Mode> blocks;  ///< The interfaces that have a block of this name.
+  unsigned depth = 0;
+  Symbol* hidden = nullptr;  ///< The same name in a scope further out.
+};
+
+/// The names that a shader has declared, and its default precisions.
+class Scopes {
+ public:
+  explicit Scopes(Arena& arena) : arena_(arena) {}
+
+  void open();
+  void close();
+  bool is_global() const { return opened_.empty(); }
+
+  /// The innermost meaning, or null.
+  Symbol* find(std::string_view name) const;
+  /// The meaning in the current scope, which is empty if it is new.
+  Symbol& here(std::string_view name);
+
+  void set_precision(const Type* type, Precision precision) {
+    precisions_[type].push_back(precision);
+    changed_.push_back(type);
+  }
+  Precision precision(const Type* type) const;
+
+ private:
+  struct Start {
+    size_t declared;
+    size_t changed;
+  };
+
+  Arena& arena_;
+  std::unordered_map<std::string_view, Symbol*> symbols_;
+  std::unordered_map<const Type*, std::vector<Precision>> precisions_;
+  // What to undo, in order.
+  std::vector<Symbol**> declared_;
+  std::vector<const Type*> changed_;
+  std::vector<Start> opened_;
+};
+
+}  // namespace lp::glsl

@@ -1,0 +1,36 @@
+#pragma once
+
+// The types that declarations and constructors spell.
+
+#include <vector>
+
+#include "glsl/semantic/analyzer.h"
+
+namespace lp::glsl {
+
+/// Whether the expression is spelled as a type.
+bool names_type(const Analyzer& an, const ast::Expr& expr);
+/// A structure that is defined here joins the current scope.
+const Type* resolve_type(Analyzer& an, const ast::Expr& expr);
+/// Adds the sizes that follow a name.
+const Type* declared_type(Analyzer& an, const Type* type, const ast::Declarator& declarator);
+/// An array, unless it would be too large. Length 0 leaves it without a size.
+const Type* checked_array(Analyzer& an, Location location, const Type* element, int64_t length);
+bool defines_structure(const ast::Expr& type);
+
+/// Collects the members of a structure or block.
+class FieldList {
+ public:
+  explicit FieldList(Analyzer& an) : an_(an) {}
+
+  void add(const ast::Declarator& declarator, const Type* type, Qualifiers qualifiers);
+  /// The error type if any member is wrong.
+  const Type* finish(Location location, BaseType base, std::string_view name);
+
+ private:
+  Analyzer& an_;
+  std::vector<Field> fields_;
+  std::unordered_set<std::string_view> names_;
+};
+
+}  // namespace lp::glsl

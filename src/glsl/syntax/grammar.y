@@ -1,0 +1,371 @@
+/* The grammar of every version. It accepts more than GLSL does, and leaves it to the analyzer to say what is wrong. */
+
+%require "3.8"
+%define api.pure full
+%define api.prefix {lp_glsl_}
+%define api.token.prefix {TOKEN_}
+%define api.value.type {lp::glsl::SemanticValue}
+%define parse.error custom
+%param {lp::glsl::Parser& parser}
+%expect 0
+
+%code requires {
+namespace lp::glsl {
+class Parser;
+union SemanticValue;
+}
+}
+
+%code top {
+#include <string>
+
+#include "glsl/bounds.h"
+#include "glsl/syntax/parser.h"
+
+/* The stack grows in the arena, so nothing leaks when an exception passes through. */
+#define LP_GLSL_STYPE_IS_TRIVIAL 1
+#define YYMALLOC(size) parser.arena.allocate(size)
+#define YYFREE(memory) static_cast<void>(memory)
+#define YYINITDEPTH 64
+#define YYMAXDEPTH lp::glsl::max_parser_depth
+}
+
+%code {
+using namespace lp::glsl::ast;
+using lp::glsl::JumpKind;
+using lp::glsl::Parser;
+using lp::glsl::Token;
+using E = Expr::Kind;
+using D = Declaration::Kind;
+using S = Statement::Kind;
+using O = Operator;
+
+static int yylex(YYSTYPE* value, Parser& parser) { return parser.next_token(*value); }
+/* Called only when the stack is full. */
+static void yyerror(Parser& parser, const char*) { parser.too_deep(); }
+
+static Statement* statement(Parser& parser, S kind, const Token& token, Expr* expr = nullptr, Statement* body = nullptr) {
+  return parser.make(Statement{.kind = kind, .location = token.location, .expr = expr, .body = body});
+}
+
+static Statement* jump(Parser& parser, JumpKind kind, const Token& token, Expr* value = nullptr) {
+  return parser.make(Statement{.kind = S::jump, .jump = kind, .location = token.location, .expr = value});
+}
+
+static Declaration* declaration(Parser& parser, D kind, List<Qualifier> qualifiers, Expr* type) {
+  return parser.make(Declaration{kind, qualifiers.empty() ? type->location : qualifiers.first->location, qualifiers, type});
+}
+
+static Declaration* with(Declaration* declaration, Declarator* declarator) {
+  declaration->declarators = declaration->declarators.plus(declarator);
+  return declaration;
+}
+}
+
+%token END 0
+%token <token> IDENTIFIER "a name"
+%token <expr> TYPE LITERAL
+%token <qualifier> QUALIFIER "a qualifier"
+%token <token> BREAK CASE CONTINUE DEFAULT DISCARD DO ELSE FOR IF LAYOUT PRECISION RETURN STRUCT SWITCH WHILE "'while'"
+%token <token> INCREMENT DECREMENT SHIFT_LEFT SHIFT_RIGHT LESS_EQUAL GREATER_EQUAL EQUAL NOT_EQUAL AND OR XOR
+%token <token> ADD_ASSIGN SUBTRACT_ASSIGN MULTIPLY_ASSIGN DIVIDE_ASSIGN REMAINDER_ASSIGN
+%token <token> SHIFT_LEFT_ASSIGN SHIFT_RIGHT_ASSIGN AND_ASSIGN OR_ASSIGN XOR_ASSIGN
+%token <token> '+' '-' '*' '/' '%' '<' '>' '=' '!' '~' '&' '|' '^' '?' ',' ';' '(' '[' '{'
+/* These never get past the preprocessor in a correct shader. */
+%token NUMBER NEWLINE PASTE STRAY OPEN_COMMENT
+
+%type <expr> postfix unary binary conditional assignment expression optional_expression type structure size
+%type <exprs> arguments sizes
+%type <qualifier> qualifier
+%type <qualifiers> qualifiers
+%type <layout_item> layout_item
+%type <layout_items> layout_items
+%type <declarator> declarator initialized
+%type <declaration> declaration names typed variables prototype parameter block
+%type <declarations> parameters members
+%type <statement> statement simple compound condition for_condition
+%type <statements> statements
+
+%precedence THEN
+%precedence ELSE
+%left OR
+%left XOR
+%left AND
+%left '|'
+%left '^'
+%left '&'
+%left EQUAL NOT_EQUAL
+%left '<' '>' LESS_EQUAL GREATER_EQUAL
+%left SHIFT_LEFT SHIFT_RIGHT
+%left '+' '-'
+%left '*' '/' '%'
+
+%%
+
+shader
+  : %empty                    { static_cast<void>(yynerrs); }
+  | shader declaration        { parser.sink(*$2); }
+  | shader prototype compound { $2->body = $3; parser.sink(*$2); }
+  | shader ';'
+  | shader TYPE ';'
+  ;
+
+/* Expressions */
+
+postfix
+  : IDENTIFIER                          { $$ = parser.expr(E::name, $1); }
+  | TYPE
+  | LITERAL
+  | '(' expression ')'                  { $$ = $2; $$->parenthesized = true; }
+  | postfix size                        { $$ = $2; $$->a = $1; }
+  | postfix '.' IDENTIFIER              { $$ = parser.expr(E::member, $3, $1); }
+  | postfix '(' ')'                     { $$ = parser.expr(E::call, $2, $1); $$->location = $1->location; }
+  | postfix '(' arguments ')'           { $$ = parser.expr(E::call, $2, $1, $3.first); $$->location = $1->location; }
+  | postfix INCREMENT                   { $$ = parser.expr(E::post_increment, $2, $1, nullptr, O::add); }
+  | postfix DECREMENT                   { $$ = parser.expr(E::post_increment, $2, $1, nullptr, O::subtract); }
+  ;
+
+size
+  : '[' ']'            { $$ = parser.expr(E::index, $1); }
+  | '[' expression ']' { $$ = parser.expr(E::index, $1, nullptr, $2); }
+  ;
+
+arguments
+  : assignment               { $$ = List<Expr>().plus($1); }
+  | arguments ',' assignment { $$ = $1.plus($3); }
+  ;
+
+unary
+  : postfix
+  | INCREMENT unary { $$ = parser.expr(E::pre_increment, $1, $2, nullptr, O::add); }
+  | DECREMENT unary { $$ = parser.expr(E::pre_increment, $1, $2, nullptr, O::subtract); }
+  | '+' unary       { $$ = parser.expr(E::unary, $1, $2, nullptr, O::add); }
+  | '-' unary       { $$ = parser.expr(E::unary, $1, $2, nullptr, O::subtract); }
+  | '!' unary       { $$ = parser.expr(E::unary, $1, $2, nullptr, O::logical_not); }
+  | '~' unary       { $$ = parser.expr(E::unary, $1, $2, nullptr, O::bit_not); }
+  ;
+
+binary
+  : unary
+  | binary '*' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::multiply); }
+  | binary '/' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::divide); }
+  | binary '%' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::remainder); }
+  | binary '+' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::add); }
+  | binary '-' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::subtract); }
+  | binary SHIFT_LEFT binary    { $$ = parser.expr(E::binary, $2, $1, $3, O::shift_left); }
+  | binary SHIFT_RIGHT binary   { $$ = parser.expr(E::binary, $2, $1, $3, O::shift_right); }
+  | binary '<' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::less); }
+  | binary '>' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::greater); }
+  | binary LESS_EQUAL binary    { $$ = parser.expr(E::binary, $2, $1, $3, O::less_equal); }
+  | binary GREATER_EQUAL binary { $$ = parser.expr(E::binary, $2, $1, $3, O::greater_equal); }
+  | binary EQUAL binary         { $$ = parser.expr(E::binary, $2, $1, $3, O::equal); }
+  | binary NOT_EQUAL binary     { $$ = parser.expr(E::binary, $2, $1, $3, O::not_equal); }
+  | binary '&' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::bit_and); }
+  | binary '^' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::bit_xor); }
+  | binary '|' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::bit_or); }
+  | binary AND binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::logical_and); }
+  | binary XOR binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::logical_xor); }
+  | binary OR binary            { $$ = parser.expr(E::binary, $2, $1, $3, O::logical_or); }
+  ;
+
+conditional
+  : binary
+  | binary '?' expression ':' assignment { $$ = parser.expr(E::conditional, $2, $1, $3); $$->c = $5; }
+  ;
+
+assignment
+  : conditional
+  | unary '=' assignment                { $$ = parser.expr(E::assign, $2, $1, $3); }
+  | unary ADD_ASSIGN assignment         { $$ = parser.expr(E::assign, $2, $1, $3, O::add); }
+  | unary SUBTRACT_ASSIGN assignment    { $$ = parser.expr(E::assign, $2, $1, $3, O::subtract); }
+  | unary MULTIPLY_ASSIGN assignment    { $$ = parser.expr(E::assign, $2, $1, $3, O::multiply); }
+  | unary DIVIDE_ASSIGN assignment      { $$ = parser.expr(E::assign, $2, $1, $3, O::divide); }
+  | unary REMAINDER_ASSIGN assignment   { $$ = parser.expr(E::assign, $2, $1, $3, O::remainder); }
+  | unary SHIFT_LEFT_ASSIGN assignment  { $$ = parser.expr(E::assign, $2, $1, $3, O::shift_left); }
+  | unary SHIFT_RIGHT_ASSIGN assignment { $$ = parser.expr(E::assign, $2, $1, $3, O::shift_right); }
+  | unary AND_ASSIGN assignment         { $$ = parser.expr(E::assign, $2, $1, $3, O::bit_and); }
+  | unary OR_ASSIGN assignment          { $$ = parser.expr(E::assign, $2, $1, $3, O::bit_or); }
+  | unary XOR_ASSIGN assignment         { $$ = parser.expr(E::assign, $2, $1, $3, O::bit_xor); }
+  ;
+
+expression
+  : assignment
+  | expression ',' assignment { $$ = parser.expr(E::binary, $2, $1, $3, O::comma); }
+  ;
+
+optional_expression
+  : %empty { $$ = nullptr; }
+  | expression
+  ;
+
+/* Declarations */
+
+/* A name or built-in type alone, as in `float;`, is read as an expression. */
+declaration
+  : qualifiers type ';'             { $$ = declaration(parser, D::variables, $1, $2); }
+  | structure ';'                   { $$ = declaration(parser, D::variables, {}, $1); }
+  | names ';'
+  | variables ';'
+  | prototype ';'
+  | block ';'
+  | block declarator ';'            { $$ = with($1, $2); }
+  | qualifiers ';'                  { $$ = declaration(parser, D::defaults, $1, nullptr); }
+  | PRECISION QUALIFIER postfix ';' { $$ = declaration(parser, D::precision, List<Qualifier>().plus($2), $3); }
+  ;
+
+names
+  : qualifiers type ',' declarator { $$ = with(declaration(parser, D::names, $1, $2), $4); }
+  | names ',' declarator           { $$ = with($1, $3); }
+  ;
+
+typed
+  : type            { $$ = declaration(parser, D::variables, {}, $1); }
+  | qualifiers type { $$ = declaration(parser, D::variables, $1, $2); }
+  ;
+
+type
+  : postfix
+  | structure
+  ;
+
+structure
+  : STRUCT IDENTIFIER '{' members '}' { $$ = parser.expr(E::structure, $2); $$->members = $4.first; }
+  | STRUCT '{' members '}'            { $$ = parser.expr(E::structure, {.location = $1.location}); $$->members = $3.first; }
+  | structure size                    { $$ = $2; $$->a = $1; }
+  ;
+
+members
+  : variables ';'         { $$ = List<Declaration>().plus($1); }
+  | members variables ';' { $$ = $1.plus($2); }
+  ;
+
+block
+  : qualifiers IDENTIFIER '{' members '}' {
+      $$ = declaration(parser, D::block, $1, parser.expr(E::name, $2));
+      $$->members = $4;
+    }
+  ;
+
+variables
+  : typed initialized         { $$ = with($1, $2); }
+  | variables ',' initialized { $$ = with($1, $3); }
+  ;
+
+initialized
+  : declarator
+  | declarator '=' assignment { $$ = $1; $$->initializer = $3; }
+  ;
+
+declarator
+  : IDENTIFIER sizes { $$ = parser.make(Declarator{$1.location, $1.text, $2}); }
+  ;
+
+sizes
+  : %empty     { $$ = {}; }
+  | sizes size { $$ = $1.plus($2); }
+  ;
+
+prototype
+  : typed IDENTIFIER '(' ')' { $$ = with($1, parser.make(Declarator{$2.location, $2.text})); $$->kind = D::function; }
+  | typed IDENTIFIER '(' parameters ')' {
+      $$ = with($1, parser.make(Declarator{$2.location, $2.text}));
+      $$->kind = D::function;
+      $$->members = $4;
+    }
+  ;
+
+parameters
+  : parameter                { $$ = List<Declaration>().plus($1); }
+  | parameters ',' parameter { $$ = $1.plus($3); }
+  ;
+
+parameter
+  : typed            { $$ = with($1, parser.make(Declarator{$1->location})); }
+  | typed declarator { $$ = with($1, $2); }
+  ;
+
+qualifiers
+  : qualifier            { $$ = List<Qualifier>().plus($1); }
+  | qualifiers qualifier { $$ = $1.plus($2); }
+  ;
+
+qualifier
+  : QUALIFIER
+  | LAYOUT '(' layout_items ')' { $$ = parser.make(Qualifier{Keyword::layout, $1.location, $1.text, $3}); }
+  ;
+
+layout_items
+  : layout_item                  { $$ = List<LayoutItem>().plus($1); }
+  | layout_items ',' layout_item { $$ = $1.plus($3); }
+  ;
+
+layout_item
+  : IDENTIFIER                 { $$ = parser.make(LayoutItem{$1.location, $1.text}); }
+  | IDENTIFIER '=' conditional { $$ = parser.make(LayoutItem{$1.location, $1.text, $3}); }
+  ;
+
+/* Statements */
+
+statement
+  : simple
+  | compound
+  | IF '(' expression ')' statement %prec THEN     { $$ = statement(parser, S::branch, $1, $3, $5); }
+  | IF '(' expression ')' statement ELSE statement { $$ = statement(parser, S::branch, $1, $3, $5); $$->other = $7; }
+  | SWITCH '(' expression ')' '{' statements '}'   { $$ = statement(parser, S::selection, $1, $3); $$->children = $6; }
+  | CASE expression ':'                            { $$ = statement(parser, S::label, $1, $2); }
+  | DEFAULT ':'                                    { $$ = statement(parser, S::label, $1); }
+  | WHILE '(' condition ')' statement              { $$ = $3; $$->location = $1.location; $$->body = $5; }
+  | DO statement WHILE '(' expression ')' ';'      { $$ = statement(parser, S::do_loop, $1, $5, $2); }
+  | FOR '(' simple for_condition ';' optional_expression ')' statement {
+      $$ = $4;
+      $$->location = $1.location;
+      $$->other = $3;
+      $$->step = $6;
+      $$->body = $8;
+    }
+  | BREAK ';'                      { $$ = jump(parser, JumpKind::break_loop, $1); }
+  | CONTINUE ';'                   { $$ = jump(parser, JumpKind::continue_loop, $1); }
+  | DISCARD ';'                    { $$ = jump(parser, JumpKind::discard, $1); }
+  | RETURN optional_expression ';' { $$ = jump(parser, JumpKind::return_from, $1, $2); }
+  ;
+
+simple
+  : optional_expression ';' { $$ = statement(parser, S::expression, {.location = $1 ? $1->location : $2.location}, $1); }
+  | declaration             { $$ = statement(parser, S::declaration, {.location = $1->location}); $$->declaration = $1; }
+  ;
+
+compound
+  : '{' statements '}' { $$ = statement(parser, S::compound, $1); $$->children = $2; }
+  ;
+
+statements
+  : %empty               { $$ = {}; }
+  | statements statement { $$ = $1.plus($2); }
+  ;
+
+/* Its value is the loop that it belongs to. */
+condition
+  : expression { $$ = statement(parser, S::loop, {}, $1); }
+  | typed declarator '=' assignment {
+      $2->initializer = $4;
+      $$ = statement(parser, S::loop, {});
+      $$->declaration = with($1, $2);
+    }
+  ;
+
+for_condition
+  : %empty { $$ = statement(parser, S::loop, {}); }
+  | condition
+  ;
+
+%%
+
+static int yyreport_syntax_error(const yypcontext_t* context, Parser& parser) {
+  /* A long list of what could have come is no help. */
+  constexpr int most = 3;
+  yysymbol_kind_t kinds[most];
+  const int count = yypcontext_expected_tokens(context, kinds, most);
+  std::string expected;
+  for (int index = 0; index < count; ++index) expected += (index ? " or " : "") + std::string(yysymbol_name(kinds[index]));
+  parser.syntax_error(expected);
+}

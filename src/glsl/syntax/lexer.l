@@ -1,0 +1,85 @@
+/* Preprocessing tokens. Keywords and the values of numbers depend on the version, so parse.cpp finds them later. */
+
+%option reentrant prefix="lp_glsl_scan_" extra-type="lp::glsl::Lexer*"
+%option 8bit batch never-interactive nodefault noinput nounput nounistd noyywrap warn
+
+%top{
+#include <new>
+
+#include "glsl/syntax/lexer.h"
+#include "grammar.h"
+}
+
+%{
+#define YY_USER_ACTION yyextra->start_match(yytext);
+/* Only allocation can fail. Naming the default handler keeps it from being reported as unused. */
+#define YY_FATAL_ERROR(message) (static_cast<void>(yy_fatal_error), throw std::bad_alloc())
+%}
+
+%x COMMENT
+
+DIGIT [0-9]
+WORD  [A-Za-z0-9_]
+
+%%
+
+[ \t\v\f]+|"//".*  yyextra->token.after_space = true;
+"/*"               { yyextra->token.after_space = true; yyextra->token.location = yyextra->location(); BEGIN(COMMENT); }
+<COMMENT>[^*\n]+|"*"
+<COMMENT>\n        yyextra->start_line();
+<COMMENT>"*/"      BEGIN(INITIAL);
+<COMMENT><<EOF>>   { BEGIN(INITIAL); return TOKEN_OPEN_COMMENT; }
+
+\n                 return TOKEN_NEWLINE;
+[A-Za-z_]{WORD}*   return TOKEN_IDENTIFIER;
+({DIGIT}+\.?{DIGIT}*|\.{DIGIT}+)([eE][+-]?{DIGIT}+)?{WORD}*  return TOKEN_NUMBER;
+
+"++"               return TOKEN_INCREMENT;
+"--"               return TOKEN_DECREMENT;
+"<<"               return TOKEN_SHIFT_LEFT;
+">>"               return TOKEN_SHIFT_RIGHT;
+"<="               return TOKEN_LESS_EQUAL;
+">="               return TOKEN_GREATER_EQUAL;
+"=="               return TOKEN_EQUAL;
+"!="               return TOKEN_NOT_EQUAL;
+"&&"               return TOKEN_AND;
+"||"               return TOKEN_OR;
+"^^"               return TOKEN_XOR;
+"+="               return TOKEN_ADD_ASSIGN;
+"-="               return TOKEN_SUBTRACT_ASSIGN;
+"*="               return TOKEN_MULTIPLY_ASSIGN;
+"/="               return TOKEN_DIVIDE_ASSIGN;
+"%="               return TOKEN_REMAINDER_ASSIGN;
+"<<="              return TOKEN_SHIFT_LEFT_ASSIGN;
+">>="              return TOKEN_SHIFT_RIGHT_ASSIGN;
+"&="               return TOKEN_AND_ASSIGN;
+"|="               return TOKEN_OR_ASSIGN;
+"^="               return TOKEN_XOR_ASSIGN;
+"##"               return TOKEN_PASTE;
+[-+*/%<>=!~&|^?:;,.(){}\[\]#]  return yytext[0];
+.                  return TOKEN_STRAY;
+
+%%
+
+namespace lp::glsl {
+
+Lexer::Lexer(std::span<const std::string_view> sources, Arena& arena) {
+  const std::span<char> text = join(sources, arena);
+  if (yylex_init_extra(this, &scanner_) != 0) throw std::bad_alloc();
+  yy_scan_buffer(text.data(), text.size(), scanner_);
+}
+
+Lexer::~Lexer() { yylex_destroy(scanner_); }
+
+Token Lexer::next() {
+  token = {};
+  // Flex would turn to standard input if it were called again after the end.
+  if (!ended_) token.kind = yylex(scanner_);
+  ended_ = token.kind == TOKEN_END || token.kind == TOKEN_OPEN_COMMENT;
+  if (token.kind != TOKEN_OPEN_COMMENT) token.location = location();
+  if (!ended_) token.text = {match_, static_cast<size_t>(yyget_leng(scanner_))};
+  if (token.kind == TOKEN_NEWLINE) start_line();
+  return token;
+}
+
+}  // namespace lp::glsl

@@ -1,0 +1,163 @@
+#include "glsl/syntax/parser.h"
+
+#include <charconv>
+#include <cmath>
+#include <unordered_map>
+
+#include "glsl/bounds.h"
+#include "glsl/builtins/availability.h"
+#include "glsl/builtins/types.h"
+#include "glsl/fold.h"
+#include "glsl/syntax/condition.h"
+#include "grammar.h"
+
+namespace lp::glsl {
+namespace {
+
+struct Word {
+  int token = TOKEN_IDENTIFIER;
+  std::string_view availability;
+  std::string_view reserved;
+  ast::Keyword qualifier = {};
+  const Type* type = nullptr;
+};
+using Words = std::unordered_map<std::string_view, Word>;
+
+Words* make_words() {
+  auto* words = new Words;
+  const auto reserve = [&](std::string_view list, std::string_view where) {
+    while (!list.empty()) (*words)[take_until(list, ' ')].reserved = where;
+  };
+#define LP_GLSL_KEYWORD(word, token, availability, reserved) (*words)[word] = {TOKEN_##token, availability, reserved};
+#define LP_GLSL_QUALIFIER(word, keyword, availability, reserved) \
+  (*words)[word] = {TOKEN_QUALIFIER, availability, reserved, ast::Keyword::keyword};
+#define LP_GLSL_RESERVED(list, where) reserve(list, where);
+#include "glsl/syntax/keywords.def"
+#undef LP_GLSL_KEYWORD
+#undef LP_GLSL_QUALIFIER
+#undef LP_GLSL_RESERVED
+  for (const TypeKeyword& row : type_keywords()) {
+    (*words)[row.name] = {
+        .token = TOKEN_TYPE, .availability = row.availability, .reserved = row.reserved, .type = row.type};
+  }
+  return words;
+}
+
+const Word* find_word(std::string_view text) {
+  static const Words& words = *make_words();
+  const auto found = words.find(text);
+  return found == words.end() ? nullptr : &found->second;
+}
+
+bool is_float(std::string_view number) {
+  return number.find_first_of(".eE") != std::string_view::npos && !number.starts_with("0x") &&
+         !number.starts_with("0X");
+}
+
+}  // namespace
+
+void parse(std::span<const std::string_view> sources, Environment& environment, Arena& arena, DeclarationSink sink) {
+  Parser parser(sources, environment, arena, sink);
+  lp_glsl_parse(parser);
+}
+
+int Parser::next_token(SemanticValue& value) {
+  value.token = token_ = preprocessor_.next();
+  switch (token_.kind) {
+    case TOKEN_IDENTIFIER: return in_layout_ ? TOKEN_IDENTIFIER : classify_word(value);
+    case TOKEN_NUMBER: value.expr = is_float(token_.text) ? float_literal() : integer_literal(); return TOKEN_LITERAL;
+    case TOKEN_STRAY:
+      if (token_.text[0] > ' ' && token_.text[0] <= '~') environment.fatal(token_.location, "stray `{}`", token_.text);
+      environment.fatal(token_.location, "stray byte 0x{:02X} outside a comment", static_cast<uint8_t>(token_.text[0]));
+    case ')': in_layout_ = false; return ')';
+    default: return token_.kind;
+  }
+}
+
+int Parser::classify_word(SemanticValue& value) {
+  const Word* word = find_word(token_.text);
+  if (!word) return TOKEN_IDENTIFIER;
+  if (!environment.has(word->availability)) {
+    if (environment.has(word->reserved)) {
+      if (word->availability.empty()) environment.fatal(token_.location, "`{}` is a reserved word", token_.text);
+      environment.require(token_.location, fmt::format("`{}`", token_.text), word->availability);
+      throw Abort{};
+    }
+    if (!word->availability.empty()) {
+      foreign_word_ = token_;
+      foreign_availability_ = word->availability;
+    }
+    return TOKEN_IDENTIFIER;
+  }
+  switch (word->token) {
+    case TOKEN_TYPE:
+      value.expr = expr(ast::Expr::Kind::builtin_type, token_);
+      value.expr->type = word->type;
+      break;
+    case TOKEN_LITERAL: value.expr = literal(bool_type(), {.bits = token_.text == "true"}); break;
+    case TOKEN_QUALIFIER: value.qualifier = make(ast::Qualifier{word->qualifier, token_.location, token_.text}); break;
+    case TOKEN_LAYOUT: in_layout_ = true; break;  // `packed` and the like are ordinary names there.
+    default: break;
+  }
+  return word->token;
+}
+
+ast::Expr* Parser::expr(ast::Expr::Kind kind, const Token& token, ast::Expr* a, ast::Expr* b, ast::Operator op) {
+  return make(ast::Expr{.kind = kind, .op = op, .location = token.location, .text = token.text, .a = a, .b = b});
+}
+
+ast::Expr* Parser::literal(const Type* type, Scalar value) {
+  ast::Expr* node = expr(ast::Expr::Kind::literal, token_);
+  node->type = type;
+  node->value = value;
+  return node;
+}
+
+ast::Expr* Parser::integer_literal() {
+  const std::optional<uint64_t> value = parse_integer(token_.text);
+  if (!value) environment.fatal(token_.location, "`{}` is not a number", token_.text);
+  const bool is_unsigned = (token_.text.back() == 'u' || token_.text.back() == 'U') &&
+                           environment.require(token_.location, "an unsigned number", "130 es300");
+  if (*value > UINT32_MAX) {
+    if (environment.language.at_least(130, 300)) {
+      environment.error(token_.location, "`{}` does not fit in 32 bits", token_.text);
+    } else {
+      environment.warning(token_.location, "`{}` does not fit in 32 bits", token_.text);
+    }
+  }
+  return literal(is_unsigned ? uint_type() : int_type(), {.bits = *value & UINT32_MAX});
+}
+
+ast::Expr* Parser::float_literal() {
+  std::string_view digits = token_.text;
+  if (digits.ends_with('f') || digits.ends_with('F')) {
+    digits.remove_suffix(1);
+    if (!environment.language.at_least(120, 300)) {
+      environment.tolerate(token_.location, "the suffix `f` needs GLSL 1.20 or GLSL ES 3.00");
+    }
+  }
+  float value = 0;
+  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (end != digits.data() + digits.size()) environment.fatal(token_.location, "`{}` is not a number", token_.text);
+  if (problem == std::errc::result_out_of_range) {
+    const bool tiny =
+        digits.find('-') != std::string_view::npos ||
+        (digits.find_first_of("eE") == std::string_view::npos && digits[digits.find_first_not_of('0')] == '.');
+    value = tiny ? 0 : INFINITY;
+  }
+  return literal(float_type(), make_scalar(BaseType::float32, value));
+}
+
+void Parser::syntax_error(std::string_view expected) {
+  if (!foreign_word_.text.empty() && foreign_word_.location.line == token_.location.line) {
+    environment.require(foreign_word_.location, fmt::format("`{}`", foreign_word_.text), foreign_availability_);
+    if (environment.failed()) throw Abort{};
+  }
+  const std::string found = token_.kind == TOKEN_END ? "the end of the shader" : fmt::format("`{}`", token_.text);
+  if (expected.empty()) environment.fatal(token_.location, "syntax error at {}", found);
+  environment.fatal(token_.location, "syntax error: expected {} before {}", expected, found);
+}
+
+void Parser::too_deep() { environment.fatal(token_.location, "the syntax nests more than {} deep", max_parser_depth); }
+
+}  // namespace lp::glsl

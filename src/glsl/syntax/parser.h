@@ -1,0 +1,66 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "glsl/syntax/parse.h"
+#include "glsl/syntax/preprocessor.h"
+
+namespace lp::glsl {
+
+/// What a symbol of the grammar stands for.
+union SemanticValue {
+  SemanticValue() : token() {}
+
+  Token token;
+  ast::Expr* expr;
+  ast::Qualifier* qualifier;
+  ast::LayoutItem* layout_item;
+  ast::Declarator* declarator;
+  ast::Declaration* declaration;
+  ast::Statement* statement;
+  ast::List<ast::Expr> exprs;
+  ast::List<ast::Qualifier> qualifiers;
+  ast::List<ast::LayoutItem> layout_items;
+  ast::List<ast::Declarator> declarators;
+  ast::List<ast::Declaration> declarations;
+  ast::List<ast::Statement> statements;
+};
+
+/// What the grammar calls on: its tokens, its nodes and its errors.
+class Parser {
+ public:
+  Parser(std::span<const std::string_view> sources, Environment& environment, Arena& arena, DeclarationSink sink)
+      : environment(environment), arena(arena), sink(sink), preprocessor_(sources, environment, arena) {}
+
+  int next_token(SemanticValue& value);
+  /// `expected` may be empty.
+  [[noreturn]] void syntax_error(std::string_view expected);
+  [[noreturn]] void too_deep();
+
+  template <typename T>
+  T* make(const T& node) {
+    return arena.make<T>(node);
+  }
+  ast::Expr* expr(ast::Expr::Kind kind, const Token& token, ast::Expr* a = nullptr, ast::Expr* b = nullptr,
+                  ast::Operator op = ast::Operator::none);
+
+  Environment& environment;
+  Arena& arena;
+  DeclarationSink sink;
+
+ private:
+  int classify_word(SemanticValue& value);
+  ast::Expr* literal(const Type* type, Scalar value);
+  ast::Expr* integer_literal();
+  ast::Expr* float_literal();
+
+  Preprocessor preprocessor_;
+  Token token_;
+  bool in_layout_ = false;
+  /// The last name that is a keyword in another version, which may explain a syntax error.
+  Token foreign_word_;
+  std::string_view foreign_availability_;
+};
+
+}  // namespace lp::glsl

@@ -1,0 +1,64 @@
+// The half of the lexer that prepares the text and keeps count of places in it. The other half is lexer.l.
+
+#include <algorithm>
+#include <cstdint>
+
+#include "glsl/syntax/lexer.h"
+
+namespace lp::glsl {
+namespace {
+
+/// Drops a byte order mark, and the terminator that some programs count in a length.
+std::string_view trimmed(std::string_view source) {
+  if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
+  while (source.ends_with('\0')) source.remove_suffix(1);
+  return source;
+}
+
+}  // namespace
+
+// Every kind of line end becomes LF, and continued lines are spliced. Flex wants two NULs at the end.
+std::span<char> Lexer::join(std::span<const std::string_view> sources, Arena& arena) {
+  size_t size = 2;
+  for (const std::string_view source : sources) size += source.size();
+  char* const start = arena.raw_array<char>(size).data();
+  char* out = start;
+  char previous = 0;
+  for (size_t index = 0; index < sources.size(); ++index) {
+    seams_.push_back({out, static_cast<int>(index)});
+    for (const char c : trimmed(sources[index])) {
+      if (c != '\n' && c != '\r') {
+        *out++ = previous = c;
+      } else if (previous == (c == '\n' ? '\r' : '\n')) {
+        previous = 0;  // The second half of a pair.
+      } else {
+        if (previous == '\\') {
+          seams_.push_back({--out, -1});
+        } else {
+          *out++ = '\n';
+        }
+        previous = c;
+      }
+    }
+  }
+  out = std::fill_n(out, 2, '\0');
+  seams_.push_back({out, -1});
+  line_start_ = match_ = next_seam_ = start;
+  return {start, out};
+}
+
+void Lexer::cross_seams(const char* text) {
+  for (; seams_[seams_crossed_].at <= text; ++seams_crossed_) {
+    const Seam& seam = seams_[seams_crossed_];
+    line_start_ = seam.at;
+    line_ = seam.string < 0 ? line_ + 1 : 1;
+    if (seam.string >= 0) string_ = seam.string;
+  }
+  next_seam_ = seams_[seams_crossed_].at;
+}
+
+Location Lexer::location() const {
+  return {line_, string_, static_cast<uint16_t>(std::clamp<ptrdiff_t>(match_ - line_start_ + 1, 1, UINT16_MAX))};
+}
+
+}  // namespace lp::glsl
