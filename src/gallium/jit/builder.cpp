@@ -5,6 +5,7 @@
 #include "gallium/jit/ir/lower.h"
 #include "gallium/jit/portable/interpreter.h"
 #include "gallium/jit/recording.h"
+#include "gallium/jit/x86/compile.h"
 #include "util/bits.h"
 #include "util/log.h"
 #include "util/options.h"
@@ -44,7 +45,8 @@ std::unique_ptr<Routine> Builder::finish(U32 result) {
   Function function = lower(recording_->function(), recording_->variable_count(), !debug(Debug::no_opt));
   if (debug(Debug::lanes)) log(print(function));
   if (const std::string fault = validate(function); !fault.empty()) fail(function, fault);
-  return interpret(std::move(function));
+  std::unique_ptr<Routine> native = target_.isa == Isa::portable ? nullptr : x86::compile(function);
+  return native ? std::move(native) : interpret(std::move(function));
 }
 
 Value Builder::argument(Kind kind, unsigned index) {
@@ -76,9 +78,9 @@ void Builder::begin_if(Bool condition, Likelihood likelihood) {
   recording_->open({.op = Op::begin_if, .mode = static_cast<uint8_t>(likelihood)}, {condition.value()});
 }
 
-void Builder::begin_else() {
+void Builder::begin_else(Likelihood likelihood) {
   recording_->close(Op::begin_if);
-  recording_->open({.op = Op::begin_else});
+  recording_->open({.op = Op::begin_else, .mode = static_cast<uint8_t>(likelihood)});
 }
 
 void Builder::end_if() {

@@ -77,7 +77,7 @@ class Builder {
   Bool active();
 
   void begin_if(Bool condition, Likelihood likelihood = Likelihood::unknown);
-  void begin_else();
+  void begin_else(Likelihood likelihood = Likelihood::unknown);
   void end_if();
   /// Repeats until every lane has left through a break.
   void begin_loop();

@@ -1,3 +1,3 @@
-jit_test = executable('jit_test', 'control_flow_test.cpp',
+jit_test = executable('jit_test', 'back_end_test.cpp', 'control_flow_test.cpp',
   dependencies: [jit_dep, gtest_dep], build_by_default: false)
 test('jit', jit_test, protocol: 'gtest', timeout: 120)

@@ -145,9 +145,13 @@ class Lowering {
 
   // Uniform branches
 
+  static Graph::RegionKind arm_kind(Likelihood likelihood) {
+    return likelihood == Likelihood::rare ? Graph::RegionKind::rare_arm : Graph::RegionKind::arm;
+  }
+
   Branch begin_if(Id condition, Likelihood likelihood = Likelihood::unknown) {
     const Id opener = g_.append({.op = Op::begin_if, .mode = static_cast<uint8_t>(likelihood), .args = {condition}});
-    g_.open(likelihood == Likelihood::rare ? Graph::RegionKind::rare_arm : Graph::RegionKind::arm, opener);
+    g_.open(arm_kind(likelihood), opener);
     return {opener, variables_.mark()};
   }
 
@@ -158,10 +162,10 @@ class Lowering {
     return arm;
   }
 
-  void begin_else(Branch& branch, Flow then_flow) {
+  void begin_else(Branch& branch, Flow then_flow, Likelihood likelihood = Likelihood::unknown) {
     branch.then = end_arm(branch, then_flow);
-    g_.append({.op = Op::begin_else, .imm = branch.opener});
-    g_.open(Graph::RegionKind::arm, branch.opener);
+    g_.append({.op = Op::begin_else, .mode = static_cast<uint8_t>(likelihood), .imm = branch.opener});
+    g_.open(arm_kind(likelihood), branch.opener);
   }
 
   void end_if(Branch& branch, Flow else_flow) {
@@ -224,7 +228,7 @@ class Lowering {
     const Id active = active_;
     Branch branch = begin_if(condition, static_cast<Likelihood>(source_[id].mode));
     const Flow then_flow = lower_range(id + 1, middle);
-    begin_else(branch, then_flow);
+    begin_else(branch, then_flow, static_cast<Likelihood>(source_[middle].mode));
     active_ = active;
     const Flow else_flow = lower_range(middle + 1, end);
     end_if(branch, else_flow);

@@ -1,0 +1,30 @@
+#include "gallium/jit/x86/compile.h"
+
+#include <fmt/core.h>
+
+#include <string>
+#include <vector>
+
+#include "gallium/jit/native_routine.h"
+#include "gallium/jit/x86/passes.h"
+#include "util/log.h"
+#include "util/options.h"
+
+namespace lp::jit::x86 {
+
+std::unique_ptr<Routine> compile(const Function& function) {
+  Selected selected = select(function);
+  Allocated allocated = allocate(selected);
+  const std::vector<BlockId> order = lay_out(allocated.blocks);
+  std::string listing;
+  const std::vector<std::byte> image = encode(selected, allocated, order, debug(Debug::code) ? &listing : nullptr);
+  if (debug(Debug::code))
+    log(fmt::format("code of {}, with {} bytes of slots\n{}", function.name, allocated.slot_bytes, listing));
+  return load_routine({.name = function.name,
+                       .bytes = image,
+                       .entry = selected.pool.size(),
+                       .frame_size = allocated.slot_bytes + function.local_bytes,
+                       .lanes = function.target.lanes});
+}
+
+}  // namespace lp::jit::x86
