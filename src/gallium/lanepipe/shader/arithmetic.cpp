@@ -33,7 +33,7 @@ Word componentwise(Op op, const Word& a, const Word& b, const Word& c) {
     case Op::add: return sum(a.f(), b.f());
     case Op::mul: return product(a.f(), b.f());
     case Op::mad: return multiply_add(a.f(), b.f(), c.f());
-    case Op::div: return a.f() / b.f();
+    case Op::div: return emit_divide(a.f(), b.f());
     // Shaders count on a constant bound to get rid of NaN, on whichever side it stands.
     case Op::min: return a.is_constant() ? min(b.f(), a.f()) : min(a.f(), b.f());
     case Op::max: return a.is_constant() ? max(b.f(), a.f()) : max(a.f(), b.f());

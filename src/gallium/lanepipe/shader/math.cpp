@@ -64,6 +64,17 @@ HalfTurns remove_half_turns(F32 x) {
 
 }  // namespace
 
+F32 emit_divide(F32 x, F32 y) {
+  if (x.constant()) return x / y;
+  const F32 reciprocal = 1.0F / y;
+  // An error of less than half of the last place cannot move an exact quotient.
+  if (y.constant() && std::abs(double{*y.constant()} * *reciprocal.constant() - 1) < 0x1p-25) return x * reciprocal;
+  // Both parts have the reciprocal's sign, and min drops the NaN that zero and infinity make, so those divide right too.
+  const F32 high = reciprocal * (1 - 0x1p-24F);
+  const F32 low = reciprocal * min(fma(-high, y, 1.0F), 1.0F);
+  return fma(x, high, x * low);
+}
+
 F32 emit_inverse_sqrt(F32 x) {
   // A square root and a division would hold the one divider for as long as sixty other operations take.
   const F32 finite = min(std::numeric_limits<float>::max(), x);

@@ -2,9 +2,12 @@
 
 #include "gallium/jit/value.h"
 
-/// Transcendental functions from exact operations alone, so that every CPU gives the same bits.
+/// Quotients and transcendental functions from exact operations alone, so that every CPU gives the same bits.
 namespace lp::driver {
 
+/// Relative error below 1e-7; exact whenever the quotient is a float. It multiplies by a reciprocal in two parts, so a
+/// divisor that is constant, uniform or shared by a vector needs the divider once at most.
+jit::F32 emit_divide(jit::F32 x, jit::F32 y);
 /// Relative error below 1e-7; exact for powers of four. Zero gives a large finite number, so that normalizing a null
 /// vector makes no NaN.
 jit::F32 emit_inverse_sqrt(jit::F32 x);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <vector>
 
 #include "gallium/jit/builder.h"
@@ -69,6 +70,23 @@ TEST(ShaderMath, IsExactWhereShadersCountOnIt) {
   EXPECT_EQ(run([](F32 x) { return emit_pow(x, 3.0F); }, {-2})[0], -8);
   EXPECT_EQ(run([](F32 x) { return emit_atan2(0.0F, x); }, {1, 0, -1}),
             (std::vector<float>{0, 0, std::numbers::pi_v<float>}));
+}
+
+TEST(ShaderMath, ExactQuotientsComeOutExact) {
+  std::vector<float> numbers(300);
+  std::iota(numbers.begin(), numbers.end(), 1);
+  for (const float n : numbers) {
+    ASSERT_EQ(run([&](F32 x) { return emit_divide(x * n, n); }, numbers), numbers) << "by the constant " << n;
+    ASSERT_EQ(run([&](F32 y) { return emit_divide(y * -n, y); }, numbers), std::vector(numbers.size(), -n));
+  }
+}
+
+TEST(ShaderMath, DividesZeroAndInfinity) {
+  EXPECT_EQ(run([](F32 y) { return emit_divide(min(y + 2.0F, 2.0F), y); }, {0, -0.0F, infinity}),
+            (std::vector<float>{infinity, -infinity, 0}));
+  EXPECT_EQ(run([](F32 x) { return emit_divide(x, 41.0F); }, {0, -infinity}), (std::vector<float>{0, -infinity}));
+  EXPECT_EQ(run([](F32 x) { return emit_divide(x, 0.0F); }, {1, -1}), (std::vector<float>{infinity, -infinity}));
+  EXPECT_TRUE(std::isnan(run([](F32 x) { return emit_divide(x, x); }, {0})[0]));
 }
 
 TEST(ShaderMath, SinesNeverLeaveTheUnitRange) {
