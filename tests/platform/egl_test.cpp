@@ -1,3 +1,6 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <thread>
 
 #include "support/gl_test.h"
@@ -45,6 +48,15 @@ TEST(Egl, WrongContextsAreRefused) {
   EXPECT_EGL_ERROR(create_context(on, {EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_TRUE}), EGL_BAD_MATCH);
   EXPECT_EGL_ERROR(create_context(on, {EGL_WIDTH, 1}), EGL_BAD_ATTRIBUTE);
   EXPECT_EGL_ERROR(create_context(on, {EGL_CONTEXT_OPENGL_PROFILE_MASK, 1}, EGL_OPENGL_ES_API), EGL_BAD_ATTRIBUTE);
+}
+
+TEST(Egl, AListIsReadNoFurtherThanItsFirstMistake) {
+  const size_t page = sysconf(_SC_PAGESIZE);
+  auto* pages = static_cast<char*>(mmap(nullptr, 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(pages, page, PROT_READ | PROT_WRITE), 0);
+  EGLint* endless = reinterpret_cast<EGLint*>(pages + page) - 2;
+  EXPECT_EGL_ERROR(eglCreateContext(display(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, endless), EGL_BAD_ATTRIBUTE);
+  munmap(pages, 2 * page);
 }
 
 TEST(Egl, EachApiNamesItself) {

@@ -16,6 +16,8 @@ int last_error = 0;
 class X11Test : public testing::Test {
  protected:
   void SetUp() override {
+    // A server resets, and refuses connections for a moment, when its last client leaves.
+    [[maybe_unused]] static Display* const kept_open = XOpenDisplay(nullptr);
     x = XOpenDisplay(nullptr);
     ASSERT_NE(x, nullptr) << "there is no X server";
     last_error = 0;

@@ -116,7 +116,7 @@ EGLBoolean choose_config(EGLDisplay handle, const EGLint* list, EGLConfig* confi
   const Display* display = find_display(handle);
   if (display == nullptr) return EGL_FALSE;
   ConfigRequest request(attributes);
-  for (const auto& [name, value] : attributes_of(list)) {
+  for (const auto& [name, value] : Attributes(list)) {
     if (!is_valid_request(name, value)) return fail(EGL_BAD_ATTRIBUTE);
     if (name == EGL_MATCH_NATIVE_PIXMAP) continue;  // Every config can draw to every pixmap.
     if (!request.set(static_cast<int>(name), static_cast<int>(value))) return fail(EGL_BAD_ATTRIBUTE);

@@ -43,7 +43,7 @@ Error read_attribute(ContextRequest& request, EGLAttrib& profile, const Attribut
 Error read_request(ContextRequest& request, const EGLint* list) {
   request.es = bound_api() == EGL_OPENGL_ES_API;
   EGLAttrib profile = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
-  for (const Attribute& attribute : attributes_of(list)) {
+  for (const Attribute& attribute : Attributes(list)) {
     if (const Error error = read_attribute(request, profile, attribute); error != EGL_SUCCESS) return error;
   }
   request.core_profile = profile == EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
@@ -165,11 +165,11 @@ EGLBoolean wait_native(EGLint engine) {
 }
 
 EGLSync create_sync(EGLDisplay handle, EGLenum type, const EGLAttrib* list) {
-  return create_fence(handle, type, !attributes_of(list).empty(), EGL_BAD_PARAMETER);
+  return create_fence(handle, type, !Attributes(list).empty(), EGL_BAD_PARAMETER);
 }
 
 EGLSync create_sync_khr(EGLDisplay handle, EGLenum type, const EGLint* list) {
-  return create_fence(handle, type, !attributes_of(list).empty(), EGL_BAD_ATTRIBUTE);
+  return create_fence(handle, type, !Attributes(list).empty(), EGL_BAD_ATTRIBUTE);
 }
 
 EGLBoolean destroy_sync(EGLDisplay handle, EGLSync sync) {

@@ -87,7 +87,7 @@ EGLDisplay get_platform_display(EGLenum platform, void* native, const EGLAttrib*
   if (platform == EGL_NONE && native == nullptr) platform = default_platform();
   if (const Error error = check_native(platform, native); error != EGL_SUCCESS) return fail(error);
   int screen = -1;
-  for (const auto& [name, value] : attributes_of(list)) {
+  for (const auto& [name, value] : Attributes(list)) {
     const bool names_screen = (platform == EGL_PLATFORM_X11_KHR && name == EGL_PLATFORM_X11_SCREEN_KHR) ||
                               (platform == EGL_PLATFORM_XCB_EXT && name == EGL_PLATFORM_XCB_SCREEN_EXT);
     if (!names_screen) return fail(EGL_BAD_ATTRIBUTE);

@@ -102,17 +102,32 @@ struct Display {
 /// Null, with the error set, unless the handle names an initialised display.
 Display* find_display(EGLDisplay handle);
 
-/// An attribute list of either width.
 struct Attribute {
   EGLAttrib name;
   EGLAttrib value;
 };
-template <typename Integer>
-std::vector<Attribute> attributes_of(const Integer* list) {
-  std::vector<Attribute> attributes;
-  for (; list != nullptr && *list != EGL_NONE; list += 2) attributes.push_back({list[0], list[1]});
-  return attributes;
-}
+
+/// An attribute list of either width, or null. It is its own iterator, and reads no further than the loop goes: a list
+/// that has a wrong attribute may well lack its end too.
+class Attributes {
+ public:
+  explicit Attributes(const EGLint* list) : narrow_(list) {}
+  explicit Attributes(const EGLAttrib* list) : wide_(list) {}
+
+  bool empty() const { return (narrow_ == nullptr && wide_ == nullptr) || word(position_) == EGL_NONE; }
+  Attributes begin() const { return *this; }
+  static std::nullptr_t end() { return nullptr; }
+  bool operator==(std::nullptr_t) const { return empty(); }
+  Attribute operator*() const { return {word(position_), word(position_ + 1)}; }
+  void operator++() { position_ += 2; }
+
+ private:
+  EGLAttrib word(size_t index) const { return wide_ != nullptr ? wide_[index] : narrow_[index]; }
+
+  const EGLint* narrow_ = nullptr;
+  const EGLAttrib* wide_ = nullptr;
+  size_t position_ = 0;
+};
 
 /// The API that eglBindAPI chose on this thread.
 EGLenum bound_api();

@@ -56,15 +56,18 @@ Error make_pbuffer(Surface& surface, const SurfaceRequest& request) {
   return EGL_SUCCESS;
 }
 
+Error bad_native(DrawableKind kind) {
+  return kind == DrawableKind::window ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP;
+}
+
 Error make_native(Surface& surface, const Display& display, DrawableKind kind, Config config) {
   const bool is_window = kind == DrawableKind::window;
-  const Error bad_native = is_window ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP;
-  if (!display.connection || display.connection->is_window(surface.native) != is_window) return bad_native;
+  if (display.connection->is_window(surface.native) != is_window) return bad_native(kind);
   if (display.surfaces.any_of([&](const Surface& other) { return other.native == surface.native; })) {
     return EGL_BAD_ALLOC;
   }
   auto output = x11::create_output(display.connection, surface.native);
-  if (!output) return bad_native;
+  if (!output) return bad_native(kind);
   if (!is_window) {
     config.double_buffered = false;
     surface.render_buffer = EGL_SINGLE_BUFFER;
@@ -75,9 +78,10 @@ Error make_native(Surface& surface, const Display& display, DrawableKind kind, C
 
 /// `native` is the window or pixmap, or null if there is none.
 EGLSurface create_surface(EGLDisplay handle, EGLConfig config_handle, DrawableKind kind, const void* native,
-                          const std::vector<Attribute>& attributes) {
+                          const Attributes& attributes) {
   Display* display = find_display(handle);
   if (display == nullptr) return EGL_NO_SURFACE;
+  if (kind != DrawableKind::pbuffer && !display->connection) return fail(bad_native(kind));
   const Config* config = display->find_config(config_handle);
   if (config == nullptr) return fail(EGL_BAD_CONFIG);
   SurfaceRequest request{*config};
@@ -110,31 +114,31 @@ bool is_drawn_to(const Surface& surface) {
 }  // namespace
 
 EGLSurface create_window_surface(EGLDisplay display, EGLConfig config, EGLNativeWindowType window, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::window, &window, attributes_of(list));
+  return create_surface(display, config, DrawableKind::window, &window, Attributes(list));
 }
 
 EGLSurface create_platform_window_surface(EGLDisplay display, EGLConfig config, void* window, const EGLAttrib* list) {
-  return create_surface(display, config, DrawableKind::window, window, attributes_of(list));
+  return create_surface(display, config, DrawableKind::window, window, Attributes(list));
 }
 
 EGLSurface create_platform_window_surface_ext(EGLDisplay display, EGLConfig config, void* window, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::window, window, attributes_of(list));
+  return create_surface(display, config, DrawableKind::window, window, Attributes(list));
 }
 
 EGLSurface create_pixmap_surface(EGLDisplay display, EGLConfig config, EGLNativePixmapType pixmap, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::pixmap, &pixmap, attributes_of(list));
+  return create_surface(display, config, DrawableKind::pixmap, &pixmap, Attributes(list));
 }
 
 EGLSurface create_platform_pixmap_surface(EGLDisplay display, EGLConfig config, void* pixmap, const EGLAttrib* list) {
-  return create_surface(display, config, DrawableKind::pixmap, pixmap, attributes_of(list));
+  return create_surface(display, config, DrawableKind::pixmap, pixmap, Attributes(list));
 }
 
 EGLSurface create_platform_pixmap_surface_ext(EGLDisplay display, EGLConfig config, void* pixmap, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::pixmap, pixmap, attributes_of(list));
+  return create_surface(display, config, DrawableKind::pixmap, pixmap, Attributes(list));
 }
 
 EGLSurface create_pbuffer_surface(EGLDisplay display, EGLConfig config, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::pbuffer, nullptr, attributes_of(list));
+  return create_surface(display, config, DrawableKind::pbuffer, nullptr, Attributes(list));
 }
 
 /// The only type of client buffer is OpenVG's.
