@@ -59,6 +59,7 @@ class Analyzer {
   Scopes scopes;
   BuiltinVariables builtins;
   Body body;
+  bool wants_constant = false;  ///< The expression that is being read must be a constant one.
   /// What `layout(...) uniform;` has set.
   Qualifiers uniform_defaults{.packing = Packing::shared};
   /// The redeclaration of the output gl_PerVertex, if there is one.

@@ -114,7 +114,7 @@ class BlockReader {
     an_.emit.add(instance);
     if (is_per_vertex()) {
       size_geometry_input(an_, instance->location, *instance);
-    } else if (instance->type->is_unsized() && (mode_ != Mode::uniform || an_.env.language.es)) {
+    } else if (instance->type->is_unsized()) {
       an_.error(instance->location, "array `{}` needs a size", instance->name);
     }
   }

@@ -1,6 +1,7 @@
 #include "glsl/semantic/calls.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "glsl/semantic/access.h"
 #include "glsl/semantic/constructors.h"
@@ -69,6 +70,8 @@ Expr* call(Analyzer& an, Location location, const Callee& callee, std::span<cons
   Expr* result = callee.function ? call_function(an, *callee.function, values)
                                  : callee.builtin->expand({an.env, an.emit, an.builtins, location, values}).expr;
   if (!result) return an.nothing();
+  if (an.wants_constant && result->as<Constant>())
+    an.env.require(location, "a function in a constant expression", "120 es100");
   if (!writes) return result;
 
   if (callee.builtin) result = an.emit.copy(result);

@@ -38,7 +38,7 @@ Mode read_mode(Analyzer& an, const ast::Declaration& declaration, const Specifie
 /// The value that a variable starts with. It gives a size to an array that has none.
 Expr* evaluate_initializer(Analyzer& an, Variable& variable, const ast::Expr& initializer) {
   const Location location = variable.location;
-  Expr* value = evaluate(an, initializer);
+  Expr* value = variable.is_const ? evaluate_as_constant(an, initializer) : evaluate(an, initializer);
   if (variable.mode == Mode::shader_in || variable.mode == Mode::shader_out || variable.type->has_opaque) {
     return an.error(location, "`{}` cannot have an initializer", variable.name);
   }

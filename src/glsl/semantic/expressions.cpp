@@ -1,5 +1,6 @@
 #include "glsl/semantic/expressions.h"
 
+#include <utility>
 #include <vector>
 
 #include "glsl/bounds.h"
@@ -107,6 +108,13 @@ Expr* evaluate(Analyzer& an, const ast::Expr& node) { return evaluate(an, node, 
 
 Expr* evaluate_operand(Analyzer& an, const ast::Expr& node) { return shortened(an, evaluate(an, node, true)); }
 
+Expr* evaluate_as_constant(Analyzer& an, const ast::Expr& node) {
+  const bool outer = std::exchange(an.wants_constant, true);
+  Expr* value = evaluate(an, node);
+  an.wants_constant = outer;
+  return value;
+}
+
 void evaluate_for_effects(Analyzer& an, const ast::Expr& node) { evaluate(an, node, false); }
 
 Expr* evaluate_condition(Analyzer& an, const ast::Expr& node) {
@@ -115,7 +123,7 @@ Expr* evaluate_condition(Analyzer& an, const ast::Expr& node) {
 }
 
 std::optional<int64_t> evaluate_integer(Analyzer& an, const ast::Expr& node, std::string_view what) {
-  const Expr* value = evaluate(an, node);
+  const Expr* value = evaluate_as_constant(an, node);
   if (failed(value)) return std::nullopt;
   if (!value->type->is_scalar() || !value->type->is_integer()) {
     an.error(node.location, "{} must be an integer, not `{}`", what, value->type->name);

@@ -13,6 +13,8 @@ namespace lp::glsl {
 Expr* evaluate(Analyzer& an, const ast::Expr& node);
 /// For what is only read, and goes into a larger expression: a tall one is moved into a temporary.
 Expr* evaluate_operand(Analyzer& an, const ast::Expr& node);
+/// For where a constant expression is needed. The caller checks that it is one.
+Expr* evaluate_as_constant(Analyzer& an, const ast::Expr& node);
 void evaluate_for_effects(Analyzer& an, const ast::Expr& node);
 /// A boolean, also after a mistake.
 Expr* evaluate_condition(Analyzer& an, const ast::Expr& node);

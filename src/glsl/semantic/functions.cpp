@@ -15,14 +15,14 @@ namespace {
 
 using ast::Keyword;
 
-const Type* read_return_type(Analyzer& an, const ast::Declaration& declaration) {
+const Type* read_return_type(Analyzer& an, const ast::Declaration& declaration, Precision& precision) {
   const Specifiers specifiers = read_specifiers(an, declaration);
   allow_only(an, specifiers, "the result of a function", precision_keywords);
   const Location location = declaration.location;
   if (defines_structure(*declaration.type))
     an.env.require(location, "defining a structure in a return type", "110 es100-100");
   const Type* type = resolve_type(an, *declaration.type);
-  settle_precision(an, location, type, specifiers.qualifiers.precision);
+  precision = settle_precision(an, location, type, specifiers.qualifiers.precision);
   if (type->has_opaque || type->is_unsized())
     return an.error(location, "a function cannot return `{}`", type->name)->type;
   if (type->is_array() || (type->has_array && an.env.language.es))
@@ -44,14 +44,14 @@ Variable* read_parameter(Analyzer& an, const ast::Declaration& declaration) {
   if (type->is_void() || type->is_unsized()) type = an.error(location, "a parameter cannot be `{}`", type->name)->type;
   if (mode != Mode::parameter_in) {
     if (specifiers.has(Keyword::constant)) an.error(location, "only an `in` parameter can be `const`");
-    if (type->has_opaque) an.error(location, "a `{}` can only be an `in` parameter", type->name);
+    if (type->has_opaque) type = an.error(location, "a `{}` can only be an `in` parameter", type->name)->type;
     if (type->is_array()) an.env.require(location, "an array as an `out` parameter", "120 es100");
   }
   return an.shader.arena.make<Variable>(
       Variable{.name = an.shader.arena.copy(declarator.name),
                .type = type,
                .mode = mode,
-               .is_const = specifiers.has(Keyword::constant),
+               .is_const = specifiers.has(Keyword::constant) && mode == Mode::parameter_in,
                .qualifiers = {.precision = settle_precision(an, location, type, specifiers.qualifiers.precision)},
                .location = location});
 }
@@ -63,10 +63,11 @@ bool takes_void(const ast::Declaration& declaration) {
          only->qualifiers.empty() && only->declarators.first->name.empty();
 }
 
-Function read_signature(Analyzer& an, const ast::Declaration& declaration) {
+Overload read_signature(Analyzer& an, const ast::Declaration& declaration) {
+  Precision precision = Precision::none;
   const ast::Declarator& declarator = *declaration.declarators.first;
   Function function{.name = an.shader.arena.copy(declarator.name),
-                    .return_type = read_return_type(an, declaration),
+                    .return_type = read_return_type(an, declaration, precision),
                     .location = declarator.location};
   if (!takes_void(declaration)) {
     function.parameters = an.shader.arena.raw_array<Variable*>(declaration.members.size);
@@ -76,7 +77,7 @@ Function read_signature(Analyzer& an, const ast::Declaration& declaration) {
   if (function.name == "main" && (!function.return_type->is_void() || !function.parameters.empty())) {
     an.error(function.location, "`main` must take nothing and return `void`");
   }
-  return function;
+  return {an.shader.arena.make<Function>(function), precision};
 }
 
 /// GLSL ES 1.00 (6.1) lets a shader overload a built-in function, and GLSL ES 3.00 not even that.
@@ -90,23 +91,27 @@ void check_against_builtins(Analyzer& an, const Function& function) {
   if (clashes) an.error(function.location, "`{}` is a built-in function, and cannot be declared again", function.name);
 }
 
-Function* find_overload(const Symbol* symbol, const Function& function) {
-  for (const Overload* known = symbol ? symbol->overloads : nullptr; known; known = known->next) {
-    if (std::ranges::equal(known->function->parameters, function.parameters, {}, &Variable::type, &Variable::type))
-      return known->function;
+const Overload* find_overload(const Symbol* symbol, const Function& function) {
+  const Overload* known = symbol ? symbol->overloads : nullptr;
+  while (known &&
+         !std::ranges::equal(known->function->parameters, function.parameters, {}, &Variable::type, &Variable::type)) {
+    known = known->next;
   }
-  return nullptr;
+  return known;
 }
 
-void check_agreement(Analyzer& an, const Function& earlier, const Function& later, bool defines) {
+void check_agreement(Analyzer& an, const Overload& known, const Overload& signature, bool defines) {
+  const Function& earlier = *known.function;
+  const Function& later = *signature.function;
   const auto same_qualifiers = [](const Variable* a, const Variable* b) {
     return a->mode == b->mode && a->is_const == b->is_const && a->qualifiers == b->qualifiers;
   };
   if (earlier.return_type->is_error() || later.return_type->is_error()) return;
   if (earlier.return_type != later.return_type) {
     an.error(later.location, "`{}` was declared to return `{}`", later.name, earlier.return_type->name);
-  } else if (!std::ranges::equal(earlier.parameters, later.parameters, same_qualifiers)) {
-    an.error(later.location, "the parameters of `{}` were declared with other qualifiers", later.name);
+  } else if (known.precision != signature.precision ||
+             !std::ranges::equal(earlier.parameters, later.parameters, same_qualifiers)) {
+    an.error(later.location, "`{}` was declared with other qualifiers", later.name);
   } else if (earlier.defined && defines) {
     an.error(later.location, "`{}` is already defined", later.name);
   } else if (!earlier.defined && !defines) {
@@ -114,24 +119,29 @@ void check_agreement(Analyzer& an, const Function& earlier, const Function& late
   }
 }
 
-/// The function that a signature names, which is new unless it has been declared before.
-Function& enter(Analyzer& an, const Function& signature, bool defines) {
-  Symbol* symbol = claim_name(an, signature.location, signature.name, Meaning::function);
-  if (Function* known = find_overload(symbol, signature)) {
+/// The function that a signature names: its own, unless one has been declared before.
+Function& enter(Analyzer& an, Overload signature, bool defines) {
+  Function& function = *signature.function;
+  Symbol* symbol = claim_name(an, function.location, function.name, Meaning::function);
+  if (const Overload* known = find_overload(symbol, function)) {
     check_agreement(an, *known, signature, defines);
-    return *known;
+    return *known->function;
   }
-  auto* function = an.shader.functions.emplace_back(an.shader.arena.make<Function>(signature));
-  if (symbol) symbol->overloads = an.scratch.make<Overload>(Overload{function, symbol->overloads});
-  return *function;
+  an.shader.functions.push_back(&function);
+  if (symbol) {
+    signature.next = symbol->overloads;
+    symbol->overloads = an.scratch.make<Overload>(signature);
+  }
+  return function;
 }
 
 void define(Analyzer& an, Function& function, const ast::Statement& body) {
   an.body = {&function};
   an.scopes.open();
   for (Variable* parameter : function.parameters) {
-    if (parameter->name.empty()) continue;
-    if (Symbol* symbol = claim_name(an, parameter->location, parameter->name, Meaning::variable))
+    if (parameter->name.empty()) {
+      if (!parameter->type->is_error()) an.error(parameter->location, "the parameter needs a name");
+    } else if (Symbol* symbol = claim_name(an, parameter->location, parameter->name, Meaning::variable))
       symbol->variable = parameter;
   }
   // Only in GLSL ES 1.00 (4.2.2) is the body a scope apart from the parameters.
@@ -152,11 +162,11 @@ void define(Analyzer& an, Function& function, const ast::Statement& body) {
 
 void declare_function(Analyzer& an, const ast::Declaration& declaration) {
   if (!an.scopes.is_global()) an.env.require(declaration.location, "declaring a function within another", "110-110");
-  const Function signature = read_signature(an, declaration);
-  check_against_builtins(an, signature);
+  const Overload signature = read_signature(an, declaration);
+  check_against_builtins(an, *signature.function);
   Function& function = enter(an, signature, declaration.body != nullptr);
   if (!declaration.body) return;
-  function = signature;
+  function = *signature.function;
   define(an, function, *declaration.body);
 }
 

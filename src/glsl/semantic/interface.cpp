@@ -130,7 +130,8 @@ Mode read_interface_mode(Analyzer& an, Location location, const Specifiers& spec
   Keywords keywords = precision_keywords | Keywords{storage};
   keywords.set(Keyword::invariant, can_be_invariant(an, mode));
   if (is_attribute(an, mode)) {
-    allow_only(an, specifiers, "a vertex input", keywords, {Layout::location});
+    allow_only(an, specifiers, "a vertex input", keywords,
+               storage == Keyword::in ? Layouts{Layout::location} : Layouts{});
   } else if (is_color(an, mode)) {
     allow_only(an, specifiers, "a fragment output", keywords, {Layout::location, Layout::index});
   } else if (storage == Keyword::varying) {

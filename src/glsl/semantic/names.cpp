@@ -26,6 +26,9 @@ Symbol* claim_name(Analyzer& an, Location location, std::string_view name, Meani
   Symbol& symbol = an.scopes.here(name);
   if (!conflicts(symbol, meaning, an.env.language)) return &symbol;
   an.error(location, "`{}` is already declared in this scope", name);
+  // It is not known which meaning later uses have in mind.
+  symbol.variable = an.scratch.make<Variable>(Variable{.type = error_type()});
+  if (symbol.structure || meaning == Meaning::structure) symbol.structure = error_type();
   return nullptr;
 }
 

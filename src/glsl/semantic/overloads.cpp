@@ -70,7 +70,8 @@ std::optional<Callee> resolve_call(Analyzer& an, const ast::Expr& name, std::spa
   const Symbol* symbol = an.scopes.find(name.text);
   while (language.version == 110 && symbol && !symbol->overloads) symbol = symbol->hidden;
   if (symbol && !symbol->overloads) {
-    an.error(name.location, "`{}` is not a function here", name.text);
+    if (!symbol->variable || !symbol->variable->type->is_error())
+      an.error(name.location, "`{}` is not a function here", name.text);
     return std::nullopt;
   }
 

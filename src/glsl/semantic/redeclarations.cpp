@@ -66,7 +66,8 @@ void make_invariant(Analyzer& an, Location location, std::string_view name) {
 }  // namespace
 
 Variable* redeclare(Analyzer& an, const Specifiers& specifiers, const Variable& declared) {
-  if (specifiers.layouts.has_any(origin_layouts) && declared.name != "gl_FragCoord") {
+  if (specifiers.layouts.has_any(origin_layouts) && declared.mode == Mode::shader_in &&
+      declared.name != "gl_FragCoord") {
     an.error(declared.location, "only `gl_FragCoord` has an origin and a pixel center");
   }
   if (is_builtin_name(declared.name)) {

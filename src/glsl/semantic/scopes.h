@@ -10,7 +10,8 @@ namespace lp::glsl {
 
 struct Overload {
   Function* function;
-  Overload* next;
+  Precision precision;  ///< Of the result.
+  Overload* next = nullptr;
 };
 
 /// What a name means in one scope. It means several things only for blocks, and for functions in GLSL 1.10.

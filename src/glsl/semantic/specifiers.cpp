@@ -41,14 +41,14 @@ int32_t layout_number(Analyzer& an, const ast::LayoutItem& item) {
     return -1;
   }
   if (item.value->kind != ast::Expr::Kind::literal && !an.env.language.at_least(440, 0)) {
-    an.env.tolerate(item.value->location, "the value of a layout qualifier must be a plain number before GLSL 4.40");
+    an.error(item.value->location, "the value of a layout qualifier must be a plain number before GLSL 4.40");
   }
   return static_cast<int32_t>(*number);
 }
 
 void set_primitive(Analyzer& an, const ast::LayoutItem& item, Primitive primitive, Specifiers& specifiers) {
-  if (specifiers.primitive != Primitive::none && specifiers.primitive != primitive) {
-    an.error(item.location, "`{}` conflicts with the primitive before it", item.name);
+  if (specifiers.primitive != Primitive::none) {
+    an.error(item.location, "`{}` follows another primitive", item.name);
   }
   specifiers.primitive = primitive;
 }

@@ -3,6 +3,7 @@
 #include "glsl/semantic/switch.h"
 
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "glsl/semantic/expressions.h"

@@ -34,6 +34,9 @@ const Type* within_bounds(Analyzer& an, Location location, const Type* type) {
 /// Applies one pair of brackets.
 const Type* with_size(Analyzer& an, const Type* element, const ast::Expr& brackets) {
   if (element->is_error() || !brackets.b) return checked_array(an, brackets.location, element, 0);
+  if (brackets.b->op == ast::Operator::comma && (!brackets.b->parenthesized || an.env.language.at_least(120, 300))) {
+    return an.error(brackets.b->location, "the size of an array cannot be a sequence")->type;
+  }
   const std::optional<int64_t> length = evaluate_integer(an, *brackets.b, "the size of an array");
   if (!length) return error_type();
   if (*length <= 0)
@@ -87,7 +90,7 @@ const Type* resolve_type(Analyzer& an, const ast::Expr& expr) {
       return report_unknown(an, expr.location, expr.text)->type;
     case Kind::index: {
       const Type* element = resolve_type(an, *expr.a);
-      if (!element->is_error()) an.env.require(expr.location, "an array size after a type", "120 es100");
+      if (!element->is_error()) an.env.require(expr.location, "an array size after a type", "120 es300");
       return with_size(an, element, expr);
     }
     default: return an.error(expr.location, "expected a type; is a `;` missing?")->type;

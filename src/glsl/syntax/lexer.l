@@ -1,4 +1,4 @@
-/* Preprocessing tokens. Keywords and the values of numbers depend on the version, so parse.cpp finds them later. */
+/* Preprocessing tokens. Keywords and the values of numbers depend on the version, so parser.cpp finds them later. */
 
 %option reentrant prefix="lp_glsl_scan_" extra-type="lp::glsl::Lexer*"
 %option 8bit batch never-interactive nodefault noinput nounput nounistd noyywrap warn

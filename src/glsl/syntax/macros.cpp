@@ -54,6 +54,7 @@ Token MacroExpander::next_unexpanded() {
       Token token = frame.rest.front();
       frame.rest = frame.rest.subspan(1);
       if (frame.macro) token.location = frame.location;
+      spend(token.text.size() / 16, token.location);
       return token;
     }
     if (!frame.macro) return {};
@@ -144,6 +145,7 @@ std::vector<Token> MacroExpander::substitute(const Macro& macro, const Arguments
 }
 
 Token MacroExpander::paste(const Token& left, const Token& right, Location location) {
+  spend((left.text.size() + right.text.size()) / 16, location);
   const std::string_view halves[] = {left.text, right.text};
   const Token token = Lexer(halves, arena_).next();
   if (token.text.size() != left.text.size() + right.text.size() || token.text.size() > max_token_length) {

@@ -75,6 +75,9 @@ int Parser::next_token(SemanticValue& value) {
 }
 
 int Parser::classify_word(SemanticValue& value) {
+  // GLSL ES 3.00, 3.8.
+  if (token_.text.size() > 1024 && environment.language.at_least(0, 300))
+    environment.fatal(token_.location, "a name is longer than 1024 characters");
   const Word* word = find_word(token_.text);
   if (!word) return TOKEN_IDENTIFIER;
   if (!environment.has(word->availability)) {

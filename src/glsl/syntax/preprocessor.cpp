@@ -55,6 +55,7 @@ Token Preprocessor::next_in_text() {
       if (!active()) continue;
       start_by_default();
       seen_code_ = true;
+      open_braces_ += (token.kind == '{') - (token.kind == '}');
       return token;
     }
   }
@@ -165,6 +166,9 @@ void Preprocessor::define(Tokens line) {
   }
   if (!rest.empty() && (rest.front().kind == TOKEN_PASTE || rest.back().kind == TOKEN_PASTE)) {
     environment_.fatal(name.location, "macro `{}` starts or ends with `##`", name.text);
+  }
+  if (const auto hash = std::ranges::find(rest, '#', &Token::kind); hash != rest.end()) {
+    environment_.fatal(hash->location, "a macro cannot hold `#`: GLSL has no strings");
   }
   const std::span<Token> body = arena_.copy(rest);
   for (Token& token : body) {
@@ -282,7 +286,12 @@ void Preprocessor::extension(Location location, Tokens rest) {
 }
 
 void Preprocessor::pragma(Location location, Tokens rest) {
-  if (spell(rest, false) != "STDGLinvariant(all)" || !environment_.language.at_least(120, 100)) return;
+  const std::string text = spell(rest, false);
+  if (open_braces_ > 0 &&
+      (text == "debug(on)" || text == "debug(off)" || text == "optimize(on)" || text == "optimize(off)")) {
+    environment_.error(location, "`#pragma {}` cannot be within a function", text);
+  }
+  if (text != "STDGLinvariant(all)" || !environment_.language.at_least(120, 100)) return;
   if (environment_.stage == Stage::fragment && environment_.language.at_least(0, 300)) {
     environment_.error(location, "a fragment shader cannot make all its outputs invariant");
   }

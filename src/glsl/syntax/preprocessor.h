@@ -49,6 +49,7 @@ class Preprocessor final : public MacroExpander {
   Lexer lexer_;
   std::vector<Token> line_;
   std::vector<Conditional> conditionals_;
+  int open_braces_ = 0;
   bool at_line_start_ = true;
   bool started_ = false;
   bool seen_code_ = false;
