@@ -28,7 +28,7 @@ void Environment::tolerate(Location location, std::string_view text) {
 }
 
 bool Environment::has(std::string_view availability) const {
-  return is_available(availability, stage, language, extensions);
+  return is_available(availability, stage, language, extensions, support.strict);
 }
 
 bool Environment::require(Location location, std::string_view feature, std::string_view availability) {

@@ -14,6 +14,7 @@ struct Condition {
   bool es = true;
   bool compatibility = false;
   bool vertex_only = false;
+  bool lenient = false;
   uint16_t first = 0;
   uint16_t last = UINT16_MAX;
   const ExtensionInfo* extension = nullptr;
@@ -31,6 +32,9 @@ uint16_t version_number(std::string_view digits) {
 void add_term(Condition& condition, std::string_view term) {
   if (term == "compat") {
     condition.compatibility = true;
+    condition.es = false;
+  } else if (term == "lenient") {
+    condition.lenient = true;
     condition.es = false;
   } else if (term == "vs") {
     condition.vertex_only = true;
@@ -72,13 +76,13 @@ bool take_stages(std::string_view& availability, Stage stage) {
 
 bool includes_stage(std::string_view availability, Stage stage) { return take_stages(availability, stage); }
 
-bool is_available(std::string_view availability, Stage stage, Language language, ExtensionSet enabled) {
+bool is_available(std::string_view availability, Stage stage, Language language, ExtensionSet enabled, bool strict) {
   if (availability == everywhere) return true;
   if (!take_stages(availability, stage)) return false;
   while (!availability.empty()) {
     const Condition condition = take_condition(availability);
     if (condition.within_reach(stage, language) && language.version >= condition.first &&
-        (!condition.compatibility || language.compatibility) &&
+        !(condition.lenient && strict) && (!condition.compatibility || language.compatibility) &&
         (!condition.extension || enabled.has(condition.extension->id))) {
       return true;
     }
@@ -91,7 +95,7 @@ std::string explain_absence(std::string_view availability, Stage stage, Language
   std::string needs;
   while (!availability.empty()) {
     const Condition condition = take_condition(availability);
-    if (!condition.within_reach(stage, language)) continue;
+    if (!condition.within_reach(stage, language) || condition.lenient) continue;
     if (!needs.empty()) needs += " or ";
     if (condition.extension) {
       needs += condition.extension->name;

@@ -6,7 +6,7 @@
 // term, or several joined by `+`:
 //   130, es300           from that version on        110-130, es100-100   within those versions
 //   compat               the compatibility profile   ARB_draw_instanced   the shader has enabled the extension
-//   vs                   a vertex shader
+//   vs                   a vertex shader             lenient              desktop GLSL, unless strict
 // The empty string holds nowhere.
 
 #include <algorithm>
@@ -19,7 +19,7 @@ namespace lp::glsl {
 
 inline constexpr std::string_view everywhere = "110 es100";
 
-bool is_available(std::string_view availability, Stage stage, Language language, ExtensionSet enabled);
+bool is_available(std::string_view availability, Stage stage, Language language, ExtensionSet enabled, bool strict);
 bool includes_stage(std::string_view availability, Stage stage);
 
 /// Finishes a sentence about something that is not available, as in "needs GLSL 1.30".

@@ -112,7 +112,7 @@ const Type* BuiltinVariables::per_vertex_block() const {
   std::vector<Field> fields;
   for (const Row& row : rows) {
     if (row.mode == Mode::shader_out &&
-        is_available(row.availability, Stage::vertex, environment_.language, environment_.extensions)) {
+        is_available(row.availability, Stage::vertex, environment_.language, environment_.extensions, true)) {
       fields.push_back({.name = row.name, .type = parse_type(row.type), .builtin = row.builtin});
     }
   }

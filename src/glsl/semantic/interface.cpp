@@ -116,12 +116,13 @@ bool can_be_invariant(const Analyzer& an, Mode mode) {
 Mode read_interface_mode(Analyzer& an, Location location, const Specifiers& specifiers) {
   const Keyword storage = *specifiers.storage;
   const Stage stage = an.env.stage;
-  const bool is_output = storage == Keyword::out || (storage == Keyword::varying && stage == Stage::vertex);
+  const bool is_output = storage == Keyword::out || (storage == Keyword::varying && stage != Stage::fragment);
   const Mode mode = is_output ? Mode::shader_out : Mode::shader_in;
   if (storage == Keyword::attribute) {
     an.env.require(location, "`attribute`", "vs: 110 es100");
   } else if (storage == Keyword::varying) {
-    an.env.require(location, "`varying`", "vs fs: 110 es100");
+    if (stage == Stage::geometry)
+      an.env.tolerate(location, "a geometry shader should say `in` or `out`, not `varying`");
   } else {
     an.env.require(location, is_output ? "`out` at global scope" : "`in` at global scope",
                    "130 es300 ARB_explicit_attrib_location ARB_fragment_coord_conventions");

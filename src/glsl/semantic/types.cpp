@@ -90,7 +90,7 @@ const Type* resolve_type(Analyzer& an, const ast::Expr& expr) {
       return report_unknown(an, expr.location, expr.text)->type;
     case Kind::index: {
       const Type* element = resolve_type(an, *expr.a);
-      if (!element->is_error()) an.env.require(expr.location, "an array size after a type", "120 es300");
+      if (!element->is_error()) an.env.require(expr.location, "an array size after a type", "120 es100");
       return with_size(an, element, expr);
     }
     default: return an.error(expr.location, "expected a type; is a `;` missing?")->type;
