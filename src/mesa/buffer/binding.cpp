@@ -97,7 +97,7 @@ void api::bind_buffer(Context& ctx, GLenum target, GLuint name) {
   if (!point) return ctx.invalid_enum("buffer target", target);
   if (auto buffer = buffer_to_bind(ctx, name)) *point = std::move(*buffer);
   // Another context may have given the buffer new storage.
-  if (target == GL_ARRAY_BUFFER && ctx.shared.use_count() > 1) ctx.dirty.set(Dirty::vertex_arrays);
+  if (target == GL_ARRAY_BUFFER) ctx.dirty.set(Dirty::vertex_arrays);
 }
 
 void api::bind_buffer_base(Context& ctx, GLenum target, GLuint index, GLuint name) {

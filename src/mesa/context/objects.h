@@ -12,9 +12,8 @@ inline void generate_names(Context& ctx, Names& table, GLsizei count, GLuint* na
   if (names) table.generate(count, names);
 }
 
-/// Makes the next draw look again at the objects that are bound, if another context can have changed them.
+/// Makes the next draw look again at the objects that are bound, which another context may have changed.
 inline void notice_shared_changes(Context& ctx) {
-  if (ctx.shared.use_count() == 1) return;
   ctx.dirty |= {Dirty::vertex_arrays, Dirty::uniform_buffers, Dirty::textures, Dirty::framebuffer, Dirty::program};
 }
 
