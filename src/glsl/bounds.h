@@ -6,6 +6,7 @@
 
 namespace lp::glsl {
 
+inline constexpr size_t max_source_bytes = size_t{1} << 24;
 inline constexpr unsigned max_nesting = 256;  ///< Of statements and expressions together.
 inline constexpr unsigned max_parser_depth = 20000;
 inline constexpr unsigned max_macro_nesting = 64;  ///< Of macro calls in arguments, and of parentheses in `#if`.

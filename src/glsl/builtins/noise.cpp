@@ -46,14 +46,9 @@ struct Cell {
   }
 };
 
-}  // namespace
-
-Term noise(const BuiltinCall& call, unsigned count) {
-  Emitter& emit = call.emit;
-  // The copies keep a call from being a constant expression (GLSL 1.20, 4.3.3).
-  if (call.environment.language.version >= 440) return {&emit, emit.copy(emit.splat(float_type(count), 0))};
+Term gradient_noise(Term point, unsigned count) {
   // Gradient noise is zero on its lattice, so that is moved off the whole numbers.
-  const Term point{&emit, emit.copy((call.once(0) + 0.37).expr)};
+  point = let(point + 0.37);
   const unsigned dimensions = point.type()->rows;
 
   const Term floor = let(apply(Op::floor, point));
@@ -67,6 +62,15 @@ Term noise(const BuiltinCall& call, unsigned count) {
   // The gain spreads the values over more than [-0.6, 0.6]. The last step keeps them within (-1, 1), and smooth.
   const Term value = let(cell.blend(dimensions, 0, seeds) * (2.5 / 127.5));
   return value * apply(Op::inverse_sqrt, value * value + 1);
+}
+
+}  // namespace
+
+Term noise(const BuiltinCall& call, unsigned count) {
+  Emitter& emit = call.emit;
+  const bool is_zero = call.environment.language.version >= 440;
+  // The copy keeps a call from being a constant expression (GLSL 1.20, 4.3.3).
+  return {&emit, emit.copy(is_zero ? emit.splat(float_type(count), 0) : gradient_noise(call.once(0), count).expr)};
 }
 
 }  // namespace lp::glsl

@@ -27,10 +27,7 @@ std::span<Argument> evaluate_arguments(Analyzer& an, const ast::Expr* first) {
   const std::span<Argument> arguments = an.scratch.raw_array<Argument>(count);
   for (Argument& argument : arguments) {
     argument.node = std::exchange(first, first->next);
-    // A part of a variable may turn out to be an `out` argument, so it must stay what it is.
-    const bool is_part =
-        argument.node->kind == ast::Expr::Kind::index || argument.node->kind == ast::Expr::Kind::member;
-    argument.value = is_part ? evaluate(an, *argument.node) : evaluate_operand(an, *argument.node);
+    argument.value = evaluate(an, *argument.node);
     argument.mark = an.emit.mark();
   }
   return arguments;

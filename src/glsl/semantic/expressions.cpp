@@ -23,7 +23,9 @@ constexpr unsigned max_operand_height = 40;
 static_assert(max_operand_height + max_type_depth + 20 <= max_expression_height);
 
 Expr* shortened(Analyzer& an, Expr* value) {
-  return value->height > max_operand_height && !value->type->has_opaque ? an.emit.copy(value) : value;
+  const Type* type = value->type;
+  const bool copyable = !type->has_opaque && !type->contains(BaseType::block) && !type->is_unsized();
+  return value->height > max_operand_height && copyable ? an.emit.copy(value) : value;
 }
 
 Expr* evaluate_sequence(Analyzer& an, const ast::Expr& node, Expr* first) {
@@ -104,7 +106,9 @@ Expr* evaluate(Analyzer& an, const ast::Expr& node, bool wanted) {
 
 }  // namespace
 
-Expr* evaluate(Analyzer& an, const ast::Expr& node) { return evaluate(an, node, true); }
+Expr* evaluate(Analyzer& an, const ast::Expr& node) {
+  return node.kind == Kind::index || node.kind == Kind::member ? evaluate(an, node, true) : evaluate_operand(an, node);
+}
 
 Expr* evaluate_operand(Analyzer& an, const ast::Expr& node) { return shortened(an, evaluate(an, node, true)); }
 

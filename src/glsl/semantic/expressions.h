@@ -11,7 +11,7 @@ namespace lp::glsl {
 
 /// A variable or a part of one stays so, and can be written.
 Expr* evaluate(Analyzer& an, const ast::Expr& node);
-/// For what is only read, and goes into a larger expression: a tall one is moved into a temporary.
+/// For what is only read, and goes into a larger expression: even a part of a variable may move into a temporary.
 Expr* evaluate_operand(Analyzer& an, const ast::Expr& node);
 /// For where a constant expression is needed. The caller checks that it is one.
 Expr* evaluate_as_constant(Analyzer& an, const ast::Expr& node);

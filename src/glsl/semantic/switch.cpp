@@ -42,9 +42,10 @@ void truncate(Block& block, const Statement& first_dropped) {
 
 /// Finds out whether a case ends in a jump, and drops a final `break`.
 void trim(Case& current) {
+  constexpr EnumSet<JumpKind> leaving{JumpKind::break_loop, JumpKind::continue_loop, JumpKind::return_from};
   for (const Statement& statement : current.body) {
     const Jump* jump = statement.as<Jump>();
-    if (!jump || jump->jump > JumpKind::return_from) continue;
+    if (!jump || !leaving.has(jump->jump)) continue;
     current.falls_through = false;
     if (jump->jump == JumpKind::break_loop) truncate(current.body, statement);
     return;

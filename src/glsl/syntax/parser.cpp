@@ -57,6 +57,9 @@ bool is_float(std::string_view number) {
 }  // namespace
 
 void parse(std::span<const std::string_view> sources, Environment& environment, Arena& arena, DeclarationSink sink) {
+  size_t size = 0;
+  for (const std::string_view source : sources) size += source.size();
+  if (size > max_source_bytes) environment.fatal({1, 0, 1}, "the source is larger than {} MiB", max_source_bytes >> 20);
   Parser parser(sources, environment, arena, sink);
   lp_glsl_parse(parser);
 }
