@@ -9,3 +9,7 @@ mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test
 
 mesa_test = executable('mesa_test', mesa_test_sources, dependencies: gl_test_dep, build_by_default: false)
 test('mesa', mesa_test, protocol: 'gtest', depends: vendor_libraries, timeout: 300)
+
+call_benchmark = executable('call_benchmark', 'call_benchmark.cpp',
+  dependencies: [gl_test_dep, dependency('benchmark')], build_by_default: false)
+benchmark('calls', call_benchmark, depends: vendor_libraries)

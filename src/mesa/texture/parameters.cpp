@@ -6,6 +6,7 @@
 #include <initializer_list>
 
 #include "mesa/buffer/buffer.h"
+#include "mesa/state/state.h"
 #include "mesa/texture/texels.h"
 
 namespace lp::gl {
@@ -162,7 +163,7 @@ void get(Context& ctx, const SamplerParameters& sampler, GLenum pname, Results& 
     case GL_TEXTURE_MAX_ANISOTROPY: return out.put(sampler.max_anisotropy);
     case GL_TEXTURE_BORDER_COLOR:
       if (out.pure) return out.put(sampler.border);
-      return out.put(normalized(std::bit_cast<pipe::Vec4>(sampler.border)));
+      return out.put(normalized(queried_color(ctx, std::bit_cast<pipe::Vec4>(sampler.border))));
     default: return ctx.invalid_enum("parameter here", pname);
   }
 }
