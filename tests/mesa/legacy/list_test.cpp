@@ -64,6 +64,41 @@ TEST_F(Lists, DrawWhatImmediateModeDraws) {
   }
 }
 
+void draw_ribbon() {
+  glBegin(GL_QUAD_STRIP);
+  for (int i = 0; i < 10; ++i) glVertex3i(i / 2, i % 2, i % 3);
+  glEnd();
+}
+
+TEST_F(Lists, AreLeftOutOnlyWhereNothingWouldShow) {
+  const GLuint list = compile(draw_ribbon);
+  std::minstd_rand random(1);
+  std::uniform_real_distribution<float> offset(-7, 7);
+  for (int round = 0; round < 200; ++round) {
+    const std::array at{offset(random), offset(random), offset(random)};
+    glLoadIdentity();
+    glFrustum(-1, 1, -1, 1, 1, 20);
+    glTranslatef(at[0], at[1], at[2] - 4);
+    glRotatef(offset(random) * 30, 1, 2, 3);
+    clear_to(black);
+    draw_ribbon();
+    const auto expected = read_pixels(0, 0, size, size);
+    clear_to(black);
+    glCallList(list);
+    EXPECT_TRUE(read_pixels(0, 0, size, size) == expected) << "round " << round;
+  }
+}
+
+TEST_F(Lists, GeneratePrimitivesEvenOutOfView) {
+  glTranslatef(50, 0, 0);
+  glBeginQuery(GL_PRIMITIVES_GENERATED, 1);
+  glCallList(compile(draw_ribbon));
+  glEndQuery(GL_PRIMITIVES_GENERATED);
+  GLuint count = 0;
+  glGetQueryObjectuiv(1, GL_QUERY_RESULT, &count);
+  EXPECT_EQ(count, 8U);
+}
+
 TEST_F(Lists, ChangeNothingWhileTheyAreOnlyCompiled) {
   const auto commands = [] {
     glColor4fv(green.data());

@@ -5,14 +5,19 @@
 #include <cstring>
 
 #include "mesa/draw/draw.h"
+#include "mesa/feedback/feedback.h"
+#include "mesa/legacy/fixed/state.h"
+#include "mesa/query/query.h"
 #include "mesa/state_tracker/tracker.h"
 #include "util/hash.h"
+#include "util/options.h"
 
 namespace lp::gl {
 namespace {
 
 using pipe::Topology;
 
+constexpr uint32_t least_bounded_vertices = 8;
 constexpr pipe::Bits4 default_value{0, 0, 0, std::bit_cast<uint32_t>(1.0F)};
 
 /// How many components it takes to give a value.
@@ -42,11 +47,20 @@ void triangulate(Topology topology, uint32_t count, const Add& add) {
   }
 }
 
+/// Whether filled polygons can be left out. Queries and transform feedback see them before they are clipped.
+bool is_unseen(const Context& ctx, const Mesh& mesh) {
+  return mesh.bounds && ctx.tracker.pipeline.fixed_vertex && !ctx.feedback.object->active &&
+         !ctx.queries.active[static_cast<size_t>(pipe::QueryKind::primitives_generated)] &&
+         mesh.bounds->is_out_of_view(ctx.fixed.projection.top * ctx.fixed.modelview.top);
+}
+
 }  // namespace
 
 void draw_mesh(Context& ctx, const Mesh& mesh) {
   if (!prepare_draw(ctx)) return;
-  draw_prepared(ctx, mesh.arrays, mesh.slots, (ctx.tracker.polygons_are_triangles ? mesh.merged : mesh.exact).draws);
+  const bool merges = ctx.tracker.polygons_are_triangles && !debug(Debug::no_merge);
+  if (merges && is_unseen(ctx, mesh)) return;
+  draw_prepared(ctx, mesh.arrays, mesh.slots, (merges ? mesh.merged : mesh.exact).draws);
 }
 
 MeshBuilder::MeshBuilder(uint32_t slots) : slots_(slots), width_(std::popcount(slots)), table_(16) {}
@@ -146,6 +160,11 @@ std::unique_ptr<Mesh> MeshBuilder::finish(Context& ctx) {
   mesh->slots = slots_ & ~constant_slots();
   const std::vector<std::byte> vertices = pack_vertices(*mesh);
   const std::vector<Primitive> merged = merge_polygons();
+
+  if (vertex_count() >= least_bounded_vertices && merged.size() == 1 && merged[0].topology == Topology::triangles) {
+    Bounds& bounds = mesh->bounds.emplace();
+    for (uint32_t i = 0; i < vertex_count(); ++i) bounds.add(std::bit_cast<pipe::Vec4>(vertex(i)[0]));
+  }
 
   const bool is_small = vertex_count() <= UINT16_MAX;
   const std::vector<uint16_t> short_indices(indices_.begin(), is_small ? indices_.end() : indices_.begin());

@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "mesa/context/context.h"
+#include "mesa/legacy/list/bounds.h"
 #include "mesa/vertex/attributes.h"
 
 namespace lp::gl {
@@ -22,6 +24,7 @@ struct Mesh {
   std::vector<pipe::VertexArray> arrays;  ///< One for each of those.
   Draws exact;                            ///< The primitives as they were given.
   Draws merged;                           ///< With each run of polygons as one range of triangles.
+  std::optional<Bounds> bounds;           ///< If it is all polygons, and large enough to be worth the test.
 };
 
 void draw_mesh(Context& ctx, const Mesh& mesh);

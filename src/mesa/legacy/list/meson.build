@@ -1,2 +1,2 @@
-mesa_sources += files('commands.cpp', 'compiler.cpp', 'draws.cpp', 'mesh.cpp', 'vertex_recorder.cpp')
+mesa_sources += files('bounds.cpp', 'commands.cpp', 'compiler.cpp', 'draws.cpp', 'mesh.cpp', 'vertex_recorder.cpp')
 mesa_tables += files('list.api')
