@@ -18,7 +18,10 @@ struct Declaration {
   std::vector<uint32_t> sampler_slots;
 };
 
-bool is_active(const Variable& variable) { return variable.mode == Mode::uniform && !variable.block && variable.read; }
+/// Programs expect to find a uniform that has an initialiser, even if nothing reads it.
+bool is_active(const Variable& variable) {
+  return variable.mode == Mode::uniform && !variable.block && (variable.read || variable.initializer);
+}
 
 /// Only the GL layer reads the values of such a uniform.
 bool is_only_opaque(const Variable& variable) { return variable.type->without_arrays()->is_opaque(); }

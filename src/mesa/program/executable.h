@@ -17,7 +17,8 @@ struct SamplerUse {
   uint8_t sampler = 0;  ///< The unit to give pipe::Context::set_sampler.
   uint8_t texture_unit = 0;
   tgsi::Sampler kind;
-  bool external = false;  ///< It reads TEXTURE_EXTERNAL_OES.
+  bool external = false;       ///< It reads TEXTURE_EXTERNAL_OES.
+  bool scalar_shadow = false;  ///< From GLSL 1.30 on, a comparison is read from red whatever the depth texture mode.
 };
 
 /// The varyings of the compatibility profile.

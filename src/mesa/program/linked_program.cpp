@@ -99,7 +99,10 @@ std::shared_ptr<LinkedProgram> LinkedProgram::create(Context& ctx, std::unique_p
     executable->constants = std::span(linked->storage).subspan(stage->first_slot, stage->slot_count);
     executable->state = state_loads(*stage, executable->shader->source());
     const uint32_t external = external_samplers(*linked->program, *stage);
-    for (SamplerUse& use : executable->samplers) use.external = (external >> use.sampler & 1) != 0;
+    for (SamplerUse& use : executable->samplers) {
+      use.external = (external >> use.sampler & 1) != 0;
+      use.scalar_shadow = use.kind.shadow && stage->shader.language.at_least(130, 300);
+    }
     linked->stages[index] = std::move(executable);
   }
   linked->update_samplers();

@@ -120,10 +120,13 @@ void bind_sampler(Context& ctx, pipe::Stage stage, const SamplerUse& use) {
   if (!can_sample(ctx, texture, images, sampler)) return ctx.pipe->set_sampler(stage, use.sampler, {}, {});
 
   const pipe::SamplerState state = sampler_state(ctx, unit, sampler, *images.format);
-  if (sampler.srgb_decode == GL_DECODE_EXT) return ctx.pipe->set_sampler(stage, use.sampler, images.view, state);
-  pipe::SamplerView undecoded = images.view;
-  undecoded.format = format::to_linear(undecoded.format);
-  ctx.pipe->set_sampler(stage, use.sampler, undecoded, state);
+  const bool hides_red = use.scalar_shadow && texture.parameters.depth_mode == GL_ALPHA;
+  const bool skips_decode = sampler.srgb_decode != GL_DECODE_EXT;
+  if (!hides_red && !skips_decode) return ctx.pipe->set_sampler(stage, use.sampler, images.view, state);
+  pipe::SamplerView view = images.view;
+  if (hides_red) view.swizzle[0] = Swizzle::x;
+  if (skips_decode) view.format = format::to_linear(view.format);
+  ctx.pipe->set_sampler(stage, use.sampler, view, state);
 }
 
 std::optional<FixedTexture> fixed_function_texture(Context& ctx, unsigned index) {

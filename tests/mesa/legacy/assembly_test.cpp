@@ -22,14 +22,14 @@ TEST_F(Assembly, FollowsParametersAndRelativeAddresses) {
     OPTION ARB_position_invariant;
     PARAM colors[] = {{1, 0, 0}, program.env[4..5]};
     ADDRESS a;
-    ARL a.x, program.local[0].y;
+    ARL a.x, program.local[1000].y;
     MOV result.color, colors[a.x - 1];
     END)");
   glProgramEnvParameter4fvARB(GL_VERTEX_PROGRAM_ARB, 5, green.data());
-  glProgramLocalParameter4fARB(GL_VERTEX_PROGRAM_ARB, 0, 0, 1.5, 0, 0);
+  glProgramLocalParameter4fARB(GL_VERTEX_PROGRAM_ARB, 1000, 0, 1.5, 0, 0);
   glRectf(-1, -1, 1, 1);
   EXPECT_TRUE(all_pixels_are(red));
-  glProgramLocalParameter4dARB(GL_VERTEX_PROGRAM_ARB, 0, 0, 3, 0, 0);
+  glProgramLocalParameter4dARB(GL_VERTEX_PROGRAM_ARB, 1000, 0, 3, 0, 0);
   glRectf(-1, -1, 1, 1);
   EXPECT_TRUE(all_pixels_are(green));
 }

@@ -24,6 +24,12 @@ F32 sum(F32 a, F32 b) { return is_zero(b) ? a : is_zero(a) ? b : a + b; }
 F32 product(F32 a, F32 b) { return is_zero(a) || is_zero(b) ? 0.0F : a * b; }
 F32 multiply_add(F32 a, F32 b, F32 c) { return is_zero(a) || is_zero(b) ? c : is_zero(c) ? a * b : fma(a, b, c); }
 
+/// Shaders count on min and max to get rid of NaN, on whichever side it stands. `pick` does so on the left.
+F32 bound(F32 a, F32 b, F32 (*pick)(F32, F32)) {
+  if (a.constant()) return pick(b, a);
+  return select(b == b, pick(a, b), a);  // NOLINT(misc-redundant-expression): false for NaN
+}
+
 Word componentwise(Op op, const Word& a, const Word& b, const Word& c) {
   const bool logical = a.is_boolean() && b.is_boolean();
   switch (op) {
@@ -34,9 +40,8 @@ Word componentwise(Op op, const Word& a, const Word& b, const Word& c) {
     case Op::mul: return product(a.f(), b.f());
     case Op::mad: return multiply_add(a.f(), b.f(), c.f());
     case Op::div: return emit_divide(a.f(), b.f());
-    // Shaders count on a constant bound to get rid of NaN, on whichever side it stands.
-    case Op::min: return a.is_constant() ? min(b.f(), a.f()) : min(a.f(), b.f());
-    case Op::max: return a.is_constant() ? max(b.f(), a.f()) : max(a.f(), b.f());
+    case Op::min: return bound(a.f(), b.f(), [](F32 x, F32 y) { return min(x, y); });
+    case Op::max: return bound(a.f(), b.f(), [](F32 x, F32 y) { return max(x, y); });
     case Op::lrp: return multiply_add(a.f(), b.f(), multiply_add(-a.f(), c.f(), c.f()));  // Exact at both ends.
     case Op::ssg: return select(a.f() < 0.0F, F32(-1.0F), one_if(a.f() > 0.0F));
     case Op::flr: return floor(a.f());

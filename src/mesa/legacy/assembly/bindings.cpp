@@ -130,7 +130,8 @@ StateVariable vector_state(Lexer& lexer, Stage stage) {
   if (lexer.accept_member("fog")) return {member(lexer, {{"color", fog_color}, {"params", fog_parameters}})};
   if (stage == Stage::vertex) {
     if (lexer.accept_member("texgen")) return texgen_state(lexer);
-    if (lexer.accept_member("point")) return {member(lexer, {{"size", point_size}, {"attenuation", point_attenuation}})};
+    if (lexer.accept_member("point"))
+      return {member(lexer, {{"size", point_size}, {"attenuation", point_attenuation}})};
     if (lexer.accept_member("clip")) {
       const auto plane = uint8_t(lexer.subscript(limits::clip_planes));
       return {member(lexer, {{"plane", clip_plane}}), plane};
@@ -147,10 +148,11 @@ StateVariable vector_state(Lexer& lexer, Stage stage) {
 
 std::vector<Parameter> program_parameters(Lexer& lexer, Stage stage, bool several) {
   const StateName name = member(lexer, {{"env", StateName::program_env}, {"local", StateName::program_local}});
-  const Range indices = range(lexer, name == StateName::program_env ? max_env_parameters : max_local_parameters, several);
+  const Range indices =
+      range(lexer, name == StateName::program_env ? max_env_parameters : max_local_parameters, several);
   std::vector<Parameter> parameters;
   for (unsigned i = indices.first; i <= indices.last; ++i) {
-    parameters.emplace_back(StateVariable{name, uint8_t(i), uint8_t(stage == Stage::fragment ? 1 : 0)});
+    parameters.emplace_back(StateVariable{name, uint16_t(i), uint8_t(stage == Stage::fragment ? 1 : 0)});
   }
   return parameters;
 }
@@ -205,7 +207,8 @@ tgsi::Varying parse_result(Lexer& lexer, Stage stage, bool draw_buffers) {
     return {Semantic::color, uint8_t(draw_buffers ? lexer.optional_subscript(limits::draw_buffers) : 0)};
   }
   if (lexer.accept_member("position")) return {Semantic::position};
-  if (lexer.accept_member("color")) return {face(lexer) == 0 ? Semantic::color : Semantic::back_color, color_type(lexer)};
+  if (lexer.accept_member("color"))
+    return {face(lexer) == 0 ? Semantic::color : Semantic::back_color, color_type(lexer)};
   if (lexer.accept_member("fogcoord")) return {Semantic::fog};
   if (lexer.accept_member("pointsize")) return {Semantic::point_size};
   if (lexer.accept_member("texcoord")) return {Semantic::texcoord, texture_coords(lexer)};

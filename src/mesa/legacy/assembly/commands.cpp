@@ -35,10 +35,10 @@ struct ResourceQuery {
   bool fragment_only;
 };
 
-#define LP_RESOURCE_QUERY(resource, NAME, fragment_only)                                                         \
-  ResourceQuery {                                                                                                \
+#define LP_RESOURCE_QUERY(resource, NAME, fragment_only)                                                        \
+  ResourceQuery {                                                                                               \
     &Resources::resource, GL_PROGRAM_##NAME##_ARB, GL_PROGRAM_NATIVE_##NAME##_ARB, GL_MAX_PROGRAM_##NAME##_ARB, \
-        GL_MAX_PROGRAM_NATIVE_##NAME##_ARB, fragment_only                                                        \
+        GL_MAX_PROGRAM_NATIVE_##NAME##_ARB, fragment_only                                                       \
   }
 constexpr std::array resource_queries{
     LP_RESOURCE_QUERY(instructions, INSTRUCTIONS, false),
@@ -62,10 +62,16 @@ AssemblyTarget* find_target(Context& ctx, GLenum target) {
 std::span<pipe::Vec4> find_parameters(Context& ctx, ParameterSet set, GLenum target, GLuint index, GLsizei count) {
   AssemblyTarget* state = find_target(ctx, target);
   if (!state) return {};
-  const std::span<pipe::Vec4> all = set == ParameterSet::env ? state->env : state->bound->locals;
-  if (count >= 0 && uint64_t{index} + uint64_t(count) <= all.size()) return all.subspan(index, size_t(count));
-  ctx.invalid_value("there are only {} parameters", all.size());
-  return {};
+  const unsigned limit = set == ParameterSet::env ? assembly::max_env_parameters : assembly::max_local_parameters;
+  const size_t end = size_t{index} + size_t(count);
+  if (count < 0 || end > limit) {
+    ctx.invalid_value("there are only {} parameters", limit);
+    return {};
+  }
+  if (set == ParameterSet::env) return std::span(state->env).subspan(index, size_t(count));
+  std::vector<pipe::Vec4>& locals = state->bound->locals;
+  locals.resize(std::max(locals.size(), end));
+  return std::span(locals).subspan(index, size_t(count));
 }
 
 void report(Context& ctx, std::string_view text, const assembly::Mistake& mistake) {
@@ -101,7 +107,8 @@ void api::program_string_arb(Context& ctx, GLenum target, GLenum format, GLsizei
   if (format != GL_PROGRAM_FORMAT_ASCII_ARB) return ctx.invalid_enum("program format", format);
   if (len < 0) return ctx.invalid_value("the length is negative");
   const std::string_view text(static_cast<const char*>(string), string ? size_t(len) : 0);
-  auto outcome = assembly::assemble(text, target == GL_VERTEX_PROGRAM_ARB ? pipe::Stage::vertex : pipe::Stage::fragment);
+  auto outcome =
+      assembly::assemble(text, target == GL_VERTEX_PROGRAM_ARB ? pipe::Stage::vertex : pipe::Stage::fragment);
   if (const auto* mistake = std::get_if<assembly::Mistake>(&outcome)) return report(ctx, text, *mistake);
 
   auto& assembled = std::get<assembly::Assembled>(outcome);

@@ -19,9 +19,8 @@ constexpr Resources vertex_limits{max_instructions, 1024, 1024, 16, 1};
 constexpr Resources fragment_limits{max_instructions, 1024, 1024, 12, 0, max_instructions, max_instructions,
                                     max_instructions};
 
-// StateVariable::index must be able to name each of these.
 constexpr unsigned max_env_parameters = 256;
-constexpr unsigned max_local_parameters = 256;
+constexpr unsigned max_local_parameters = 1024;
 constexpr unsigned max_program_matrices = 8;
 
 }  // namespace lp::gl::assembly

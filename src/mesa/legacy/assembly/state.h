@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "mesa/context/context.h"
 #include "mesa/legacy/assembly/resources.h"
@@ -14,11 +15,13 @@ namespace lp::gl {
 struct AssemblyProgram : Object {
   AssemblyProgram(GLuint name, GLenum target) : Object(name), target(target) {}
 
+  pipe::Vec4 local(size_t index) const { return index < locals.size() ? locals[index] : pipe::Vec4{}; }
+
   const GLenum target;
   std::string text;
   assembly::Resources used;
   std::shared_ptr<const ExecutableStage> stage;  ///< Null until a text has been accepted.
-  std::array<pipe::Vec4, assembly::max_local_parameters> locals{};
+  std::vector<pipe::Vec4> locals;                ///< Up to the last one that has been named.
 };
 
 /// What each of the two targets has.

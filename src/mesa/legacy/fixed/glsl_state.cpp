@@ -93,7 +93,9 @@ std::optional<StateVariable> find_matrix(std::string_view uniform, uint8_t eleme
 std::optional<StateVariable> find_vector(std::string_view uniform, uint8_t element, std::string_view field) {
   StateVariable variable{.index = element};
   const bool back = take_prefix(uniform, "Back");
-  if (back || take_prefix(uniform, "Front")) (uniform == "LightProduct" ? variable.part : variable.index) = back ? 1 : 0;
+  if (!back) take_prefix(uniform, "Front");
+  if (back && uniform == "LightProduct") variable.part = 1;
+  if (back && uniform != "LightProduct") variable.index = 1;
   if (const size_t coordinate = std::string_view("STRQ").find(uniform.back()); coordinate != std::string_view::npos) {
     variable.part = static_cast<uint8_t>(coordinate);
     uniform.remove_suffix(1);

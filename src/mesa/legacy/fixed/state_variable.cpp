@@ -128,7 +128,7 @@ Vec4 vector_state(const Context& ctx, const StateVariable& variable) {
     case StateName::point_attenuation: return {point.attenuation[0], point.attenuation[1], point.attenuation[2], 1};
     case StateName::depth_range: return depth_range(ctx.state.viewport);
     case StateName::program_env: return program.env[i];
-    case StateName::program_local: return program.bound->locals[i];
+    case StateName::program_local: return program.bound->local(i);
     default: return light_state(ctx, variable);
   }
 }

@@ -38,7 +38,7 @@ using StateGroups = EnumSet<StateGroup>;
 /// One vector of state. state_variables.def says what the fields select.
 struct StateVariable {
   StateName name = StateName::modelview;
-  uint8_t index = 0;
+  uint16_t index = 0;
   uint8_t part = 0;
   bool inverse = false;    ///< Of a matrix.
   bool transpose = false;  ///< Of a matrix: `part` is then a row.

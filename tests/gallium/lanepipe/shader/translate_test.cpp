@@ -74,6 +74,14 @@ TEST(Translate, ReadsAllSourcesBeforeItWrites) {
                [](int lane) { return -lane; });
 }
 
+TEST(Translate, MinAndMaxPreferANumberToNan) {
+  expect_lanes(R"(DIV TEMP[0], IN[0], IN[0]
+    MIN TEMP[1], IN[0], TEMP[0]
+    MAX TEMP[2], TEMP[0], IN[0]
+    ADD OUT[0], TEMP[1], TEMP[2])",
+               [](int lane) { return lane == 0 ? 0 : 1 + lane; });
+}
+
 TEST(Translate, MergesTheSidesOfSmallAndLargeBranches) {
   for (const std::string op : {"MOV TEMP[1], IMM[1].x", "POW TEMP[1], IMM[0].z, CONST[0].z"}) {
     expect_lanes("FSLT TEMP[0], IN[0], IMM[0].w \n MOV TEMP[1], IN[0] \n IF TEMP[0] \n" + op + R"(
