@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cfenv>
 #include <climits>
 #include <set>
 #include <sstream>
@@ -39,6 +40,21 @@ TEST_F(Errors, AnImpossibleAllocationLeavesTheBufferAsItWas) {
 }
 
 using CoreProfile = CoreTest;
+
+TEST(FloatMode, IsNeitherFeltNorChanged) {
+  const GlContext context;
+  const auto rotation = [](int rounding) {
+    std::fesetround(rounding);
+    glLoadIdentity();
+    glRotatef(10, 1, 2, 3);
+    const volatile float three = 3;
+    const volatile float third = 1 / three;
+    std::fesetround(FE_TONEAREST);
+    EXPECT_EQ(third < 1 / three, rounding == FE_DOWNWARD);
+    return get_floats<16>(GL_MODELVIEW_MATRIX);
+  };
+  EXPECT_EQ(rotation(FE_DOWNWARD), rotation(FE_TONEAREST));
+}
 
 TEST_F(CoreProfile, LacksWhatWasRemoved) {
   glShadeModel(GL_FLAT);

@@ -9,6 +9,7 @@
 
 #include "mesa/api/call.h"
 #include "mesa/api/values.h"
+#include "util/float_mode.h"
 
 /// What the generated entry points are made of. Those with the same signature share all of their code.
 namespace lp::gl {
@@ -38,6 +39,7 @@ struct Signature {
   [[gnu::noinline]] static Result enter(Args... args, Entry entry, Body body) noexcept {
     Context* const ctx = current_context;
     if (!ctx) return Result();
+    const StandardFloatMode float_mode;
     try {
       if (ctx->gates[static_cast<size_t>(entry)] & ctx->mode) [[unlikely]] {
         const std::array<uint64_t, sizeof...(Args)> packed{to_argument(args)...};

@@ -10,6 +10,7 @@
 #include "mesa/framebuffer/drawable.h"
 #include "mesa/hooks.h"
 #include "mesa/state/state.h"
+#include "util/float_mode.h"
 
 namespace lp::gl {
 
@@ -78,6 +79,7 @@ void make_current(Context* context, std::shared_ptr<Drawable> draw, std::shared_
 }
 
 pipe::Context& submit(Context& context) {
+  const StandardFloatMode float_mode;
   if ((context.mode & gate_batched) && !(context.mode & gate_begin_end)) flush_vertices(context);
   return *context.pipe;
 }
