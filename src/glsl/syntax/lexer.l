@@ -1,7 +1,7 @@
 /* Preprocessing tokens. Keywords and the values of numbers depend on the version, so parser.cpp finds them later. */
 
 %option reentrant prefix="lp_glsl_scan_" extra-type="lp::glsl::Lexer*"
-%option 8bit batch never-interactive nodefault noinput nounput nounistd noyywrap warn
+%option 8bit full ecs batch never-interactive nodefault noinput nounput nounistd noyywrap warn
 
 %top{
 #include <new>
