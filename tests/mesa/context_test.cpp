@@ -85,6 +85,7 @@ TEST_F(Queries, BothListsOfExtensionsAgree) {
   for (std::string word; words >> word;) {
     EXPECT_EQ(word, reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, seen.size())));
     EXPECT_TRUE(seen.insert(word).second) << word;
+    EXPECT_EQ(word, *seen.rbegin()) << "programs that search the string need a name before those that extend it";
   }
   EXPECT_EQ(static_cast<GLint>(seen.size()), get_integer(GL_NUM_EXTENSIONS));
 }

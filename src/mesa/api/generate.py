@@ -164,8 +164,9 @@ class Generator:
                 for value, name in sorted(names.items())]
 
     def extension_rows(self, text: Text) -> list[str]:
+        """Sorted, so that a program that searches the string for a name meets it before any that starts with it."""
         return [f'  {{{text.add(name)}, Extension::{self.extension_enumerator(name)}, '
-                f'{api_mask(lambda api: api in apis)}}},' for name, apis in self.extensions.items()]
+                f'{api_mask(lambda api: api in apis)}}},' for name, apis in sorted(self.extensions.items())]
 
     def registry_source(self) -> list[str]:
         text = Text()
