@@ -3,6 +3,7 @@
 #include <array>
 
 #include "gallium/jit/ir/lower.h"
+#include "gallium/jit/ir/weave.h"
 #include "gallium/jit/portable/interpreter.h"
 #include "gallium/jit/recording.h"
 #include "gallium/jit/x86/compile.h"
@@ -43,6 +44,7 @@ std::unique_ptr<Routine> Builder::finish(U32 result) {
   if (!recording_->is_at_top()) fail(recording_->function(), "a branch or loop is still open");
   recording_->add({.op = Op::finish}, {result.value()});
   Function function = lower(recording_->function(), recording_->variable_count(), !debug(Debug::no_opt));
+  weave_strands(function);
   if (debug(Debug::lanes)) log(print(function));
   if (const std::string fault = validate(function); !fault.empty()) fail(function, fault);
   std::unique_ptr<Routine> native = target_.isa == Isa::portable ? nullptr : x86::compile(function);
@@ -168,6 +170,14 @@ void Builder::with_mask(Bool mask, Body body) {
   begin_mask(mask);
   body();
   end_mask();
+}
+
+void Builder::weave(unsigned strands, FunctionRef<void(unsigned)> body) {
+  for (unsigned strand = 0; strand < strands; ++strand) {
+    if (strands > 1) recording_->add({.op = Op::strand});
+    body(strand);
+  }
+  if (strands > 1) recording_->add({.op = Op::strand, .mode = last_strand_ends});
 }
 
 Value Builder::load(Kind kind, Ptr address, Element element, bool invariant) {

@@ -72,6 +72,8 @@ inline constexpr uint8_t negate_product = 2;
 /// The bits of the `mode` of interleave.
 inline constexpr uint8_t interleave_upper = 1;
 inline constexpr uint8_t interleave_pairs = 2;
+/// A `mode` of strand.
+inline constexpr uint8_t last_strand_ends = 1;
 
 /// An instruction's position in its function, which also names its result. Zero is none.
 using Id = uint32_t;
