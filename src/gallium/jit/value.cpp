@@ -213,7 +213,7 @@ F64 round(F64 a) { return rounded(Op::dround, a, Rounding::nearest); }
 
 I32 to_i32(F32 a) { return apply<I32>(Op::f2i, a); }
 I32 to_i32(F64 a) { return apply<I32>(Op::d2i, a); }
-I32 round_to_i32(F32 a) { return apply<I32>(Op::f2i_nearest, a); }
+I32 round_to_i32(F32 a) { return apply<I32>(Op::f2i_rounded, a); }
 I32 floor_to_i32(F32 a) { return to_i32(floor(a)); }
 U32 to_u32(F32 a) { return U32(to_i32(select((a >= 0x1p31f) & (a < 0x1p32f), a - 0x1p32f, a))); }
 U32 to_u32(F64 a) { return U32(to_i32(select((a >= 0x1p31) & (a < 0x1p32), floor(a) - 0x1p32, a))); }

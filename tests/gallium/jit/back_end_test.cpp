@@ -66,6 +66,7 @@ class Generator {
     carried_wide_.emplace_back(b_, wide());
     carried_bool_.emplace_back(b_, condition());
     block(40 + below(200), 0);
+    weave();
     for (const Var<U32>& variable : carried_) b_.store_lanes(next_result(), variable);
     b_.store_lanes(next_result(), select(carried_bool_[0], carried_wide_[0].get(), U64(5)));
     return uniform_word();
@@ -126,7 +127,7 @@ class Generator {
 
   template <typename T>
   void logic(T x, T y, T z) {
-    switch (below(13)) {
+    switch (below(18)) {
       case 0: return keep(x & y);
       case 1: return keep(x | y);
       case 2: return keep(x ^ y);
@@ -139,13 +140,18 @@ class Generator {
       case 9: return keep(x >> below(70));
       case 10: return keep((x & y) == 0);
       case 11: return keep(x & (x - 1));
+      case 12: return keep(((x >> 8 * below(4)) & 0xff00ff) << 8);
+      case 13: return keep(x >> 20 >> below(20));
+      case 14: return keep(select(y < z, T(), y) | x);
+      case 15: return keep(x + select(condition(), y, T()));
+      case 16: return keep(select(y == z, x, y - z));
       default: return keep((x & 0x7fff) * (y >> 17));
     }
   }
 
   template <typename T>
   void floats(T x, T y, T z) {
-    switch (below(12)) {
+    switch (below(14)) {
       case 0: return keep(fma(x, y, z));
       case 1: return keep(fma(-x, y, z));
       case 2: return keep(fma(x, y, -z));
@@ -155,6 +161,8 @@ class Generator {
       case 6: return keep(trunc(x) - round(y));
       case 7: return keep(to_i32(x));
       case 8: return keep(to_u32(x));
+      case 9: return keep(to_i32(ceil(x)));
+      case 10: return keep(-(x + z) * y);
       default: return arithmetic(x, y);
     }
   }
@@ -238,7 +246,7 @@ class Generator {
   void access(U32 x, U32 y, Bool mask) {
     const Ptr address = somewhere(changing_);
     const I32 offset(y & 0x3fc);
-    switch (below(15)) {
+    switch (below(16)) {
       case 0: return keep(b_.load_lanes_masked<U32>(address, mask));
       case 1: return keep(b_.gather<U32>(address, offset, mask));
       case 2: return keep(b_.gather<U64>(address, offset, mask));
@@ -262,6 +270,10 @@ class Generator {
         const std::array in{uniform_word(), uniform_word(), uniform_word()};
         return keep(
             b_.call(mix, {in[0].value(), (to_u64(in[1]) << 20).value(), in[2].value(), U32(9).value(), in[0].value()}));
+      }
+      case 13: {
+        const Element size = element();
+        return b_.store_lanes(address, select(mask, x, b_.load_lanes<U32>(address, size)), true, size);
       }
       default: return b_.store_lanes(address, x, below(2) ? mask : true, element());
     }
@@ -311,7 +323,7 @@ class Generator {
       case 9: return convert(x, q);
       case 10:
       case 11: return across_lanes(x, y, p, mask);
-      case 12: return access(x, y, mask);
+      case 12: return woven_ ? load() : access(x, y, mask);
       case 13: return depth < 3 && below(2) ? control(p, depth) : load();
       case 14:
       case 15: return use_variable(x, q, p);
@@ -331,6 +343,13 @@ class Generator {
     bools_.resize(sizes[2]);
   }
 
+  /// Strands must leave alone the memory that they share.
+  void weave() {
+    woven_ = true;
+    b_.weave(3, [&](unsigned) { block(below(60), 1); });
+    woven_ = false;
+  }
+
   unsigned lanes() const { return b_.lanes(); }
 
   Builder& b_;
@@ -339,6 +358,7 @@ class Generator {
   ScratchArray scratch_;
   unsigned window_;      ///< How far back operands come from, which sets the pressure on registers.
   unsigned uniformity_;  ///< How many of four loads are uniform.
+  bool woven_ = false;
   unsigned loops_ = 0;
   unsigned next_result_ = 0;
   std::vector<U32> words_;

@@ -37,6 +37,17 @@ Id unsigned_to_float(Graph& g, Id x) {
   return g.add(Op::ffma, high, g.word(std::bit_cast<uint32_t>(65536.0f)), low);
 }
 
+Id round_first(Graph& g, Instr instr) {
+  instr.op = Op::fround;
+  return g.add(Op::f2i_rounded, g.add(instr));
+}
+
+/// AVX2 lacks most negated comparisons, and a test of the bits absorbs this.
+Id inverted_bits(Graph& g, Id mask) {
+  const Id bits = g.add(Op::to_bits, mask);
+  return g.add(Op::bit_xor, bits, g.word(g.function().all_lanes()));
+}
+
 Id arithmetic_shift(Graph& g, Id x, Id count) {
   const Id sign = g.add(Op::shr64, g.constant(Type::wide, sign_bit(Type::wide)), count);
   return g.add(Op::sub64, g.add(Op::bit_xor, g.add(Op::shr64, x, count), sign), sign);
@@ -72,6 +83,8 @@ Id expand(Graph& g, const Instr& instr) {
   switch (instr.op) {
     case Op::popcount: return vector ? popcount(g, a) : 0;
     case Op::trailing_zeros: return vector ? popcount(g, g.add(Op::and_not, g.add(Op::add, a, g.word(~0u)), a)) : 0;
+    case Op::f2i_rounded: return avx2 && instr.mode ? round_first(g, instr) : 0;
+    case Op::to_bits: return avx2 && g[a].op == Op::bit_not ? inverted_bits(g, g[a].args[0]) : 0;
     case Op::u2f: return avx2 ? unsigned_to_float(g, a) : 0;
     case Op::sar64: return avx2 && vector ? arithmetic_shift(g, a, b) : 0;
     case Op::ult: return avx2 && vector ? unsigned_less(g, Op::slt, a, b) : 0;

@@ -64,7 +64,7 @@ constexpr Type type_of_letter(char letter, Type own) {
 constexpr uint64_t all_ones(Type type) { return type == Type::boolean ? 1 : type == Type::word ? 0xffffffff : ~0ull; }
 constexpr uint64_t sign_bit(Type type) { return all_ones(type) ^ (all_ones(type) >> 1); }
 
-/// The `mode` of fround and dround.
+/// The `mode` of fround, dround and f2i_rounded.
 enum class Rounding : uint8_t { nearest, down, up, zero };
 /// The bits of the `mode` of ffma and dfma.
 inline constexpr uint8_t negate_addend = 1;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "gallium/jit/builder.h"
@@ -82,7 +83,7 @@ class Simplifier {
       case Op::bit_and: return bit_and();
       case Op::bit_or: return bit_or();
       case Op::bit_xor: return bit_xor();
-      case Op::bit_not: return op(a_) == Op::bit_not ? arg(a_, 0) : 0;
+      case Op::bit_not: return bit_not();
       case Op::and_not: return and_not();
       case Op::fadd:
       case Op::dadd: return float_add();
@@ -111,11 +112,12 @@ class Simplifier {
       case Op::umax: return a_ == b_ || is_zero(b_) ? a_ : 0;
       case Op::shl:
       case Op::shr:
-      case Op::sar:
+      case Op::sar: return shift();
       case Op::shl64:
       case Op::shr64:
       case Op::sar64: return is_zero(b_) || is_zero(a_) ? a_ : 0;
-      case Op::eq: return a_ == b_ ? constant(1) : 0;
+      case Op::eq: return equal();
+      case Op::shuffle_bytes: return move_bytes();
       case Op::slt: return a_ == b_ ? constant(0) : 0;
       case Op::ult: return unsigned_less();
       case Op::low_word: return op(a_) == Op::zero_extend || op(a_) == Op::sign_extend ? arg(a_, 0) : 0;
@@ -147,6 +149,7 @@ class Simplifier {
       case Op::shl: return is_constant(arg(id, 1)) ? of(0) << bits(arg(id, 1)) : ~0u;
       case Op::popcount:
       case Op::trailing_zeros: return 63;
+      case Op::shuffle_bytes: return fold(g_[id], of(0));
       case Op::f2h: return 0xffff;
       case Op::to_bits: return g_.function().all_lanes();
       case Op::load:
@@ -202,7 +205,8 @@ class Simplifier {
       if (is_flag(b_)) std::swap(a_, b_);
       return g_.add(Op::select, arg(a_, 0), b_, constant(0));
     }
-    return logic();
+    const Id simpler = logic();
+    return simpler ? simpler : move_bytes();
   }
 
   Id bit_or() { return a_ == b_ || is_zero(b_) ? a_ : is_ones(b_) ? b_ : logic(); }
@@ -210,6 +214,49 @@ class Simplifier {
   Id bit_xor() {
     if (a_ == b_) return constant(0);
     return is_zero(b_) ? a_ : is_ones(b_) ? g_.add(Op::bit_not, a_) : logic();
+  }
+
+  /// A bound on an integer turns round without a negation.
+  Id bit_not() {
+    if (op(a_) != Op::slt) return op(a_) == Op::bit_not ? arg(a_, 0) : 0;
+    const Id low = arg(a_, 0);
+    const Id high = arg(a_, 1);
+    if (is_constant(high) && bits(high) != sign_bit(Type::word)) return g_.add(Op::slt, g_.word(bits(high) - 1), low);
+    return is_constant(low) && bits(low) != INT32_MAX ? g_.add(Op::slt, high, g_.word(bits(low) + 1)) : 0;
+  }
+
+  Id equal() {
+    if (a_ == b_) return constant(1);
+    if (!is_constant(b_) || !has_constant(a_, Op::bit_xor)) return 0;
+    return g_.add(Op::eq, arg(a_, 0), g_.word(bits(b_) ^ bits(arg(a_, 1))));
+  }
+
+  Id shift() {
+    if (is_zero(b_) || is_zero(a_)) return a_;
+    if (!is_constant(b_)) return 0;
+    if (!has_constant(a_, instr_.op)) return move_bytes();
+    const uint32_t count = bits(b_) + bits(arg(a_, 1));
+    return count < 32 || instr_.op == Op::sar ? g_.add(instr_.op, arg(a_, 0), g_.word(std::min(count, 31u))) : constant(0);
+  }
+
+  /// The pattern of shuffle_bytes that does the same as an instruction, if there is one.
+  std::optional<uint32_t> byte_pattern(const Instr& instr) const {
+    if (instr.op == Op::shuffle_bytes) return instr.imm;
+    if (instr.type != Type::word || !is_constant(instr.args[1])) return std::nullopt;
+    const uint64_t operand = bits(instr.args[1]);
+    const bool shifts = (instr.op == Op::shl || instr.op == Op::shr) && operand % 8 == 0;
+    const bool masks = instr.op == Op::bit_and && operand == (operand & 0x01010101) * 0xff;
+    if (!shifts && !masks) return std::nullopt;
+    return fold(instr, 0x83828180, operand) ^ 0x80808080;
+  }
+
+  /// Two steps that move and clear whole bytes of a vector become one.
+  Id move_bytes() {
+    const std::optional<uint32_t> outer = g_[a_].per_lane ? byte_pattern(instr_) : std::nullopt;
+    const std::optional<uint32_t> inner = outer ? byte_pattern(g_[a_]) : std::nullopt;
+    if (!inner) return 0;
+    const uint32_t both = fold({.op = Op::shuffle_bytes, .type = Type::word, .imm = *outer}, *inner ^ 0x80808080) ^ 0x80808080;
+    return g_.add({.op = Op::shuffle_bytes, .args = {arg(a_, 0)}, .imm = both});
   }
 
   Id and_not() {
@@ -278,8 +325,8 @@ class Simplifier {
   Id float_to_integer() {
     if (op(a_) != Op::fround) return 0;
     const auto rounding = static_cast<Rounding>(g_[a_].mode);
-    if (rounding == Rounding::nearest) return g_.add(Op::f2i_nearest, arg(a_, 0));
-    return rounding == Rounding::zero ? g_.add(Op::f2i, arg(a_, 0)) : 0;
+    if (rounding == Rounding::zero) return g_.add(Op::f2i, arg(a_, 0));
+    return g_.add({.op = Op::f2i_rounded, .mode = g_[a_].mode, .args = {arg(a_, 0)}});
   }
 
   Id add() {

@@ -71,31 +71,18 @@ Reg compare(Selection& s, const Instr& instr) {
   return s.avx512() ? s.emit_mask({.op = M::kunpckbw, .a = upper, .b = lower}) : pick_words(s, lower, upper, false);
 }
 
-/// Whether `id` is a comparison that can be negated, and with AVX-512 masked, at no cost.
-bool absorbs_comparison(const Selection& s, Id id) {
-  const std::optional<Comparison> comparison = comparison_of(s[id].op);
-  if (!comparison || !s.absorbs(id) || s.domain(id) != Domain::vector) return false;
-  return s[s[id].args[0]].type == Type::word && (s.avx512() || comparison->avx2_op == comparison->op);
-}
-
 Reg logic(Selection& s, M on_masks, M on_vectors, Id a, Id b) {
   return s.emit_mask({.op = s.avx512() ? on_masks : on_vectors, .a = s.vector(a), .b = s.vector(b)});
 }
 
-Reg negation(Selection& s, Id a) {
-  if (absorbs_comparison(s, a)) return compare_part(s, s[a], 0, true);
-  if (s.avx512()) return s.emit_mask({.op = M::knotw, .a = s.vector(a)});
-  return s.emit_mask(s.with_splat({.op = M::vxorps, .a = s.vector(a)}, 0xffffffff));
-}
-
 Reg conjunction(Selection& s, Id a, Id b) {
-  if (!absorbs_comparison(s, b)) std::swap(a, b);
-  if (s.avx512() && absorbs_comparison(s, b)) return compare_part(s, s[b], 0, false, s.vector(a));
+  if (!negates_freely(s, b)) std::swap(a, b);
+  if (s.avx512() && negates_freely(s, b)) return compare_part(s, s[b], 0, false, s.vector(a));
   return logic(s, M::kandw, M::vandps, a, b);
 }
 
 Reg difference(Selection& s, Id a, Id b) {
-  if (s.avx512() && absorbs_comparison(s, b)) return compare_part(s, s[b], 0, true, s.vector(a));
+  if (s.avx512() && negates_freely(s, b)) return compare_part(s, s[b], 0, true, s.vector(a));
   return logic(s, M::kandnw, M::vandnps, b, a);
 }
 
@@ -115,10 +102,12 @@ Reg blend_avx2(Selection& s, Reg mask, Id if_true, Id if_false, unsigned part) {
   return s.emit_vector(s.with_vector({.op = M::vblendvps, .a = s.vector(if_false, part), .c = mask}, if_true, part));
 }
 
+bool can_mask(const MachineInstr* instr) { return instr && has(instr->op, maskable) && !instr->mask && !instr->old; }
+
 Reg blend_words_avx512(Selection& s, Reg mask, Id if_true, Id if_false) {
   const bool zeroing = s.is_constant(if_false, 0);
   const MachineInstr* const producer = s.producer(if_true);
-  if (producer && has(producer->op, maskable) && !producer->mask && !producer->old) {
+  if (can_mask(producer)) {
     MachineInstr masked = *producer;
     masked.mask = mask;
     if (!zeroing) masked.old = s.vector(if_false);
@@ -130,6 +119,18 @@ Reg blend_words_avx512(Selection& s, Reg mask, Id if_true, Id if_false) {
 
 }  // namespace
 
+bool negates_freely(const Selection& s, Id id) {
+  const std::optional<Comparison> comparison = comparison_of(s[id].op);
+  if (!comparison || !s.absorbs(id) || s.domain(id) != Domain::vector) return false;
+  return s[s[id].args[0]].type == Type::word && (s.avx512() || comparison->avx2_op == comparison->op);
+}
+
+Reg negated_mask(Selection& s, Id a) {
+  if (negates_freely(s, a)) return compare_part(s, s[a], 0, true);
+  if (s.avx512()) return s.emit_mask({.op = M::knotw, .a = s.vector(a)});
+  return s.emit_mask(s.with_splat({.op = M::vxorps, .a = s.vector(a)}, 0xffffffff));
+}
+
 Reg mask_for(Selection& s, Id mask, Type type, unsigned part) {
   const Reg whole = s.vector(mask);
   if (type != Type::wide || !s[mask].per_lane) return whole;
@@ -139,6 +140,11 @@ Reg mask_for(Selection& s, Id mask, Type type, unsigned part) {
 
 Reg select_blend(Selection& s, const Instr& instr, unsigned part) {
   const auto [condition, if_true, if_false, d] = instr.args;
+  // AVX-512 can zero the lanes outside a mask, or keep them from an instruction, but not those inside.
+  const bool reversed = s.is_constant(if_true, 0) || (!can_mask(s.producer(if_true)) && can_mask(s.producer(if_false)));
+  if (s.avx512() && instr.type == Type::word && reversed && negates_freely(s, condition)) {
+    return blend_words_avx512(s, negated_mask(s, condition), if_false, if_true);
+  }
   const Reg mask = mask_for(s, condition, instr.type, part);
   if (!s.avx512()) return blend_avx2(s, mask, if_true, if_false, part);
   if (instr.type == Type::word) return blend_words_avx512(s, mask, if_true, if_false);
@@ -148,7 +154,7 @@ Reg select_blend(Selection& s, const Instr& instr, unsigned part) {
 Reg select_mask(Selection& s, const Instr& instr) {
   const auto [a, b, c, d] = instr.args;
   switch (instr.op) {
-    case Op::bit_not: return negation(s, a);
+    case Op::bit_not: return negated_mask(s, a);
     case Op::bit_and: return conjunction(s, a, b);
     case Op::and_not: return difference(s, a, b);
     case Op::bit_or: return logic(s, M::korw, M::vorps, a, b);

@@ -65,9 +65,18 @@ void store_uniform(Selection& s, const Instr& store) {
   }
 }
 
+/// Whether the store puts back what some lanes hold, which nothing else looks at.
+bool rewrites_lanes(const Selection& s, const Instr& store) {
+  if (!s.is_constant(store.args[2], 1) || !s.absorbs(store.args[1], Op::select)) return false;
+  const Id kept = s[store.args[1]].args[2];
+  return s.is_fresh_load(kept) && s[kept].args[0] == store.args[0] && s[kept].imm == store.imm && s[kept].mode == store.mode;
+}
+
 /// The builder gives AVX2 no masks on elements narrower than a word.
 void store_lanes(Selection& s, const Instr& instr, unsigned part) {
-  const auto [pointer, value, mask, d] = instr.args;
+  const bool masks_instead = s.avx512() && rewrites_lanes(s, instr);
+  const Id value = masks_instead ? s[instr.args[1]].args[1] : instr.args[1];
+  const Id mask = masks_instead ? s[instr.args[1]].args[0] : instr.args[2];
   const Type type = s[value].type;
   const unsigned size = size_of(element_of(instr));
   MachineInstr store{.op = M::vstore, .wide = type == Type::wide, .a = s.vector(value, part)};

@@ -50,7 +50,6 @@ constexpr std::pair<Op, M> direct_ops[] = {
     {Op::shr64, M::vpsrlvq},
     {Op::sar64, M::vpsravq},
     {Op::f2i, M::vcvttps2dq},
-    {Op::f2i_nearest, M::vcvtps2dq},
     {Op::i2f, M::vcvtdq2ps},
     {Op::u2f, M::vcvtudq2ps},
     {Op::add_16, M::vpaddw},
@@ -94,13 +93,16 @@ class VectorSelector {
   Reg run() {
     switch (instr_.op) {
       case Op::select: return select_blend(s_, instr_, part_);
-      case Op::bit_and:
       case Op::bit_or:
       case Op::bit_xor:
+      case Op::add: return accumulate();
+      case Op::bit_and:
       case Op::and_not: return logic();
       case Op::bit_not: return emit(s_.with_splat({.op = M::vxorps, .a = reg(a_)}, 0xffffffff));
       case Op::fdiv:
       case Op::fsqrt: return instr_.per_lane ? direct() : emit({.op = M::vbroadcastss, .b = direct(2)});
+      case Op::f2i_rounded: return instr_.mode ? emit({.op = M::vcvtps2dq_rounded, .a = reg(a_), .imm = instr_.mode}) : emit({.op = M::vcvtps2dq}, a_);
+      case Op::fmul: return multiply();
       case Op::ffma: return multiply_add(M::vfmaps);
       case Op::dfma: return multiply_add(M::vfmapd);
       case Op::fround: return round(M::vroundps);
@@ -173,6 +175,29 @@ class VectorSelector {
     const uint64_t table = inner_first ? fold(instr_, partial, columns[2]) : fold(instr_, columns[2], partial);
     return emit({.op = M::vpternlogd, .old = reg(inputs[0]), .a = reg(inputs[1]), .imm = static_cast<int64_t>(table)},
                 inputs[2]);
+  }
+
+  /// With AVX-512, x + (m ? y : 0) is one masked addition, and the like.
+  Reg accumulate() {
+    for (const auto& [base, choice] : {std::pair(a_, b_), std::pair(b_, a_)}) {
+      if (!s_.avx512() || instr_.type != Type::word || !s_.absorbs(choice, Op::select)) continue;
+      const auto [condition, if_true, if_false, d] = s_[choice].args;
+      const bool inverted = s_.is_constant(if_true, 0) && negates_freely(s_, condition);
+      if (!s_[condition].per_lane || (!inverted && !s_.is_constant(if_false, 0))) continue;
+      const Reg old = reg(base);
+      const Reg mask = inverted ? negated_mask(s_, condition) : reg(condition);
+      return emit({.op = direct_table[static_cast<size_t>(instr_.op)], .old = old, .a = old, .mask = mask}, inverted ? if_false : if_true);
+    }
+    return instr_.op == Op::add ? direct() : logic();
+  }
+
+  /// A multiply-add of minus zero negates a product for nothing.
+  Reg multiply() {
+    const auto is_negation = [&](Id id) { return s_[id].op == Op::bit_xor && s_.is_constant(s_[id].args[1], sign_bit(Type::word)) && s_[id].per_lane; };
+    if (is_negation(b_)) std::swap(a_, b_);
+    if (!is_negation(a_) || s_.is_outside_loop(a_)) return direct();
+    const MachineInstr product{.op = M::vfmaps, .old = s_.splat(0), .a = reg(s_[a_].args[0]), .imm = negate_product | negate_addend};
+    return emit(product, b_);
   }
 
   size_t position_for_memory(const std::array<Id, 3>& inputs) const {

@@ -34,6 +34,8 @@ class Selection {
   /// Whether the instruction being selected is the only user of `id`, with no branch between them.
   bool absorbs(Id id) const { return values_[id].uses == 1 && values_[id].block == block_; }
   bool absorbs(Id id, Op op) const { return function_[id].op == op && absorbs(id); }
+  /// Whether `id` is a vector load with one user, and memory has not changed since.
+  bool is_fresh_load(Id id) const { return function_[id].op == Op::load_lanes && values_[id].uses == 1 && values_[id].epoch == epoch_; }
   bool is_outside_loop(Id id) const { return values_[id].level + 1 < levels_.size(); }
 
   // Emitting
@@ -138,6 +140,9 @@ Reg narrow_words(Selection& s, Reg words, unsigned bytes);
 Reg pick_words(Selection& s, Reg lower, Reg upper, bool high);
 
 Reg select_mask(Selection& s, const Instr& instr);
+/// Whether `id` is a comparison that can be negated, and with AVX-512 masked, at no cost.
+bool negates_freely(const Selection& s, Id id);
+Reg negated_mask(Selection& s, Id a);
 Reg select_blend(Selection& s, const Instr& instr, unsigned part);
 /// The mask for one part of a value of the given type.
 Reg mask_for(Selection& s, Id mask, Type type, unsigned part);

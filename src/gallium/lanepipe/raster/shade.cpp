@@ -1,11 +1,17 @@
 #include "gallium/lanepipe/raster/shade.h"
 
+#include <algorithm>
+#include <atomic>
+#include <new>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "gallium/lanepipe/raster/blend.h"
 #include "gallium/lanepipe/raster/depth_stencil.h"
 #include "gallium/lanepipe/raster/fragment_io.h"
+#include "gallium/lanepipe/statistics.h"
+#include "util/options.h"
 
 namespace lp::driver {
 namespace {
@@ -26,8 +32,16 @@ class Fragments {
         values_(field<Ptr>(b, invocation.state, offsetof(FragmentState, values))),
         covered_(invocation.covered.begin(), invocation.covered.end()) {}
 
-  void emit() {
-    run_shader();
+  /// Writes no memory.
+  void shade() {
+    Bool live = false;
+    for (const Bool covered : covered_) live |= covered;
+    ShaderResult result = emit_shader(b, shader_.source(), shader_.info(), io_, live);
+    outputs_ = std::move(result.outputs);
+    if (shader_.info().uses_kill) keep_only(result.live);
+  }
+
+  void merge() {
     if (key_.smooth) apply_smooth_coverage();
     apply_multisample_operations();
     if (key_.alpha_compare != pipe::Compare::always) keep_only(passes_alpha_test());
@@ -56,14 +70,6 @@ class Fragments {
   }
   void keep_only(Bool lanes) {
     for (Bool& covered : covered_) covered &= lanes;
-  }
-
-  void run_shader() {
-    Bool live = false;
-    for (const Bool covered : covered_) live |= covered;
-    ShaderResult result = emit_shader(b, shader_.source(), shader_.info(), io_, live);
-    outputs_ = std::move(result.outputs);
-    if (shader_.info().uses_kill) keep_only(result.live);
   }
 
   void apply_smooth_coverage() {
@@ -117,34 +123,103 @@ class Fragments {
   Builder& b;
   const Shader& shader_;
   const ShadeKey& key_;
-  const Invocation& at_;
+  const Invocation at_;
   FragmentIo io_;
   const Ptr values_;
   std::vector<Bool> covered_;
   std::vector<RegisterValue> outputs_;
 };
 
-}  // namespace
-
-std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers) {
-  Builder b("shade");
+/// Each round of its loop takes as many stamps as it has strands, so their number must be a multiple of that.
+std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers, unsigned strands) {
+  Builder b(strands == 1 ? "shade" : "shade_woven");
   const Ptr call = b.argument<Ptr>(0);
   const Ptr state = b.argument<Ptr>(1);
-  b.for_range(b.argument<U32>(2), b.argument<U32>(3), stamp_bytes(key.samples.count), [&](U32 offset) {
-    const Ptr stamp = field<Ptr>(b, call, offsetof(TileCall, stamps)) + offset;
-    const auto coverage = [&](U32 sample) { return b.load_invariant<U32>((stamp + sizeof(StampHeader)).at(sample, 2), Element::u16); };
+  const uint32_t pitch = stamp_bytes(key.samples.count);
+  b.for_range(b.argument<U32>(2), b.argument<U32>(3), strands * pitch, [&](U32 offset) {
+    const Ptr stamps = field<Ptr>(b, call, offsetof(TileCall, stamps)) + offset;
+    const auto coverage = [&](Ptr stamp, U32 sample) { return b.load_invariant<U32>((stamp + sizeof(StampHeader)).at(sample, 2), Element::u16); };
     const auto shade = [&](U32 first_sample, unsigned count) {
-      std::vector<Bool> covered;
-      for (unsigned index = 0; index < count; ++index) covered.push_back(b.from_bits(coverage(first_sample + index)));
-      Fragments(b, shader, key, samplers, {call, state, stamp, first_sample, covered}).emit();
+      std::vector<std::vector<Bool>> covered(strands);
+      std::vector<std::optional<Fragments>> fragments(strands);
+      b.weave(strands, [&](unsigned strand) {
+        const Ptr stamp = stamps.at(strand, pitch);
+        for (unsigned index = 0; index < count; ++index) covered[strand].push_back(b.from_bits(coverage(stamp, first_sample + index)));
+        fragments[strand].emplace(b, shader, key, samplers, Invocation{call, state, stamp, first_sample, covered[strand]}).shade();
+      });
+      for (std::optional<Fragments>& shaded : fragments) shaded->merge();
     };
     if (!key.per_sample) return shade(0, key.samples.count);
     b.for_range(0, key.samples.count, [&](U32 sample) {
-      b.continue_if(coverage(sample) == 0);
+      b.continue_if(coverage(stamps, sample) == 0);
       shade(sample, 1);
     });
   });
   return b.finish();
+}
+
+/// Starts with a routine that is quick to compile. Once that has done enough work to pay for it, one that shades
+/// several stamps side by side takes over. Both give the same bits.
+class WarmingRoutine final : public Routine {
+ public:
+  WarmingRoutine(std::unique_ptr<Routine> plain, unsigned strands, const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers)
+      : Routine(enter, 0, plain->lanes()), plain_(std::move(plain)), strands_(strands), shader_(shader), key_(key), samplers_(samplers.begin(), samplers.end()) {}
+
+  size_t code_size() const override { return (1 + strands_) * plain_->code_size(); }
+
+ private:
+  /// The cost of compiling and the gain for each stamp both grow with the shader, so one figure serves all.
+  static constexpr uint64_t warming_stamps = 1 << 15;
+
+  static uint32_t enter(uint64_t call, uint64_t state, uint64_t first, uint64_t end, std::byte* /*frame*/, const Routine* self) {
+    static_cast<const WarmingRoutine*>(self)->shade(call, state, first, end);
+    return 0;
+  }
+
+  void shade(uint64_t call, uint64_t state, uint32_t first, uint32_t end) const {
+    const uint32_t pitch = stamp_bytes(key_.samples.count);
+    const uint32_t rest = (end - first) % (strands_ * pitch);
+    if (end - first != rest && is_warm((end - first) / pitch)) {
+      (*woven_)(call, state, first, end - rest);
+      first = end - rest;
+    }
+    if (first != end) (*plain_)(call, state, first, end);
+  }
+
+  /// The thread that passes the mark compiles, and no other waits for it.
+  bool is_warm(uint32_t stamps) const {
+    if (warm_.load(std::memory_order_acquire)) return true;
+    const uint64_t before = stamps_.fetch_add(stamps, std::memory_order_relaxed);
+    if (before >= warming_stamps || before + stamps < warming_stamps) return false;
+    const Stopwatch stopwatch(Counter::compile_time);
+    try {
+      woven_ = compile(shader_, key_, samplers_, strands_);
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+    warm_.store(true, std::memory_order_release);
+    return true;
+  }
+
+  const std::unique_ptr<Routine> plain_;
+  const unsigned strands_;
+  const Shader& shader_;
+  const ShadeKey key_;
+  const std::vector<SamplerKey> samplers_;
+  mutable std::atomic<uint64_t> stamps_ = 0;
+  mutable std::atomic<bool> warm_ = false;
+  mutable std::unique_ptr<Routine> woven_;
+};
+
+}  // namespace
+
+std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers) {
+  std::unique_ptr<Routine> plain = compile(shader, key, samplers, 1);
+  constexpr size_t woven_bytes = 64 << 10;
+  const size_t strands = std::min<size_t>(woven_bytes / plain->code_size(), 3);
+  const bool skips_stamps = key.per_sample || shader.info().uses_kill;
+  if (strands < 2 || skips_stamps || debug(Debug::no_opt)) return plain;
+  return std::make_unique<WarmingRoutine>(std::move(plain), strands, shader, key, samplers);
 }
 
 }  // namespace lp::driver

@@ -11,7 +11,7 @@
 namespace lp::driver {
 
 /// void (TileCall*, const FragmentState*, uint32_t first, uint32_t end): takes the stamps between two offsets through
-/// the shader, the tests that depend on it, and blending.
+/// the shader, the tests that depend on it, and blending. The shader must outlive the routine.
 std::unique_ptr<jit::Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key,
                                                     std::span<const SamplerKey> samplers);
 
