@@ -131,6 +131,19 @@ TEST_F(Raster, ShortcutsChangeNoPixel) {
   }
 }
 
+TEST_F(Raster, AWarmShaderGivesThePixelsOfAColdOne) {
+  add_colors();
+  std::vector<Vertex> vertices(90);
+  for (Vertex& vertex : vertices)
+    vertex = at(random(0, width), random(0, height), 0.5F, {random(0, 1), random(0, 1), 1, 1}, random(1, 2));
+  draw(vertices);
+  const Pixels cold = read();
+  for (int round = 0; round < 20; ++round) draw_rect(whole);  // Enough stamps to have the routine woven.
+  clear();
+  draw(vertices);
+  EXPECT_TRUE(read() == cold);
+}
+
 TEST_F(Raster, DepthAndStencilShareAWord) {
   tests = {.depth_test = true, .depth_write = true, .stencil_test = true};
   tests.stencil[0] = {.depth_fail = pipe::StencilOp::increment, .pass = pipe::StencilOp::replace, .reference = 5};
