@@ -10,7 +10,7 @@ class StandardFloatMode {
  public:
   StandardFloatMode() : saved_(__builtin_ia32_stmxcsr()) {
     if (differs()) [[unlikely]] {
-      __builtin_ia32_ldmxcsr(standard);
+      __builtin_ia32_ldmxcsr(standard | (saved_ & status_flags));
     }
   }
   StandardFloatMode(const StandardFloatMode&) = delete;

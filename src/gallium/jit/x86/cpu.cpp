@@ -21,7 +21,8 @@ bool cpu_supports(Isa isa) {
 }
 
 FloatMode::FloatMode() : saved_(_mm_getcsr()) {
-  if ((saved_ & control_bits) != driver_mxcsr) _mm_setcsr(driver_mxcsr);
+  // The status flags stay as they are: raising one that is clear stalls the next read of the register.
+  if ((saved_ & control_bits) != driver_mxcsr) _mm_setcsr(driver_mxcsr | (saved_ & ~control_bits));
 }
 
 FloatMode::~FloatMode() {

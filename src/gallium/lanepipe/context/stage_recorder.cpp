@@ -20,7 +20,7 @@ void StageRecorder::record_constants(const StageBindings& bound, Arena& arena) {
   if (size == 0) return;
   const std::span copy = arena.raw_array<std::byte>(size, slot_bytes);
   const std::span given = bound.constants.first(std::min(size, bound.constants.size()));
-  std::fill(std::ranges::copy(given, copy.begin()).out, copy.end(), std::byte{0});
+  std::fill(std::copy(given.begin(), given.end(), copy.begin()), copy.end(), std::byte{0});
   data_.constants.data = copy.data();
 }
 
