@@ -150,6 +150,12 @@ TEST_F(Glx, AnUndefinedVersionRaisesBadMatch) {
   EXPECT_EQ(std::exchange(last_error, 0), BadMatch);
 }
 
+TEST_F(Glx, QueriesCanBeLookedUpThroughEgl) {
+  const Window window = bind_window(True, 8, 8);
+  EXPECT_EQ(reinterpret_cast<Display* (*)()>(eglGetProcAddress("glXGetCurrentDisplay"))(), x);
+  EXPECT_EQ(reinterpret_cast<GLXDrawable (*)()>(eglGetProcAddress("glXGetCurrentDrawable"))(), window);
+}
+
 using EglOnX11 = X11Test;
 
 TEST_F(EglOnX11, SwapsShowTheFrame) {

@@ -12,8 +12,13 @@ struct ScreenContext final : Context {
       : Context(request, config, share), screen(screen) {}
 
   int screen;
-  Display* display = nullptr;  ///< Where it was last made current.
+  // How it was last made current.
+  Display* display = nullptr;
+  GLXDrawable draw_id = None;
+  GLXDrawable read_id = None;
 };
+
+ScreenContext* current_context() { return dynamic_cast<ScreenContext*>(Context::current()); }
 
 std::map<const void*, std::shared_ptr<ScreenContext>>& contexts() {
   static auto& all = *new std::map<const void*, std::shared_ptr<ScreenContext>>;
@@ -107,6 +112,8 @@ std::optional<Error> bind(Display* display, GLXDrawable draw_id, GLXDrawable rea
   }
   if (!context->make_current(draw, read)) return Error{BadAccess};
   context->display = display;
+  context->draw_id = draw_id;
+  context->read_id = read_id;
   return std::nullopt;
 }
 
@@ -117,10 +124,10 @@ Bool report(Display* display, int request, const std::optional<Error>& error) {
 
 }  // namespace
 
-Display* current_display() {
-  const auto* context = dynamic_cast<const ScreenContext*>(Context::current());
-  return context != nullptr ? context->display : nullptr;
-}
+GLXContext get_current_context() { return reinterpret_cast<GLXContext>(current_context()); }
+Display* current_display() { return current_context() != nullptr ? current_context()->display : nullptr; }
+GLXDrawable get_current_drawable() { return current_context() != nullptr ? current_context()->draw_id : None; }
+GLXDrawable get_current_read_drawable() { return current_context() != nullptr ? current_context()->read_id : None; }
 
 GLXContext create_context(Display* display, XVisualInfo* visual, GLXContext share, Bool /*direct*/) {
   const Screen* screen = Server::of(display).screen(visual->screen);

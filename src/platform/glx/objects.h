@@ -73,9 +73,6 @@ constexpr Error glx_error(int code) { return {code, true}; }
 /// Gives the application's error handler an error, as if the server had refused `request`.
 void raise(Display* display, int request, Error error, XID resource = None);
 
-/// The display on which the calling thread's context was made current.
-Display* current_display();
-
 /// The surface of a GLX drawable or of a plain window, which gets `config` if it is new. Null if it is neither.
 std::shared_ptr<Surface> find_or_adopt(Display* display, const Screen& screen, XID id, const Config* config);
 

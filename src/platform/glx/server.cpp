@@ -120,6 +120,12 @@ void raise(Display* display, int request, Error error, XID resource) {
   UnlockDisplay(display);
 }
 
+Bool query_version(Display* /*display*/, int* major, int* minor) {
+  if (major != nullptr) *major = 1;
+  if (minor != nullptr) *minor = 4;
+  return True;
+}
+
 const char* get_client_string(Display* /*display*/, int name) {
   switch (name) {
     case GLX_VENDOR: return "lanepipe";

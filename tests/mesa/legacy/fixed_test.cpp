@@ -37,6 +37,18 @@ TEST_F(Matrices, ComposeOnTheRight) {
   EXPECT_EQ(get_floats<16>(GL_TRANSPOSE_MODELVIEW_MATRIX)[7], 2);
 }
 
+TEST_F(Matrices, ProjectionsAreWorkedOutInFloats) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> distance(0.01F, 100);
+  for (int round = 0; round < 20; ++round) {
+    const float near = distance(random);
+    const float far = near + distance(random);
+    glLoadIdentity();
+    glFrustum(-1, 1, -1, 1, near, far);
+    EXPECT_EQ(get_floats<16>(GL_MODELVIEW_MATRIX)[10], -(far + near) / (far - near));
+  }
+}
+
 TEST_F(Matrices, StacksHaveEnds) {
   glMatrixMode(GL_TEXTURE);
   glPopMatrix();

@@ -20,6 +20,13 @@ std::array<double, 3> cross(const Vec4& a, const Vec4& b) {
   return {minor(1, 2), minor(2, 0), minor(0, 1)};
 }
 
+/// Projections are worked out in floats, as is usual. Programs read one back, load it for a later pass and expect equal
+/// depths; in a recording, what they load is another driver's result.
+std::array<float, 6> in_floats(const ViewVolume& volume) {
+  const auto [left, right, bottom, top] = to_vec4(volume.left, volume.right, volume.bottom, volume.top);
+  return {left, right, bottom, top, static_cast<float>(volume.near), static_cast<float>(volume.far)};
+}
+
 }  // namespace
 
 Matrix transposed(const Matrix& m) {
@@ -88,17 +95,16 @@ Matrix rotation(double degrees, double x, double y, double z) {
 }
 
 Matrix perspective_projection(const ViewVolume& volume) {
-  const auto [left, right, bottom, top, near, far] = volume;
-  return {{to_vec4(2 * near / (right - left), 0, 0, 0), to_vec4(0, 2 * near / (top - bottom), 0, 0),
-           to_vec4((right + left) / (right - left), (top + bottom) / (top - bottom), (far + near) / (near - far), -1),
-           to_vec4(0, 0, 2 * far * near / (near - far), 0)}};
+  const auto [left, right, bottom, top, near, far] = in_floats(volume);
+  return {{Vec4{2 * near / (right - left), 0, 0, 0}, Vec4{0, 2 * near / (top - bottom), 0, 0},
+           Vec4{(right + left) / (right - left), (top + bottom) / (top - bottom), (far + near) / (near - far), -1},
+           Vec4{0, 0, 2 * far * near / (near - far), 0}}};
 }
 
 Matrix parallel_projection(const ViewVolume& volume) {
-  const auto [left, right, bottom, top, near, far] = volume;
-  return {{to_vec4(2 / (right - left), 0, 0, 0), to_vec4(0, 2 / (top - bottom), 0, 0),
-           to_vec4(0, 0, 2 / (near - far), 0),
-           to_vec4((right + left) / (left - right), (top + bottom) / (bottom - top), (far + near) / (near - far), 1)}};
+  const auto [left, right, bottom, top, near, far] = in_floats(volume);
+  return {{Vec4{2 / (right - left), 0, 0, 0}, Vec4{0, 2 / (top - bottom), 0, 0}, Vec4{0, 0, 2 / (near - far), 0},
+           Vec4{(right + left) / (left - right), (top + bottom) / (bottom - top), (far + near) / (near - far), 1}}};
 }
 
 }  // namespace lp::gl
