@@ -81,6 +81,25 @@ TEST_F(Immediate, PrimitiveIdsStartAgainAtEachBegin) {
   EXPECT_TRUE(column_is(1, green));
 }
 
+TEST_F(Immediate, ShadersSeeAMaterialFromTheNextPrimitiveOn) {
+  use_program("void main() { gl_Position = gl_Vertex; gl_FrontColor = gl_FrontMaterial.diffuse; }",
+              "void main() { gl_FragColor = gl_Color; }");
+  glMaterialfv(GL_FRONT, GL_DIFFUSE, red.data());
+  glBegin(GL_QUADS);
+  glMaterialfv(GL_FRONT, GL_DIFFUSE, green.data());
+  column(0);
+  glEnd();
+  draw_column(GL_QUADS, 1);
+  glEnable(GL_COLOR_MATERIAL);
+  draw_column(GL_QUADS, 2);
+  glColor4fv(blue.data());
+  draw_column(GL_QUADS, 3);
+  EXPECT_TRUE(column_is(0, red));
+  EXPECT_TRUE(column_is(1, green));
+  EXPECT_TRUE(column_is(2, white));
+  EXPECT_TRUE(column_is(3, blue));
+}
+
 TEST_F(Immediate, IntegerAttributesKeepTheirBits) {
   use_program(
       "#version 330 compatibility\nlayout(location = 1) in ivec4 a;\n"

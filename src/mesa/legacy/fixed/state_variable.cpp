@@ -94,9 +94,8 @@ Vec4 fragment_color(const Context& ctx, Vec4 color) {
   return color;
 }
 
-Vec4 fog_parameters(const FogState& fog) {
-  return {fog.density, fog.start, fog.end, fog.end == fog.start ? 1 : 1 / (fog.end - fog.start)};
-}
+/// With no distance between start and end the scale is infinite, which makes the fog a step.
+Vec4 fog_parameters(const FogState& fog) { return {fog.density, fog.start, fog.end, 1 / (fog.end - fog.start)}; }
 
 Vec4 depth_range(const ViewportState& viewport) {
   const auto near = static_cast<float>(viewport.depth_range[0]);

@@ -35,9 +35,11 @@ unsigned significant_size(const Bits4& value) {
   return value[1] != 0 ? 2 : 1;
 }
 
-/// Only fixed function can take a material from each vertex. Shaders read it as a uniform.
-bool changes_material_for_shader(const Context& ctx, unsigned slot) {
-  return slot == slot_color && ctx.fixed.tracked_material != 0 && !ctx.tracker.pipeline.fixed_vertex;
+/// Those of `slots` that change a material for a vertex shader. It reads a uniform, which follows them at glEnd.
+uint64_t uniform_materials(const Context& ctx, uint64_t slots) {
+  if (ctx.tracker.pipeline.fixed_vertex) return 0;
+  constexpr uint64_t materials = ~uint64_t{0} << slot_count;
+  return slots & (ctx.fixed.tracked_material != 0 ? materials | 1U << slot_color : materials);
 }
 
 /// Empties the batch and makes its last values current, even if drawing it runs out of memory.
@@ -71,8 +73,11 @@ void immediate_end(Context& ctx) {
   if (!(ctx.mode & gate_begin_end)) return ctx.invalid_operation("there has been no glBegin");
   ctx.mode &= ~gate_begin_end;
   // Only GLSL can tell, from gl_PrimitiveID, where one glBegin ends and the next starts.
-  ctx.immediate.batch.end(program_in_use(ctx) == nullptr);
-  if (ctx.immediate.batch.bytes() >= full_batch_bytes || debug(Debug::no_merge)) flush_vertices(ctx);
+  Batch& batch = ctx.immediate.batch;
+  batch.end(program_in_use(ctx) == nullptr);
+  if (batch.bytes() >= full_batch_bytes || uniform_materials(ctx, batch.slots()) || debug(Debug::no_merge)) {
+    flush_vertices(ctx);
+  }
 }
 
 void flush_vertices(Context& ctx) {
@@ -99,12 +104,11 @@ void set_steady_attribute(Context& ctx, unsigned slot, const Bits4& value, unsig
   const Bits4 before = steady_value(ctx, slot);
   if (value == before) return;
   Batch& batch = ctx.immediate.batch;
-  if (batch.vertex_count() != 0 && slot != slot_generic0) {
-    if ((ctx.mode & gate_begin_end) || !changes_material_for_shader(ctx, slot)) {
-      batch.add_slot(slot, before, significant_size(before));
-      return batch.set(slot, value, size);
-    }
-    flush_vertices(ctx);
+  const bool is_uniform = uniform_materials(ctx, uint64_t{1} << slot) != 0;
+  if (is_uniform && (ctx.mode & gate_batched) && !(ctx.mode & gate_begin_end)) flush_vertices(ctx);
+  if (slot != slot_generic0 && (batch.vertex_count() != 0 || (slot >= slot_count && is_uniform))) {
+    batch.add_slot(slot, before, significant_size(before));
+    return batch.set(slot, value, size);
   }
   store_steady_value(ctx, slot, value);
 }
