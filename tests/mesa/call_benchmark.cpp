@@ -84,6 +84,22 @@ void lit_list(benchmark::State& state) {
 }
 BENCHMARK(lit_list);
 
+/// Nine calls, as CAD programs make for each face.
+void immediate_triangle(benchmark::State& state) {
+  const GlContext context;
+  for (const GLenum capability : {GL_CULL_FACE, GL_LIGHTING, GL_LIGHT0, GL_COLOR_MATERIAL}) glEnable(capability);
+  run_frames(state, [](GLuint i) {
+    glColor4fv((i ? red : green).data());
+    glBegin(GL_TRIANGLES);
+    for (size_t corner = 0; corner < back_facing.size(); corner += 2) {
+      glNormal3d(back_facing[corner], 0, 1);
+      glVertex2fv(&back_facing[corner]);
+    }
+    glEnd();
+  });
+}
+BENCHMARK(immediate_triangle);
+
 }  // namespace
 }  // namespace lp::test
 
