@@ -18,6 +18,8 @@ struct Target {
 };
 
 bool cpu_supports(Isa isa);
+/// Whether a gather takes about as long as its loads alone. On other CPUs it takes several times that.
+bool cpu_gathers_quickly();
 Target target_for(Isa isa);
 /// The back end that options() names, or else the best that the CPU has.
 Target default_target();

@@ -1,3 +1,4 @@
+#include <cpuid.h>
 #include <xmmintrin.h>
 
 #include "gallium/jit/routine.h"
@@ -18,6 +19,15 @@ bool cpu_supports(Isa isa) {
   const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
   return isa == Isa::avx512 ? avx512 : isa == Isa::avx2 ? avx2 : true;
+}
+
+bool cpu_gathers_quickly() {
+  // SERIALIZE marks Intel's Golden Cove and later. On its earlier cores, the microcode against Downfall slows gathers.
+  static const bool quick = [] {
+    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (edx & bit_SERIALIZE);
+  }();
+  return quick;
 }
 
 FloatMode::FloatMode() : saved_(_mm_getcsr()) {

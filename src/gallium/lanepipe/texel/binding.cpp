@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 
 #include "gallium/format/pack.h"
+#include "gallium/jit/routine.h"
 #include "gallium/lanepipe/texel/target.h"
 #include "util/options.h"
 
@@ -18,7 +20,11 @@ using tgsi::TextureTarget;
 
 constexpr size_t max_byte_offset = std::numeric_limits<int32_t>::max() - memory_slack;
 
-bool is_huge(const TextureLayout& layout) { return layout.bytes > max_byte_offset; }
+Addressing addressing_of(const TextureLayout& layout) {
+  if (layout.bytes > max_byte_offset) return Addressing::huge;
+  const bool narrow = layout.levels[0].row_pitch / block_size <= std::numeric_limits<int16_t>::max();
+  return narrow ? Addressing::narrow : Addressing::wide;
+}
 
 /// The part of a view that lies within its texture.
 struct ViewRange {
@@ -71,8 +77,32 @@ void add_sampler_state(SamplerKey& key, const pipe::SamplerState& state, unsigne
     key.wrap[axis] = key.seamless ? Wrap::clamp : canonical_wrap(key, state.wrap[axis]);
 }
 
+bool repeats_powers_of_two(const SamplerKey& key, const LevelLayout& base) {
+  const std::array<uint32_t, 3> size{base.width, base.height, base.layers};
+  bool repeats = false;
+  for (unsigned axis = 0; axis < image_dimensions(key.target); ++axis) {
+    if (key.wrap[axis] != Wrap::repeat) continue;
+    if (!std::has_single_bit(size[axis])) return false;
+    repeats = true;
+  }
+  return repeats;
+}
+
 /// Also replaces NaN.
 float bounded(float value, float limit) { return value > -limit ? std::min(value, limit) : -limit; }
+
+void add_lod_state(SamplerDescriptor& descriptor, const pipe::SamplerState& state) {
+  const auto fixed = [](float lod) { return static_cast<int32_t>(std::lrint(lod * fixed_one)); };
+  const int32_t least = fixed(bounded(state.min_lod, any_lod));
+  const int32_t greatest = fixed(bounded(state.max_lod, any_lod));
+  const auto last_level = static_cast<int32_t>(descriptor.last_level * fixed_one);
+  using Limits = std::numeric_limits<int32_t>;
+  descriptor.lod_bias = bounded(state.lod_bias, any_lod);
+  descriptor.fixed_lod_bias = fixed(bounded(state.lod_bias, max_lod_bias));
+  descriptor.minifies_above = greatest <= 0 ? Limits::max() : least > 0 ? Limits::min() : 0;
+  descriptor.min_level = std::clamp(least, 0, last_level);
+  descriptor.max_level = std::clamp(greatest, 0, last_level);
+}
 
 std::array<uint32_t, 4> border_words(const format::Description& layout, const pipe::Bits4& color) {
   std::array<uint32_t, 4> words{};
@@ -106,11 +136,14 @@ SamplerKey make_sampler_key(const tgsi::Sampler& declared, const pipe::SamplerVi
   }
   if (key.target == TextureTarget::buffer) return key;
 
-  key.huge = is_huge(*layout);
-  key.fast_paths = !key.huge && !debug(Debug::no_fast_sample);
+  key.addressing = addressing_of(*layout);
+  key.shortcuts = !debug(Debug::no_fast_sample);
+  key.windows = key.shortcuts && key.addressing != Addressing::huge && !jit::cpu_gathers_quickly();
   if (is_multisampled(key.target)) return key;
 
-  add_sampler_state(key, state, ViewRange(view).levels);
+  const ViewRange range(view);
+  add_sampler_state(key, state, range.levels);
+  key.power_of_two = repeats_powers_of_two(key, layout->levels[range.first_level]);
   key.shadow = declared.shadow && state.compare_enabled && texel.has_depth();
   if (key.shadow) key.compare = state.compare;
   return key;
@@ -119,10 +152,9 @@ SamplerKey make_sampler_key(const tgsi::Sampler& declared, const pipe::SamplerVi
 SamplerDescriptor make_texture_descriptor(const pipe::SamplerView& view, const pipe::SamplerState& state,
                                           const std::byte* memory, const TextureLayout& layout) {
   const ViewRange range(view);
-  const unsigned unit_bits = is_huge(layout) ? std::countr_zero(huge_unit) : 0;
+  const unsigned unit_bits = addressing_of(layout) == Addressing::huge ? std::countr_zero(huge_unit) : 0;
   const auto in_units = [&](size_t bytes) { return static_cast<uint32_t>(bytes >> unit_bits); };
   const LevelLayout& base = layout.levels[range.first_level];
-  constexpr float any_lod = 1000;
   SamplerDescriptor descriptor{
       .memory = memory,
       .size = {base.width, base.height, range.layers},
@@ -130,12 +162,10 @@ SamplerDescriptor make_texture_descriptor(const pipe::SamplerView& view, const p
       .last_block = in_units(layout.bytes - size_t{block_texels} * layout.texel_bytes),
       .samples = layout.samples,
       .sample_pitch = in_units(base.sample_pitch),
-      .lod_bias = bounded(state.lod_bias, any_lod),
-      .min_lod = bounded(state.min_lod, any_lod),
-      .max_lod = bounded(state.max_lod, any_lod),
       .max_anisotropy = static_cast<float>(std::clamp<unsigned>(state.max_anisotropy, 1, pipe::max_anisotropy)),
       .border = border_words(format::describe(view.format), state.border),
   };
+  add_lod_state(descriptor, state);
   for (unsigned index = 0; index < range.levels; ++index) {
     const LevelLayout& level = layout.levels[range.first_level + index];
     descriptor.offset[index] = in_units(level.offset + range.first_layer * level.layer_pitch);

@@ -12,6 +12,17 @@
 
 namespace lp::driver {
 
+/// Positions within an image, and levels of detail, are fixed-point numbers with this many fractional bits.
+constexpr unsigned fraction_bits = 8;
+constexpr int fixed_one = 1 << fraction_bits;
+
+/// How far apart the texels of a texture can lie.
+enum class Addressing : uint8_t {
+  narrow,  ///< A row of texels is below 32 KB, so a 16-bit multiply finds it.
+  wide,
+  huge,  ///< Byte offsets would overflow, so the descriptor's count units of `huge_unit` bytes.
+};
+
 /// State that cannot affect a result is left at its default, so equal code has equal bytes.
 struct SamplerKey {
   format::Format format = format::Format::none;  ///< `none`: nothing is bound.
@@ -26,8 +37,10 @@ struct SamplerKey {
   pipe::Compare compare = pipe::Compare::never;
   bool seamless = false;
   bool anisotropic = false;
-  bool huge = false;  ///< Byte offsets would overflow, so the descriptor's count units of `huge_unit` bytes.
-  bool fast_paths = false;
+  bool power_of_two = false;  ///< Each axis that repeats has such a size.
+  Addressing addressing = Addressing::narrow;
+  bool shortcuts = false;  ///< Texels that no lane gives any weight are not read.
+  bool windows = false;    ///< See window.h.
 
   bool operator==(const SamplerKey&) const = default;
 };
@@ -48,8 +61,11 @@ struct SamplerDescriptor {
   uint32_t samples = 0;
   uint32_t sample_pitch = 0;
   float lod_bias = 0;
-  float min_lod = 0;
-  float max_lod = 0;
+  // These four are fixed-point. The last three hold the limits of the level of detail, as they act on a biased one.
+  int32_t fixed_lod_bias = 0;
+  int32_t minifies_above = 0;
+  int32_t min_level = 0;
+  int32_t max_level = 0;
   float max_anisotropy = 0;
   std::array<uint32_t, 4> border{};  ///< The words of a texel.
   PerLevel offset{};
@@ -59,6 +75,8 @@ struct SamplerDescriptor {
 
 /// The greatest magnitude of a level-of-detail bias.
 constexpr float max_lod_bias = 16;
+/// A level of detail beyond this acts like this one.
+constexpr float any_lod = 1000;
 
 /// `layout` is that of the view's texture: null for a buffer, or when nothing is bound.
 SamplerKey make_sampler_key(const tgsi::Sampler& declared, const pipe::SamplerView& view,

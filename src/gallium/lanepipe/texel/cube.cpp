@@ -45,12 +45,12 @@ TexelWords read_neighbour(const Unit& unit, const Image& cube, I32 face, const F
   const unsigned row = tap / 2;
   const Bool leaves_x = footprint.x.outside[column];
   const I32 edge = (face << 2) + select(leaves_x, I32(column), I32(2 + row));
-  const I32 position = select(leaves_x, footprint.y.index[row], footprint.x.index[column]);
+  const I32 position = single(select(leaves_x, footprint.y.index[row], footprint.x.index[column]));
   const U32 crossing = unit.b.lookup<U32>(Ptr(crossings.data()), crossings.size(), edge);
   const auto coordinate = [&](unsigned axis) {
     const U32 flags = crossing >> (flags_per_axis * axis);
     const I32 forwards = select((flags & along_edge) != 0, position, I32(0));
-    return select((flags & reversed) != 0, cube.size[0] - 1 - forwards, forwards);
+    return twin(select((flags & reversed) != 0, cube.size[0] - 1 - forwards, forwards));
   };
   return gather_texel(unit, cube.at_layer(I32(crossing & face_bits)), coordinate(0), coordinate(1));
 }

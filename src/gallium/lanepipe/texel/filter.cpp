@@ -119,7 +119,7 @@ Components Filter::channels(const Mixture& mixture) const {
 
 Mixture Filter::mix_two(U32 weight, FunctionRef<Mixture(Bool second)> make) const {
   Builder& b = unit_.b;
-  const Bool one_suffices = unit_.key.fast_paths ? none(!is_zero(weight)) : Bool(false);
+  const Bool one_suffices = unit_.key.shortcuts ? none(!is_zero(weight)) : Bool(false);
   WordVars result(b);
   Var<U32> pass(b);
   b.loop([&] {

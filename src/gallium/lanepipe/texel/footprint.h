@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads stored texels: from a window of whole blocks where the lanes lie close together, and otherwise by gathers.
+// Reads stored texels.
 
 #include "gallium/lanepipe/texel/wrap.h"
 
@@ -37,8 +37,8 @@ class TapVars {
 /// Ignores Span::outside. `minified` says that neighbouring lanes are likely to be up to two texels apart.
 Taps read_footprint(const Unit& unit, const Image& image, const Footprint& footprint, bool minified);
 
-/// (x, y) lies within the image. Lanes outside `mask` read zero.
-TexelWords gather_texel(const Unit& unit, const Image& image, I32 x, I32 y, Bool mask = true);
+/// (x, y) lies within the image.
+TexelWords gather_texel(const Unit& unit, const Image& image, TwinIndex x, TwinIndex y);
 
 /// Lanes whose index is past the end read zero.
 TexelWords read_buffer_texel(const Unit& unit, U32 index);

@@ -43,15 +43,18 @@ F32 length_squared(const Unit& unit, const Vector& gradient) {
   return sum;
 }
 
-/// Half of log2, to within 0.004, and exact for powers of two. The bits of a float are a first estimate.
-F32 log2_of_root(F32 square) {
-  const F32 estimate = fma(to_f32(as<I32>(square)), 0x1p-23F, -127.0F);
-  const F32 fraction = estimate - floor(estimate);
-  return fma(fma(-fraction, fraction, fraction), 0.3466F / 2, estimate * 0.5F);
+/// Half of log2 in fixed point, to within two steps, and exact for powers of two. The upper bits of a float are a first
+/// estimate, and a parabola over its mantissa corrects them.
+I32 log2_of_root(F32 square) {
+  static_assert(fraction_bits == 8);
+  const U32 rounded = as<U32>(square) + 0x8000;
+  const U32 mantissa = rounded >> 7;
+  const U32 correction = mul_round_s16(mul_high_u16(mantissa, ~mantissa), 22);
+  return I32((rounded >> 16) - 127 * fixed_one / 2 + correction);
 }
 
 /// The larger of two squares, without the sign and payload that a NaN may have.
-F32 longer(F32 a, F32 b) { return min(max(a, b), F32(0x1p100F)); }
+F32 longer(F32 a, F32 b) { return as<F32>(min(max(as<U32>(a), as<U32>(b)), as<U32>(F32(0x1p100F)))); }
 
 }  // namespace
 
@@ -65,14 +68,16 @@ Gradients quad_gradients(Builder& b, const Vector& coordinates, const CubeFace* 
   return gradients;
 }
 
-F32 lod_from_gradients(const Unit& unit, const Gradients& gradients) {
+I32 lod_from_gradients(const Unit& unit, const Gradients& gradients) {
   return log2_of_root(longer(length_squared(unit, gradients.x), length_squared(unit, gradients.y)));
 }
 
-F32 lod_from_quads(const Unit& unit, const Vector& coordinates, const CubeFace* face) {
+I32 lod_from_quads(const Unit& unit, const Vector& coordinates, const CubeFace* face) {
   const F32 squares = length_squared(unit, alternating_gradient(unit.b, coordinates, face));
-  return log2_of_root(longer(from_quad(unit.b, squares, 0), from_quad(unit.b, squares, 1)));
+  return log2_of_root(longer(squares, swap_lanes(squares, x_neighbour)));
 }
+
+I32 fixed_lod(F32 lod) { return round_to_i32(clamp(lod, -any_lod, any_lod) * float{fixed_one}); }
 
 Anisotropy plan_anisotropy(const Unit& unit, const Gradients& gradients) {
   const F32 along_x = length_squared(unit, gradients.x);
@@ -88,21 +93,21 @@ Anisotropy plan_anisotropy(const Unit& unit, const Gradients& gradients) {
   return plan;
 }
 
-F32 biased_lod(const Unit& unit, F32 lod, F32 shader_bias) {
-  return lod + clamp(unit.lod_bias() + shader_bias, -max_lod_bias, max_lod_bias);
+I32 biased_lod(const Unit& unit, I32 lod, F32 shader_bias) {
+  if (shader_bias.constant() == 0.0F) return lod + unit.fixed_lod_bias();
+  return lod + round_to_i32(clamp(unit.lod_bias() + shader_bias, -max_lod_bias, max_lod_bias) * float{fixed_one});
 }
 
-LevelChoice choose_level(const Unit& unit, F32 biased) {
+LevelChoice choose_level(const Unit& unit, I32 biased) {
   const SamplerKey& key = unit.key;
-  const I32 lod = round_to_i32(clamp(biased, unit.min_lod(), unit.max_lod()) * float{fixed_one});
   LevelChoice choice;
   if (key.min_filter == key.mag_filter) {
     choice.linear = key.min_filter == Filter::linear;
   } else {
-    choice.linear = key.min_filter == Filter::linear ? lod > 0 : lod <= 0;
+    choice.linear = key.min_filter == Filter::linear ? biased > unit.minifies_above() : biased <= unit.minifies_above();
   }
   if (key.mip_filter == MipFilter::none) return choice;
-  const I32 bounded = clamp(lod, 0, unit.last_level() << fraction_bits);
+  const I32 bounded = clamp(biased, unit.min_level(), unit.max_level());
   if (key.mip_filter == MipFilter::linear) {
     choice.level = bounded >> fraction_bits;
     choice.fraction = U32(bounded);

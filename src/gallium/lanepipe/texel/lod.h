@@ -15,27 +15,30 @@ struct Gradients {
 /// The differences within each quad, taken from its first lane. `face` is null except for cubes.
 Gradients quad_gradients(jit::Builder& b, const Vector& coordinates, const CubeFace* face);
 
-/// The level of detail, before bias and limits.
-F32 lod_from_gradients(const Unit& unit, const Gradients& gradients);
+/// The level of detail in fixed point, before bias and limits.
+I32 lod_from_gradients(const Unit& unit, const Gradients& gradients);
 /// The same as from quad_gradients, with half of the arithmetic.
-F32 lod_from_quads(const Unit& unit, const Vector& coordinates, const CubeFace* face);
+I32 lod_from_quads(const Unit& unit, const Vector& coordinates, const CubeFace* face);
+
+/// A level of detail that the shader gives.
+I32 fixed_lod(F32 lod);
 
 /// Probes along the longer gradient, each at a finer level than one probe would need.
 struct Anisotropy {
-  F32 lod;
+  I32 lod;
   F32 probes;  ///< A whole number from one to the sampler's limit.
   Vector axis;
 };
 Anisotropy plan_anisotropy(const Unit& unit, const Gradients& gradients);
 
 /// Adds the biases of shader and sampler.
-F32 biased_lod(const Unit& unit, F32 lod, F32 shader_bias);
+I32 biased_lod(const Unit& unit, I32 lod, F32 shader_bias);
 
 struct LevelChoice {
   I32 level;
   U32 fraction;  ///< Its low byte is the weight of the next level.
   Bool linear = false;
 };
-LevelChoice choose_level(const Unit& unit, F32 biased);
+LevelChoice choose_level(const Unit& unit, I32 biased);
 
 }  // namespace lp::driver::sampling

@@ -65,15 +65,15 @@ class Lookup {
   }
 
   Components query_lod() const {
-    const F32 lod = biased_lod(unit_, base_lod(), 0.0F);
+    const I32 lod = biased_lod(unit_, base_lod(), 0.0F);
     const LevelChoice choice = choose_level(unit_, lod);
     const F32 fraction = to_f32(I32(choice.fraction & (fixed_one - 1)));
-    return {as<U32>(fma(fraction, 1.0F / fixed_one, to_f32(choice.level))), as<U32>(lod)};
+    return {as<U32>(fma(fraction, 1.0F / fixed_one, to_f32(choice.level))), as<U32>(to_f32(lod) * (1.0F / fixed_one))};
   }
 
  private:
   F32 scalar(tgsi::TextureSource source) const { return as<F32>(instruction_.sources[source][0]); }
-  F32 project(F32 value) const { return instruction_.op == Op::txp ? value / scalar(tgsi::tex_level) : value; }
+  F32 project(F32 value) const { return instruction_.op == Op::txp ? value * (1.0F / scalar(tgsi::tex_level)) : value; }
   const CubeFace* face() const { return face_ ? &*face_ : nullptr; }
 
   Gradients given_gradients() const {
@@ -82,21 +82,21 @@ class Lookup {
     return face_ ? Gradients{face_->gradient(x), face_->gradient(y)} : Gradients{x, y};
   }
 
-  F32 base_lod() const {
+  I32 base_lod() const {
     const bool matters = key_.mip_filter != MipFilter::none || key_.min_filter != key_.mag_filter;
-    if (!matters && instruction_.op != Op::lodq) return 0.0F;
-    if (instruction_.op == Op::txl) return scalar(tgsi::tex_level);
+    if (!matters && instruction_.op != Op::lodq) return 0;
+    if (instruction_.op == Op::txl) return fixed_lod(scalar(tgsi::tex_level));
     if (instruction_.op == Op::txd) return lod_from_gradients(unit_, given_gradients());
-    return instruction_.has_quads ? lod_from_quads(unit_, operand_, face()) : 0.0F;
+    return instruction_.has_quads ? lod_from_quads(unit_, operand_, face()) : 0;
   }
 
-  LevelChoice choose(F32 lod) const {
+  LevelChoice choose(I32 lod) const {
     return choose_level(unit_, biased_lod(unit_, lod, instruction_.op == Op::txb ? scalar(tgsi::tex_level) : 0.0F));
   }
 
   Span span_at(const Image& level, const Vector& coordinates, unsigned axis, Bool linear) const {
     const I32 offset(instruction_.sources[tgsi::tex_offset][axis]);
-    return wrap_axis(key_, axis, {coordinates[axis], offset}, level.size[axis], linear);
+    return wrap_axis(key_, axis, {coordinates[axis], offset, instruction_.op != Op::tg4}, level.size[axis], linear);
   }
 
   /// Where lanes differ in their filter, the nearest one is a linear one with weights of zero.
@@ -122,17 +122,29 @@ class Lookup {
     return taps;
   }
 
+  /// Programs that draw images one to one, as all user interfaces do, mostly leave the filter linear.
+  Mixture sample_flat(const Image& level, const Footprint& footprint) const {
+    const auto filtered = [&](const Footprint& used) { return filter_.footprint(used, read(level, layer_, used, false)); };
+    const bool likely = key_.mip_filter == MipFilter::none && !face_ && !key_.shadow && instruction_.has_quads;
+    if (!key_.shortcuts || !likely || footprint.tap_count() != 4) return filtered(footprint);
+    WordVars color(unit_.b);
+    unit_.b.when(
+        any(((footprint.x.fraction | footprint.y.fraction) & (fixed_one - 1)) != 0),
+        [&] { color.set(filtered(footprint)); }, [&] { color.set(filtered({footprint.x, footprint.y})); });
+    return color.get();
+  }
+
   Mixture sample_level(const Vector& coordinates, I32 index, Bool linear) const {
     const Image level = unit_.image(index);
     const Footprint footprint = footprint_at(level, coordinates, linear);
-    const auto sample_layer = [&](I32 layer, Bool outside) {
-      return filter_.footprint(footprint, read(level, layer, footprint, outside));
+    if (unit_.dimensions < 3) return sample_flat(level, footprint);
+    const auto sample_slice = [&](TwinIndex slice, Bool outside) {
+      return filter_.footprint(footprint, read(level, single(slice), footprint, outside));
     };
-    if (unit_.dimensions < 3) return sample_layer(layer_, false);
     const Span z = span_at(level, coordinates, 2, linear);
-    if (footprint.tap_count() == 1) return sample_layer(z.index[0], z.outside[0]);
+    if (footprint.tap_count() == 1) return sample_slice(z.index[0], z.outside[0]);
     return filter_.mix_two(z.fraction, [&](Bool second) {
-      return sample_layer(select(second, z.index[1], z.index[0]), select(second, z.outside[1], z.outside[0]));
+      return sample_slice(select(second, z.index[1], z.index[0]), select(second, z.outside[1], z.outside[0]));
     });
   }
 
@@ -150,10 +162,11 @@ class Lookup {
         plan_anisotropy(unit_, instruction_.op == Op::txd ? given_gradients() : quad_gradients(b, operand_, face()));
     const LevelChoice choice = choose(plan.lod);
     const I32 probes = to_i32(plan.probes);
+    const F32 share = 1.0F / plan.probes;
     WordVars sums(b);
     b.for_range(0, U32(reduce_max(probes)), [&](U32 probe) {
       // A lane that has finished repeats its last probe, and so stays near the others.
-      const F32 along = (to_f32(min(I32(probe), probes - 1)) + 0.5F) / plan.probes - 0.5F;
+      const F32 along = fma(to_f32(min(I32(probe), probes - 1)) + 0.5F, share, -0.5F);
       const Vector position{fma(plan.axis[0], along, coordinates_[0]), fma(plan.axis[1], along, coordinates_[1])};
       Components added = filter_.channels(sample_levels(position, choice));
       const Components before = sums.get();
@@ -161,7 +174,7 @@ class Lookup {
       sums.set(select_words(I32(probe) < probes, added, before));
     });
     Components mean = sums.get();
-    for (U32& channel : mean) channel = as<U32>(as<F32>(channel) / plan.probes);
+    for (U32& channel : mean) channel = as<U32>(as<F32>(channel) * share);
     return mean;
   }
 
@@ -199,7 +212,7 @@ TexelWords fetch_texel(const Unit& unit, const TextureInstruction& instruction) 
     texel[axis] = within(coordinates[axis] + instruction.sources[tgsi::tex_offset][axis], image.size[axis]);
   if (is_array(target)) texel[2] = within(coordinates[unit.dimensions], unit.size(2));
 
-  const Footprint footprint{.x = {.index = {texel[0]}}, .y = {.index = {texel[1]}}};
+  const Footprint footprint{.x = {.index = {twin(texel[0])}}, .y = {.index = {twin(texel[1])}}};
   return select_words(outside, {}, read_footprint(unit, image.at_layer(texel[2]), footprint, false)[0]);
 }
 

@@ -15,9 +15,8 @@ using jit::I32;
 using jit::Ptr;
 using jit::U32;
 
-/// Positions within an image, and levels of detail, are fixed-point numbers with this many fractional bits.
-constexpr unsigned fraction_bits = 8;
-constexpr int fixed_one = 1 << fraction_bits;
+/// From one word of a wide texel to the next.
+constexpr int64_t word_pitch = block_texels * 4;
 
 /// One level of one layer, which may differ from lane to lane.
 struct Image {
@@ -49,10 +48,15 @@ class Unit {
   U32 samples() const { return field<U32>(offsetof(Data, samples)); }
   U32 sample_pitch() const { return field<U32>(offsetof(Data, sample_pitch)); }
   F32 lod_bias() const { return field<F32>(offsetof(Data, lod_bias)); }
-  F32 min_lod() const { return field<F32>(offsetof(Data, min_lod)); }
-  F32 max_lod() const { return field<F32>(offsetof(Data, max_lod)); }
+  I32 fixed_lod_bias() const { return field<I32>(offsetof(Data, fixed_lod_bias)); }
+  I32 minifies_above() const { return field<I32>(offsetof(Data, minifies_above)); }
+  I32 min_level() const { return field<I32>(offsetof(Data, min_level)); }
+  I32 max_level() const { return field<I32>(offsetof(Data, max_level)); }
   F32 max_anisotropy() const { return field<F32>(offsetof(Data, max_anisotropy)); }
   U32 border(unsigned word) const { return field<U32>(offsetof(Data, border), word); }
+
+  unsigned block_bytes() const { return block_texels * layout.bytes; }
+  unsigned lane_bytes() const { return layout.bytes < 4 ? layout.bytes : 4; }
 
   /// Layer 0 of a level that exists.
   Image image(I32 level) const {

@@ -1,4 +1,4 @@
-// Texture lookups a second over a 256x256 target, with and without the fast paths, and the time to compile one.
+// Texture lookups over a 256x256 target, by gathers and by windows; the time to compile one; and the CPU's limits.
 
 #include <benchmark/benchmark.h>
 
@@ -27,6 +27,7 @@ struct Case {
   MipFilter mip_filter = MipFilter::none;
   Format format = Format::r8g8b8a8_unorm;
   TextureTarget target = TextureTarget::tex_2d;
+  pipe::Wrap wrap = pipe::Wrap::repeat;
 };
 
 constexpr Case cases[] = {
@@ -39,6 +40,7 @@ constexpr Case cases[] = {
     {"trilinear_magnified", 0.4F, 0.5F, Filter::linear, MipFilter::linear},
     {"trilinear_1.3", 1.3F, 0.5F, Filter::linear, MipFilter::linear},
     {"trilinear_1.8", 1.8F, 0.5F, Filter::linear, MipFilter::linear},
+    {"linear_clamped", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::r8g8b8a8_unorm, TextureTarget::tex_2d, pipe::Wrap::clamp_to_edge},
     {"linear_a8", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::a8_unorm},
     {"linear_srgb", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::r8g8b8a8_srgb},
     {"linear_half", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::r16g16b16a16_float},
@@ -54,7 +56,7 @@ Binding bind(const Case& shown) {
   std::mt19937 random(1);
   binding.texture->fill(random);
   binding.declared.shadow = true;
-  binding.state = {.min_filter = shown.filter,
+  binding.state = {.wrap = {shown.wrap, shown.wrap}, .min_filter = shown.filter,
                    .mag_filter = shown.filter,
                    .mip_filter = shown.mip_filter,
                    .compare_enabled = true,
@@ -85,23 +87,43 @@ std::unique_ptr<Routine> compile(const Case& shown, const SamplerKey& key) {
   return b.finish();
 }
 
-void sample(benchmark::State& state, const Case& shown, bool fast_paths) {
+void sample(benchmark::State& state, const Case& shown, bool windows) {
   const Binding binding = bind(shown);
   SamplerKey key = binding.key();
-  key.fast_paths = fast_paths;
+  key.windows = windows;
   const SamplerDescriptor descriptor = binding.descriptor();
   const auto routine = compile(shown, key);
   const FloatMode mode;
   alignas(64) Block result;
   while (state.KeepRunning()) (*routine)(&descriptor, &result);
   state.SetItemsProcessed(state.iterations() * target_size * target_size);
-  state.counters["code_bytes"] = static_cast<double>(routine->code_size());
 }
 
 void compile_only(benchmark::State& state, const Case& shown) {
   const SamplerKey key = bind(shown).key();
   while (state.KeepRunning()) benchmark::DoNotOptimize(compile(shown, key));
 }
+
+/// For each vector of the target, four independent chains of `length` steps.
+void limit(benchmark::State& state, unsigned length, U32 (*step)(Builder&, U32)) {
+  Builder b("limit");
+  b.for_range(0, target_size * target_size, b.lanes(), [&](U32 pixel) {
+    for (unsigned chain = 0; chain < 4; ++chain) {
+      U32 value = U32(b.lane_index()) + (pixel + chain);
+      for (unsigned i = 0; i < length; ++i) value = step(b, value);
+      b.store_lanes(b.argument<Ptr>(1) + int64_t{64} * chain, value);
+    }
+  });
+  const auto routine = b.finish();
+  const FloatMode mode;
+  const std::array<uint32_t, 256> table{};
+  alignas(64) Block result;
+  while (state.KeepRunning()) (*routine)(&table, &result);
+  state.SetItemsProcessed(state.iterations() * target_size * target_size);
+}
+
+U32 add(Builder&, U32 value) { return add_16(value, value); }
+U32 gather(Builder& b, U32 value) { return b.gather<U32>(b.argument<Ptr>(0), I32(value & 255) << 2); }
 
 }  // namespace
 }  // namespace lp::driver
@@ -110,10 +132,12 @@ int main(int argc, char** argv) {
   using namespace lp::driver;
   for (const Case& shown : cases) {
     const std::string name = shown.name;
-    benchmark::RegisterBenchmark(("fast/" + name).c_str(), sample, shown, true)->Unit(benchmark::kMicrosecond);
-    benchmark::RegisterBenchmark(("general/" + name).c_str(), sample, shown, false)->Unit(benchmark::kMicrosecond);
+    benchmark::RegisterBenchmark(("windows/" + name).c_str(), sample, shown, true)->Unit(benchmark::kMicrosecond);
+    benchmark::RegisterBenchmark(("gathers/" + name).c_str(), sample, shown, false)->Unit(benchmark::kMicrosecond);
     benchmark::RegisterBenchmark(("compile/" + name).c_str(), compile_only, shown)->Unit(benchmark::kMicrosecond);
   }
+  benchmark::RegisterBenchmark("limit/64_vector_operations", limit, 16, add)->Unit(benchmark::kMicrosecond);
+  benchmark::RegisterBenchmark("limit/4_gathers", limit, 1, gather)->Unit(benchmark::kMicrosecond);
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 }

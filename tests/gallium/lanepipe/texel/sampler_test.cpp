@@ -73,6 +73,10 @@ class Sampler : public testing::Test {
                                      r11g11b10_float, z16_unorm, z24_unorm_s8_uint, z32_float})};
     shape.width = 1 + below(is_cube(target) || target == TextureTarget::tex_3d ? 14 : 36);
     if (image_dimensions(target) > 1) shape.height = is_cube(target) ? shape.width : 1 + below(20);
+    if (below(3) == 0) {
+      shape.width = std::bit_floor(shape.width);
+      shape.height = std::bit_floor(shape.height);
+    }
     shape.volume = target == TextureTarget::tex_3d;
     shape.layers = (is_cube(target) ? 6 : 1) * (is_array(target) || shape.volume ? 1 + below(3) : 1);
     if (target != TextureTarget::rect) shape.levels = 1 + below(std::bit_width(std::max(shape.width, shape.height)));
@@ -114,6 +118,12 @@ class Sampler : public testing::Test {
     BlockOperands operands{};
     const Floats start = below(2) ? four_between(0, extent) : four_between(-2 * extent, 3 * extent);
     operands[tgsi::tex_coordinates] = ramp(start, four_between(-step, step), four_between(-step, step));
+    if (below(4) == 0) {  // On the centres of the base level.
+      const LevelLayout& base = binding.texture->layout().levels[binding.view.first_level];
+      const float dx = extent > 1 ? 1 : 1 / static_cast<float>(base.width);
+      const float dy = extent > 1 ? 1 : 1 / static_cast<float>(base.height);
+      operands[tgsi::tex_coordinates] = ramp({-dx / 2, 2.5F * dy, start[2], start[3]}, {dx}, {0, dy});
+    }
     operands[tgsi::tex_reference] = ramp(four_between(-0.1F, 1), {0.02F}, {0.03F});
     operands[tgsi::tex_offset] = everywhere(Words{below(16) - 8, below(16) - 8, below(16) - 8});
     operands[tgsi::tex_level] = ramp({static_cast<float>(below(16)) / 4 - 1}, {one_of({0.0F, 0.0F, 0.25F})}, {});
@@ -174,10 +184,13 @@ TEST_F(Sampler, EveryPathAndBackEndGivesTheSameBitsForAnyInput) {
     const Op op = one_of({Op::tex, Op::tex, Op::txp, Op::txb, Op::txl, Op::txd, Op::txf, Op::tg4});
     const bool offsets = below(3) == 0;
     SamplerKey general_key = binding.key();
-    general_key.fast_paths = false;
+    general_key.shortcuts = general_key.windows = false;
+    general_key.addressing = one_of({Addressing::narrow, Addressing::wide});
     const TextureRoutine general(general_key, op, {}, {.offsets = offsets});
     for (const jit::Target target : all_targets()) {
-      const TextureRoutine fast(binding.key(), op, target, {.offsets = offsets, .divergent = below(4) == 0});
+      SamplerKey key = binding.key();
+      key.windows = below(3) != 0;
+      const TextureRoutine fast(key, op, target, {.offsets = offsets, .divergent = below(4) == 0});
       for (unsigned block = 0; block < 6; ++block) {
         BlockOperands operands = random_operands(binding);
         if (op == Op::txf) {
@@ -301,7 +314,7 @@ TEST_F(Sampler, WhatCannotBeSampledIsOpaqueBlack) {
 
 TEST_F(Sampler, ReachesEveryGigabyteOfAHugeTexture) {
   const Binding binding(TextureTarget::array_2d, {Format::r32g32_float, 8192, 8192, 9});
-  ASSERT_TRUE(binding.key().huge);
+  ASSERT_EQ(binding.key().addressing, Addressing::huge);
   Block coordinates = everywhere(Floats{0.99999F, 0.99999F});
   for (unsigned layer = 0; layer < 9; ++layer) {
     binding.texture->write({0, layer, 8191, 8191}, {1, static_cast<float>(layer)});
@@ -310,6 +323,25 @@ TEST_F(Sampler, ReachesEveryGigabyteOfAHugeTexture) {
   const Block result = run(binding, Op::tex, coordinates);
   for (unsigned layer = 0; layer < 9; ++layer)
     EXPECT_EQ(floats_of(result, layer), (Floats{1, static_cast<float>(layer), 0, 1}));
+}
+
+TEST_F(Sampler, NearestChangesTexelExactlyAtTheEdgeUpToTheLargestSize) {
+  for (const Format format : {Format::r16_unorm, Format::r32g32b32a32_float}) {
+    constexpr unsigned size = pipe::max_target_size;
+    Binding binding(TextureTarget::tex_2d, {format, size, 8});
+    for (const unsigned x : {1U, 255U, 4096U, size - 1}) {
+      binding.texture->write({0, 0, x, 5}, {1});
+      const float edge = static_cast<float>(x) / size;
+      Block coordinates = everywhere(Floats{edge, 0.7F});
+      coordinates[0][1] = bits(std::nextafter(edge, 0.0F));
+      for (const Wrap wrap : {Wrap::repeat, Wrap::mirrored_repeat, Wrap::clamp_to_edge, Wrap::clamp_to_border}) {
+        binding.state.wrap.fill(wrap);
+        const Block result = run(binding, Op::tex, coordinates);
+        EXPECT_EQ(real(result[0][0]), 1) << x << ' ' << static_cast<int>(wrap);
+        EXPECT_EQ(real(result[0][1]), 0) << x << ' ' << static_cast<int>(wrap);
+      }
+    }
+  }
 }
 
 TEST_F(Sampler, StateThatCannotMatterLeavesTheKeyAlone) {
