@@ -44,15 +44,15 @@ std::span<const WindowShape> window_shapes(const Unit& unit, const Footprint& fo
   return {shapes, large_pays ? 2U : 1U};
 }
 
-/// `(index & 3) * within + (index & ~3) * across`. Both steps are below 32768.
-I32 offset_along(TwinIndex index, unsigned within, U32 across) {
-  return mul_add_s16(index & 0xFFFC0003, across << 16 | within);
+/// `index % 4 * texel_step + index / 4 * block_step`. The block step is a multiple of four, and below 2^17.
+I32 offset_along(TwinIndex index, unsigned texel_step, U32 block_step) {
+  return mul_add_s16(index & 0xFFFC0003, block_step << 14 | texel_step);
 }
 
 I32 row_offset(const Unit& unit, const Image& image, TwinIndex y) {
   const unsigned within = block_size * unit.lane_bytes();
   if (y.constant() == 0U) return 0;
-  if (unit.key.addressing == Addressing::narrow) return offset_along(y, within, image.row_pitch >> 2);
+  if (unit.key.addressing == Addressing::narrow) return offset_along(y, within, image.row_pitch);
   return I32((y >> 18) * image.row_pitch + (y & 3) * within);
 }
 
@@ -62,7 +62,7 @@ TexelWords gather_texel(const Unit& unit, const Image& image, TwinIndex x, TwinI
   if (unit.key.addressing == Addressing::huge) return gather_far_texel(unit, image, U32(single(x)), U32(single(y)));
   const Ptr base = image.shared ? unit.memory() + image.offset : unit.memory();
   const I32 row = row_offset(unit, image, y) + (image.shared ? 0 : I32(image.offset));
-  const I32 column = offset_along(x, unit.lane_bytes(), unit.block_bytes() / block_size);
+  const I32 column = offset_along(x, unit.lane_bytes(), unit.block_bytes());
   TexelWords words;
   for (unsigned word = 0; word < word_count(unit.layout); ++word)
     words[word] = unit.b.gather<U32>(base + word * word_pitch, row + column);

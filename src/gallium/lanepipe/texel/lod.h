@@ -36,7 +36,7 @@ I32 biased_lod(const Unit& unit, I32 lod, F32 shader_bias);
 
 struct LevelChoice {
   I32 level;
-  U32 fraction;  ///< Its low byte is the weight of the next level.
+  U32 fraction;  ///< Its low byte is the weight of the next level. It is zero only at the base level.
   Bool linear = false;
 };
 LevelChoice choose_level(const Unit& unit, I32 biased);

@@ -44,7 +44,7 @@ class Lookup {
     const bool has_gradients = instruction_.op == Op::txd || (instruction_.op != Op::txl && instruction_.has_quads);
     const Components channels = key_.anisotropic && has_gradients
                                     ? sample_anisotropically()
-                                    : filter_.channels(sample_levels(coordinates_, choose(base_lod())));
+                                    : filter_.channels(sample_isotropically(choose(base_lod())));
     return apply_swizzle(key_.swizzle, channels, key_.integer);
   }
 
@@ -109,7 +109,7 @@ class Lookup {
   /// Reads a footprint, with the border or the neighbouring faces where it lies outside the image.
   Taps read(const Image& level, I32 layer, const Footprint& footprint, Bool layer_outside) const {
     const Image image = level.at_layer(face_ ? layer + face_->index() : layer);
-    Taps taps = read_footprint(unit_, image, footprint, key_.mip_filter != MipFilter::none);
+    Taps taps = read_footprint(unit_, image, footprint, key_.mip_filter != MipFilter::none && !level.shared);
     if (key_.seamless) {
       if (footprint.tap_count() == 4) read_across_edges(unit_, level.at_layer(layer), face_->index(), footprint, taps);
       return taps;
@@ -124,13 +124,18 @@ class Lookup {
 
   /// Programs that draw images one to one, as all user interfaces do, mostly leave the filter linear.
   Mixture sample_flat(const Image& level, const Footprint& footprint) const {
-    const auto filtered = [&](const Footprint& used) { return filter_.footprint(used, read(level, layer_, used, false)); };
+    const auto filtered = [&](const Footprint& used) {
+      return filter_.footprint(used, read(level, layer_, used, false));
+    };
     const bool likely = key_.mip_filter == MipFilter::none && !face_ && !key_.shadow && instruction_.has_quads;
     if (!key_.shortcuts || !likely || footprint.tap_count() != 4) return filtered(footprint);
     WordVars color(unit_.b);
     unit_.b.when(
         any(((footprint.x.fraction | footprint.y.fraction) & (fixed_one - 1)) != 0),
-        [&] { color.set(filtered(footprint)); }, [&] { color.set(filtered({footprint.x, footprint.y})); });
+        [&] { color.set(filtered(footprint)); },
+        [&] {
+          color.set(filtered({footprint.x, footprint.y}));
+        });
     return color.get();
   }
 
@@ -154,6 +159,18 @@ class Lookup {
       const I32 level = min(choice.level + select(second, I32(1), I32(0)), unit_.last_level());
       return sample_level(coordinates, level, choice.linear);
     });
+  }
+
+  /// Behind a branch, the base level needs no tables, and its addresses do not wait for the level of detail.
+  Mixture sample_isotropically(const LevelChoice& choice) const {
+    if (!key_.shortcuts || key_.mip_filter == MipFilter::none || key_.target != TextureTarget::tex_2d)
+      return sample_levels(coordinates_, choice);
+    WordVars color(unit_.b);
+    unit_.b.when(
+        any((key_.mip_filter == MipFilter::linear ? choice.fraction : U32(choice.level)) != 0),
+        [&] { color.set(sample_levels(coordinates_, choice)); },
+        [&] { color.set(sample_level(coordinates_, 0, choice.linear)); });
+    return color.get();
   }
 
   Components sample_anisotropically() const {

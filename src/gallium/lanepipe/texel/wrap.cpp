@@ -100,7 +100,8 @@ Span clamp_or_mirror(const Axis& axis, Wrap wrap) {
 Span wrap_axis(const SamplerKey& key, unsigned index, AxisPosition position, I32 size, Bool linear) {
   const Axis axis{position, size, linear, key.target != tgsi::TextureTarget::rect};
   const Wrap wrap = key.wrap[index];
-  if (wrap == Wrap::repeat) return key.power_of_two ? repeat_power_of_two(axis) : repeat(axis, position.coordinate, size);
+  if (wrap == Wrap::repeat)
+    return key.power_of_two ? repeat_power_of_two(axis) : repeat(axis, position.coordinate, size);
   if (wrap == Wrap::mirrored_repeat) return mirrored_repeat(axis);
   // Above 2^23, a float has no room for the half step that a nearest filter adds to its offset.
   const bool bias_is_exact = position.offset.constant() == 0 || linear.constant() == true;

@@ -40,7 +40,8 @@ constexpr Case cases[] = {
     {"trilinear_magnified", 0.4F, 0.5F, Filter::linear, MipFilter::linear},
     {"trilinear_1.3", 1.3F, 0.5F, Filter::linear, MipFilter::linear},
     {"trilinear_1.8", 1.8F, 0.5F, Filter::linear, MipFilter::linear},
-    {"linear_clamped", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::r8g8b8a8_unorm, TextureTarget::tex_2d, pipe::Wrap::clamp_to_edge},
+    {"linear_clamped", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::r8g8b8a8_unorm, TextureTarget::tex_2d,
+     pipe::Wrap::clamp_to_edge},
     {"linear_a8", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::a8_unorm},
     {"linear_srgb", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::r8g8b8a8_srgb},
     {"linear_half", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::r16g16b16a16_float},
@@ -56,7 +57,8 @@ Binding bind(const Case& shown) {
   std::mt19937 random(1);
   binding.texture->fill(random);
   binding.declared.shadow = true;
-  binding.state = {.wrap = {shown.wrap, shown.wrap}, .min_filter = shown.filter,
+  binding.state = {.wrap = {shown.wrap, shown.wrap},
+                   .min_filter = shown.filter,
                    .mag_filter = shown.filter,
                    .mip_filter = shown.mip_filter,
                    .compare_enabled = true,
