@@ -117,6 +117,31 @@ TEST_F(Textures, KeepCompressedBlocksAsTheyCame) {
   EXPECT_EQ(back, all_green);
 }
 
+TEST_F(Textures, GiveBackPartsOfSeveralFacesIfThereIsRoom) {
+  const GLuint cube = make_texture(GL_TEXTURE_CUBE_MAP);
+  glTexStorage2D(GL_TEXTURE_CUBE_MAP, 1, GL_RGBA8, 2, 2);
+  glTexSubImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_Z, 0, 0, 0, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE, four_colors.data());
+  std::vector back(2, red_pixel);
+  glGetTextureSubImage(cube, 0, 0, 1, 4, 1, 1, 2, GL_RGBA, GL_UNSIGNED_BYTE, 7, back.data());
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  EXPECT_EQ(back[0], red_pixel);
+  glGetTextureSubImage(cube, 0, 0, 1, 4, 1, 1, 2, GL_RGBA, GL_UNSIGNED_BYTE, 8, back.data());
+  EXPECT_EQ(back, (std::vector{Pixel{}, blue_pixel}));
+}
+
+TEST_F(Textures, ShowTheirStencilToShaders) {
+  constexpr uint32_t texel = 0x12345678;
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH24_STENCIL8, 1, 1, 0, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, &texel);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX);
+  use_program(
+      "#version 130\nin vec4 position; void main() { gl_Position = position; }",
+      "#version 130\nuniform usampler2D s; void main() { gl_FragColor = vec4(texture(s, vec2(0)).r) / 255.0; }");
+  draw_rect();
+  EXPECT_EQ(read_pixel(0, 0)[0], 0x78);
+}
+
 TEST_F(Textures, AreCopiedFromTheFramebuffer) {
   clear_to(red);
   clear_area(1, 0, 1, 1, green);

@@ -57,7 +57,14 @@ format::Channel channel_of(const InternalFormat& format, Component component) {
 
 }  // namespace
 
-unsigned InternalFormat::bits(Component component) const { return channel_of(*this, component).bits; }
+unsigned InternalFormat::bits(Component component) const {
+  const unsigned stored = channel_of(*this, component).bits;
+  // S3TC is reported with the precision of its blocks, not with that of the decoded texels.
+  const format::Encoding encoding = description().encoding;
+  if (stored == 0 || encoding < format::Encoding::dxt1 || encoding > format::Encoding::dxt5) return stored;
+  if (component != Component::alpha) return component == Component::green ? 6 : 5;
+  return encoding == format::Encoding::dxt1_alpha ? 1 : encoding == format::Encoding::dxt3 ? 4 : stored;
+}
 
 GLenum InternalFormat::type(Component component) const {
   switch (channel_of(*this, component).type) {
@@ -83,6 +90,10 @@ const InternalFormat* find_internal_format(Api api, GLenum name) {
   const auto* generic = std::ranges::find(generic_formats, name, &GenericFormat::name);
   if (generic == std::end(generic_formats) || (generic->apis & bit(api)) == 0) return nullptr;
   return find_internal_format(generic->stand_in);
+}
+
+GLenum reported_name(GLenum name, const InternalFormat& found) {
+  return name == found.name || name <= 4 ? name : found.base;
 }
 
 const InternalFormat& internal_format_of(Format storage) {

@@ -46,6 +46,8 @@ std::span<const InternalFormat> internal_formats();
 const InternalFormat* find_internal_format(GLenum name);
 /// Null if the API has none. A generic name gives the unsized format that stands in for it.
 const InternalFormat* find_internal_format(Api api, GLenum name);
+/// What queries say of an image that was asked for as `name`: a generic compressed format becomes its base format.
+GLenum reported_name(GLenum name, const InternalFormat& found);
 /// The sized format that describes a window system's buffer.
 const InternalFormat& internal_format_of(Format storage);
 /// Null unless buffer textures can have it.

@@ -5,6 +5,7 @@
 
 #include "mesa/framebuffer/commands.h"
 #include "mesa/framebuffer_api.h"
+#include "mesa/hooks.h"
 
 namespace lp::gl {
 namespace {
@@ -141,7 +142,7 @@ GLint draw_framebuffer_value(Context& ctx, GLenum name) {
     case GL_DOUBLEBUFFER: return framebuffer.visual.double_buffered;
     case GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: return color.srgb;
     case GL_RGBA_FLOAT_MODE_ARB: return color.is_float();
-    case GL_RGBA_INTEGER_MODE_EXT: return color.is_integer();
+    case GL_RGBA_INTEGER_MODE_EXT: return describe_draw_framebuffer(ctx).integer_buffers != 0;
     default: return framebuffer.visual.accum_bits;
   }
 }

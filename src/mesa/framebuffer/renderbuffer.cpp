@@ -69,7 +69,11 @@ GLboolean api::is_renderbuffer(Context& ctx, GLuint name) { return ctx.shared->r
 void api::renderbuffer_storage_multisample(Context& ctx, GLenum target, GLsizei samples, GLenum internal_name,
                                            GLsizei width, GLsizei height) {
   Renderbuffer* renderbuffer = bound_renderbuffer(ctx, target);
-  const InternalFormat* format = renderbuffer ? find_renderable_format(ctx, internal_name) : nullptr;
+  if (!renderbuffer) return;
+  // EXT_texture_shared_exponent lets a renderbuffer have its format, though no framebuffer with it is complete.
+  const bool is_shared_exponent = internal_name == GL_RGB9_E5 && !ctx.is_es();
+  const InternalFormat* format =
+      is_shared_exponent ? find_internal_format(internal_name) : find_renderable_format(ctx, internal_name);
   if (!format) return;
   if (ctx.is_es() && !format->sized && format->name != GL_BGRA) return ctx.invalid_enum("sized format", internal_name);
   if (std::min(width, height) < 0 || std::max(width, height) > limits::renderbuffer_size) {

@@ -28,5 +28,13 @@ void tex_storage(Context& ctx, unsigned dimensions, GLenum target, GLsizei level
                  const Extent& size);
 void tex_image_multisample(Context& ctx, unsigned dimensions, GLenum target, GLsizei samples, GLenum internal_format,
                            const Extent& size, bool fixed_sample_locations);
+void tex_storage_multisample(Context& ctx, unsigned dimensions, GLenum target, GLsizei samples, GLenum internal_format,
+                             const Extent& size, bool fixed_sample_locations);
+
+// For a cube, z counts faces.
+void get_texture_sub_image(Context& ctx, GLuint texture, GLint level, const Offset& offset, const Extent& size,
+                           GLenum format, GLenum type, GLsizei capacity, void* pixels);
+void get_compressed_texture_sub_image(Context& ctx, GLuint texture, GLint level, const Offset& offset,
+                                      const Extent& size, GLsizei capacity, void* pixels);
 
 }  // namespace lp::gl

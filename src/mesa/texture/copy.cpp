@@ -17,7 +17,8 @@ constexpr Component color_components[] = {Component::red, Component::green, Comp
 bool es_can_copy(const InternalFormat& to, const InternalFormat& from) {
   const format::Description& target = to.description();
   const format::Description& source = from.description();
-  if (!to.is_color() || target.type() == ChannelType::snorm || to.name == GL_RGB9_E5) return false;
+  if (!to.is_color() || to.is_compressed() || target.type() == ChannelType::snorm || to.name == GL_RGB9_E5)
+    return false;
   for (unsigned channel = 0; channel < target.channel_count; ++channel) {
     const int component = target.source_of(channel);
     if (component >= 0 && source.component(component).bits == 0) return false;
@@ -33,6 +34,7 @@ bool has_sizes_of(const InternalFormat& to, const InternalFormat& from) {
 }
 
 bool check_source(Context& ctx, const FramebufferImages& source, const InternalFormat& format) {
+  if (format.base == GL_STENCIL_INDEX) return ctx.fail(GL_INVALID_OPERATION, "stencil alone cannot be copied");
   if (format.is_color() ? !source.read : !source.depth || (format.has_stencil() && !source.stencil)) {
     return ctx.fail(GL_INVALID_OPERATION, "the read framebuffer has nothing to make {} from", Enum{format.name});
   }
@@ -108,7 +110,7 @@ void copy_tex_image(Context& ctx, unsigned dimensions, GLenum target_name, GLint
   const InternalFormat* internal = ctx.is_es() ? es_copy_format(ctx, *asked, *source->read.format) : asked;
   if (!internal) return;
 
-  const ImageRequest request{*target, level, internal, asked->name, size, border};
+  const ImageRequest request{*target, level, internal, reported_name(internal_name, *asked), size, border};
   Texture* texture = admit_image(ctx, request);
   if (!texture) return;
   define_image(ctx, *texture, level, target->face, request.shape());

@@ -1,4 +1,4 @@
-// The commands that define images, fill them from memory, and read them back.
+// The commands that define images and fill them from memory.
 
 #include <algorithm>
 
@@ -15,10 +15,9 @@ Conversion upload_conversion(const Context& ctx, const PixelFormat& pixels) {
   return {.transfer = &ctx.pixel, .clamp = pixels.has_depth()};
 }
 
-/// Textures of stencil alone need ARB_texture_stencil8.
 const InternalFormat* find_texture_format(const Context& ctx, GLenum name) {
   const InternalFormat* format = find_internal_format(ctx.api, name);
-  return format && format->base != GL_STENCIL_INDEX ? format : nullptr;
+  return format && !(format->base == GL_STENCIL_INDEX && ctx.is_es()) ? format : nullptr;
 }
 
 bool fail_for_es(Context& ctx, GLenum internal_format, GLenum format, GLenum type) {
@@ -44,12 +43,26 @@ bool check_compressed_bytes(Context& ctx, const InternalFormat& format, const Ex
          ctx.fail(GL_INVALID_VALUE, "the image has {} bytes, not {}", compressed_bytes(format, size), bytes);
 }
 
-/// For the commands that read an image: all of it, or nothing after an error.
-std::optional<Region> image_to_get(Context& ctx, GLenum name, GLint level) {
-  const std::optional<ImageTarget> target = find_image_target(ctx, name);
-  const unsigned dimensions = target ? std::max<unsigned>(describe(target->target).dimensions, 1) : 1;
-  if (!image_target(ctx, name, dimensions, false) || !check_level(ctx, target->target, level)) return std::nullopt;
-  return Region::whole(current_texture(ctx, *target), level, target->face);
+/// Returns the texture if it got the image.
+Texture* define_multisample(Context& ctx, unsigned dimensions, GLenum target_name, GLsizei samples,
+                            GLenum internal_name, const Extent& size, bool fixed_sample_locations) {
+  const std::optional<ImageTarget> target = find_image_target(ctx, target_name);
+  if (!target || !describe(target->target).multisample || describe(target->target).dimensions != dimensions) {
+    return ctx.fail_enum("multisample target", target_name);
+  }
+  if (samples < 1) return ctx.fail(GL_INVALID_VALUE, "there must be at least one sample");
+  const InternalFormat* internal = find_renderable_format(ctx, internal_name);
+  if (!internal) return nullptr;
+  if (samples > limits::samples) {
+    if (!target->proxy) return ctx.fail(GL_INVALID_OPERATION, "{} samples are more than {}", samples, limits::samples);
+    current_texture(ctx, *target).replace_images({});
+    return nullptr;
+  }
+  const ImageRequest request{
+      *target, 0, internal, internal_name, size, 0, supported_samples(samples), fixed_sample_locations};
+  Texture* texture = admit_image(ctx, request);
+  if (texture) define_image(ctx, *texture, 0, 0, request.shape());
+  return texture;
 }
 
 /// glTexStorage names a cube as a whole.
@@ -81,8 +94,7 @@ void tex_image(Context& ctx, unsigned dimensions, GLenum target_name, GLint leve
   if (!internal) return static_cast<void>(fail_for_es(ctx, internal_name, format, type));
   if (!check_pixels_for_format(ctx, *internal, *layout) || !check_encodable(ctx, *internal)) return;
 
-  // GL 1.0's numbers are reported as they came; a generic compressed format, as what it became.
-  const ImageRequest request{*target, level, internal, internal_name <= 4 ? internal_name : asked->name, size, border};
+  const ImageRequest request{*target, level, internal, reported_name(internal_name, *asked), size, border};
   Texture* texture = admit_image(ctx, request);
   if (!texture) return;
   const std::optional<PixelImage> source = unpack_source(ctx, *layout, dimensions, size, pixels);
@@ -175,22 +187,21 @@ void tex_storage(Context& ctx, unsigned dimensions, GLenum target_name, GLsizei 
   bound.immutable_levels = levels;
 }
 
-void tex_image_multisample(Context& ctx, unsigned dimensions, GLenum target_name, GLsizei samples, GLenum internal_name,
+void tex_image_multisample(Context& ctx, unsigned dimensions, GLenum target, GLsizei samples, GLenum internal_name,
                            const Extent& size, bool fixed_sample_locations) {
-  const std::optional<ImageTarget> target = find_image_target(ctx, target_name);
-  if (!target || !describe(target->target).multisample || describe(target->target).dimensions != dimensions) {
-    return ctx.invalid_enum("multisample target", target_name);
+  define_multisample(ctx, dimensions, target, samples, internal_name, size, fixed_sample_locations);
+}
+
+void tex_storage_multisample(Context& ctx, unsigned dimensions, GLenum target, GLsizei samples, GLenum internal_name,
+                             const Extent& size, bool fixed_sample_locations) {
+  const InternalFormat* internal = find_internal_format(internal_name);
+  if (!internal || !internal->sized) return ctx.invalid_enum("sized internal format", internal_name);
+  if (size.empty()) return ctx.invalid_value("the size must be positive");
+  if (find_target(ctx, target) && current_texture(ctx, target)->name == 0) {
+    return ctx.invalid_operation("the default texture cannot be immutable");
   }
-  if (samples < 1) return ctx.invalid_value("there must be at least one sample");
-  const InternalFormat* internal = find_renderable_format(ctx, internal_name);
-  if (!internal) return;
-  if (samples > limits::samples) {
-    if (target->proxy) return current_texture(ctx, *target).replace_images({});
-    return ctx.invalid_operation("{} samples are more than {}", samples, limits::samples);
-  }
-  const ImageRequest request{
-      *target, 0, internal, internal_name, size, 0, supported_samples(samples), fixed_sample_locations};
-  if (Texture* texture = admit_image(ctx, request)) define_image(ctx, *texture, 0, 0, request.shape());
+  Texture* texture = define_multisample(ctx, dimensions, target, samples, internal_name, size, fixed_sample_locations);
+  if (texture) texture->immutable_levels = 1;
 }
 
 void api::tex_buffer(Context& ctx, GLenum target, GLenum internal_name, GLuint name) {
@@ -203,32 +214,6 @@ void api::tex_buffer(Context& ctx, GLenum target, GLenum internal_name, GLuint n
   texture.buffer = std::move(buffer);
   texture.buffer_format = internal;
   texture_changed(ctx, texture);
-}
-
-void api::get_tex_image(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, void* pixels) {
-  const std::optional<Region> region = image_to_get(ctx, target, level);
-  if (!region) return;
-  const std::optional<PixelFormat> layout = pixel_format(ctx, format, type);
-  if (!layout) return;
-  if (layout->kind == PixelKind::color_index || layout->kind == PixelKind::stencil) {
-    return ctx.invalid_enum("format for a texture's pixels", format);
-  }
-  const InternalFormat* internal = region->image().format;
-  if (!internal || !check_pixels_for_format(ctx, *internal, *layout)) return;
-  if (layout->has_stencil() && !internal->has_stencil()) return ctx.invalid_operation("the texture has no stencil");
-  const unsigned dimensions = describe(region->texture.target).dimensions;
-  if (const std::optional<PixelImage> destination = pack_destination(ctx, *layout, dimensions, region->size, pixels)) {
-    read_texels(ctx, *destination, *region, {.luminance_is_red = true});
-  }
-}
-
-void api::get_compressed_tex_image(Context& ctx, GLenum target, GLint level, void* pointer) {
-  const std::optional<Region> region = image_to_get(ctx, target, level);
-  if (!region) return;
-  const TextureImage& image = region->image();
-  if (!image.format || !image.format->is_compressed()) return ctx.invalid_operation("the image is not compressed");
-  const std::optional<std::byte*> destination = pack_bytes(ctx, pointer, image.blocks.size());
-  if (destination && *destination) std::ranges::copy(image.blocks, *destination);
 }
 
 // Invalidation allows the texels to be lost; keeping them costs nothing.

@@ -30,6 +30,7 @@ bool has_parameter(const Context& ctx, GLenum pname) {
     case GL_TEXTURE_INTENSITY_TYPE: return ctx.is_compat();
     case GL_TEXTURE_BORDER_COLOR:
     case GL_TEXTURE_LOD_BIAS:
+    case GL_DEPTH_STENCIL_TEXTURE_MODE:
     case GL_TEXTURE_SWIZZLE_RGBA: return !ctx.is_es();
     case GL_TEXTURE_SRGB_DECODE_EXT:
     case GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES: return ctx.knows(pname);
@@ -103,6 +104,8 @@ class Setter {
       case GL_TEXTURE_SWIZZLE_RGBA: return set_swizzles(texture.swizzle);
       case GL_DEPTH_TEXTURE_MODE:
         return choose(texture.depth_mode, is_one_of(value_.as_enum(), {GL_RED, GL_LUMINANCE, GL_INTENSITY, GL_ALPHA}));
+      case GL_DEPTH_STENCIL_TEXTURE_MODE:
+        return choose(texture.depth_stencil_mode, is_one_of(value_.as_enum(), {GL_DEPTH_COMPONENT, GL_STENCIL_INDEX}));
       case GL_GENERATE_MIPMAP: texture.generate_mipmap = value_.as_bool(); return true;
       case GL_TEXTURE_PRIORITY: texture.priority = std::clamp(value_.as_float(), 0.0F, 1.0F); return true;
       default: return set(texture.sampler);
@@ -219,7 +222,12 @@ void set_texture_parameter(Context& ctx, GLenum target, GLenum pname, const Para
   Texture* texture = texture_with_parameters(ctx, target);
   if (!texture) return;
   TextureParameters changed = texture->parameters;
-  if (!Setter(ctx, texture->target, pname, value).set(changed) || changed == texture->parameters) return;
+  if (!Setter(ctx, texture->target, pname, value).set(changed)) return;
+  if (const GLint last = texture->immutable_levels - 1; last >= 0) {
+    if (pname == GL_TEXTURE_BASE_LEVEL) changed.base_level = std::min(changed.base_level, last);
+    if (pname == GL_TEXTURE_MAX_LEVEL) changed.max_level = std::min(changed.max_level, last);
+  }
+  if (changed == texture->parameters) return;
   texture->parameters = changed;
   texture_changed(ctx, *texture);
 }
@@ -237,6 +245,7 @@ void get_texture_parameter(Context& ctx, GLenum target, GLenum pname, Results& o
     case GL_TEXTURE_SWIZZLE_A: return out.put(parameters.swizzle[pname - GL_TEXTURE_SWIZZLE_R]);
     case GL_TEXTURE_SWIZZLE_RGBA: return out.put(parameters.swizzle);
     case GL_DEPTH_TEXTURE_MODE: return out.put(parameters.depth_mode);
+    case GL_DEPTH_STENCIL_TEXTURE_MODE: return out.put(parameters.depth_stencil_mode);
     case GL_GENERATE_MIPMAP: return out.put(parameters.generate_mipmap);
     case GL_TEXTURE_PRIORITY: return out.put(normalized(parameters.priority));
     case GL_TEXTURE_RESIDENT:

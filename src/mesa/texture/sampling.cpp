@@ -51,17 +51,17 @@ pipe::MipFilter to_mip_filter(const SamplerParameters& sampler) {
 /// NaN gives `low`.
 float within(float value, float low, float high) { return value > low ? std::min(value, high) : low; }
 
-bool compares(const SamplerParameters& sampler, const InternalFormat& format) {
-  return sampler.compare_mode != GL_NONE && format.has_depth();
+bool compares(const SamplerParameters& sampler, const Completeness& images) {
+  return sampler.compare_mode != GL_NONE && format::describe(images.view.format).has_depth();
 }
 
 pipe::SamplerState sampler_state(const Context& ctx, const TextureUnit& unit, const SamplerParameters& sampler,
-                                 const InternalFormat& format) {
+                                 const Completeness& images) {
   return {.wrap = {to_wrap(sampler.wrap[0]), to_wrap(sampler.wrap[1]), to_wrap(sampler.wrap[2])},
           .min_filter = to_filter(sampler.min_filter),
           .mag_filter = to_filter(sampler.mag_filter),
           .mip_filter = to_mip_filter(sampler),
-          .compare_enabled = compares(sampler, format),
+          .compare_enabled = compares(sampler, images),
           .compare = static_cast<pipe::Compare>(sampler.compare_func - GL_NEVER),
           .seamless_cube = ctx.textures.seamless_cube,
           .max_anisotropy = static_cast<uint8_t>(within(sampler.max_anisotropy, 1, limits::anisotropy)),
@@ -84,7 +84,8 @@ bool can_sample(const Context& ctx, const Texture& texture, const Completeness& 
   const bool filters = sampler.mag_filter != GL_NEAREST ||
                        (sampler.min_filter != GL_NEAREST && sampler.min_filter != GL_NEAREST_MIPMAP_NEAREST);
   if (!filters) return true;
-  if (!images.format->has_depth()) return !images.format->description().is_integer();
+  const format::Description& layout = format::describe(images.view.format);
+  if (!layout.has_depth()) return !layout.is_integer();
   // ES 3.0 section 3.8.13.
   const bool is_sized = texture.image(texture.first_level()).reported_format != images.format->base;
   return !(ctx.is_es() && is_sized && sampler.compare_mode == GL_NONE);
@@ -119,7 +120,7 @@ void bind_sampler(Context& ctx, pipe::Stage stage, const SamplerUse& use) {
   const Completeness& images = completeness(ctx, texture);
   if (!can_sample(ctx, texture, images, sampler)) return ctx.pipe->set_sampler(stage, use.sampler, {}, {});
 
-  const pipe::SamplerState state = sampler_state(ctx, unit, sampler, *images.format);
+  const pipe::SamplerState state = sampler_state(ctx, unit, sampler, images);
   const bool hides_red = use.scalar_shadow && texture.parameters.depth_mode == GL_ALPHA;
   const bool skips_decode = sampler.srgb_decode != GL_DECODE_EXT;
   if (!hides_red && !skips_decode) return ctx.pipe->set_sampler(stage, use.sampler, images.view, state);
@@ -137,7 +138,7 @@ std::optional<FixedTexture> fixed_function_texture(Context& ctx, unsigned index)
   const Completeness& images = completeness(ctx, texture);
   if (!can_sample(ctx, texture, images, sampler)) return std::nullopt;
   const InternalFormat& format = *images.format;
-  return FixedTexture{{.target = describe(texture.target).lookup, .shadow = compares(sampler, format)},
+  return FixedTexture{{.target = describe(texture.target).lookup, .shadow = compares(sampler, images)},
                       format.has_depth() ? texture.parameters.depth_mode : format.base,
                       format.description().type() == format::ChannelType::unorm};
 }

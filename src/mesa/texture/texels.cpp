@@ -177,6 +177,22 @@ bool check_region(Context& ctx, const Region& region) {
                   all.size.height, all.size.depth);
 }
 
+bool covers_whole_blocks(const Region& region) {
+  const auto is_aligned = [](int32_t first, int32_t length, int32_t end, int32_t block) {
+    return first % block == 0 && (length % block == 0 || first + length == end);
+  };
+  const TextureImage& image = region.image();
+  const format::Description& layout = image.format->description();
+  return is_aligned(region.offset.x, region.size.width, image.size.width, layout.block_width) &&
+         is_aligned(region.offset.y, region.size.height, image.size.height, layout.block_height);
+}
+
+size_t block_offset(const TextureImage& image, const Offset& texel) {
+  const InternalFormat& format = *image.format;
+  return compressed_bytes(format, {image.size.width, image.size.height, texel.z}) +
+         compressed_bytes(format, {image.size.width, texel.y, 1}) + compressed_bytes(format, {texel.x, 1, 1});
+}
+
 std::optional<Region> find_region(Context& ctx, GLenum name, unsigned dimensions, GLint level, const Offset& offset,
                                   const Extent& size) {
   const std::optional<ImageTarget> target = image_target(ctx, name, dimensions, false);
@@ -188,13 +204,7 @@ std::optional<Region> find_region(Context& ctx, GLenum name, unsigned dimensions
     return std::nullopt;
   }
   if (!check_region(ctx, region)) return std::nullopt;
-
-  const auto is_aligned = [](int32_t first, int32_t length, int32_t end, int32_t block) {
-    return first % block == 0 && (length % block == 0 || first + length == end);
-  };
-  const format::Description& layout = image.format->description();
-  if (!is_aligned(offset.x, size.width, image.size.width, layout.block_width) ||
-      !is_aligned(offset.y, size.height, image.size.height, layout.block_height)) {
+  if (!covers_whole_blocks(region)) {
     ctx.invalid_operation("the region cuts through compressed blocks");
     return std::nullopt;
   }
@@ -202,7 +212,7 @@ std::optional<Region> find_region(Context& ctx, GLenum name, unsigned dimensions
 }
 
 bool check_encodable(Context& ctx, const InternalFormat& format) {
-  return !format.is_compressed() || (format::can_compress(format.layout) && !ctx.is_es()) ||
+  return !format.is_compressed() || format::can_compress(format.layout) ||
          ctx.fail(GL_INVALID_OPERATION, "{} takes only data that is compressed already", Enum{format.name});
 }
 
@@ -238,10 +248,7 @@ void write_blocks(Context& ctx, const Region& region, const std::byte* blocks) {
       write_plain(ctx, {region.texture, region.level, region.face, {x, y + done, layer}, size}, band.part({}, size),
                   {});
       for (int32_t row = y + done; row < y + done + size.height; row += block_height, blocks += row_bytes) {
-        const size_t before = compressed_bytes(format, {image.size.width, image.size.height, layer}) +
-                              compressed_bytes(format, {image.size.width, row, 1}) +
-                              compressed_bytes(format, {x, 1, 1});
-        std::memcpy(&image.blocks[before], blocks, row_bytes);
+        std::memcpy(&image.blocks[block_offset(image, {x, row, layer})], blocks, row_bytes);
       }
     }
   }

@@ -54,6 +54,9 @@ struct Region {
 std::optional<Region> find_region(Context& ctx, GLenum target, unsigned dimensions, GLint level, const Offset& offset,
                                   const Extent& size);
 bool check_region(Context& ctx, const Region& region);
+bool covers_whole_blocks(const Region& region);
+/// Where in TextureImage::blocks the block is that starts at a texel.
+size_t block_offset(const TextureImage& image, const Offset& texel);
 /// Whether texels that are not compressed can be stored in the format.
 bool check_encodable(Context& ctx, const InternalFormat& format);
 

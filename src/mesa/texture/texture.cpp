@@ -98,10 +98,12 @@ Completeness find_completeness(Context& ctx, Texture& texture) {
   gather_levels(ctx, texture, first, mipmaps ? last : first);
 
   const TextureImage& base = texture.image(first);
+  const Format stored = base.storage.texture->shape().format;
+  const bool reads_stencil = texture.parameters.depth_stencil_mode == GL_STENCIL_INDEX;
   return {.format = base.format,
           .mipmaps = mipmaps,
           .view = {.texture = base.storage.texture,
-                   .format = base.storage.texture->shape().format,
+                   .format = reads_stencil ? format::to_stencil(stored) : stored,
                    .swizzle = sampled_swizzle(texture.parameters, base, ctx.api),
                    .first_level = static_cast<uint8_t>(first - base.storage.first_level),
                    .level_count = static_cast<uint8_t>(mipmaps ? last - first + 1 : 1),

@@ -45,6 +45,7 @@ struct TextureParameters {
   GLint max_level = 1000;
   std::array<GLenum, 4> swizzle{GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
   GLenum depth_mode = GL_LUMINANCE;
+  GLenum depth_stencil_mode = GL_DEPTH_COMPONENT;
   float priority = 1;
   bool generate_mipmap = false;
 

@@ -87,7 +87,9 @@ class Painter {
     }
   }
 
-  Conversion conversion() const { return {.transfer = &ctx_.pixel, .clamp = !pixels_.format.is_color() || clamps_fragment_color(ctx_)}; }
+  Conversion conversion() const {
+    return {.transfer = &ctx_.pixel, .clamp = !pixels_.format.is_color() || clamps_fragment_color(ctx_)};
+  }
 
   void draw_as(ImageRole role, Format storage) { draw_as(role, storage, conversion()); }
 
@@ -107,7 +109,8 @@ class Painter {
     for (int32_t y = 0; y < area_.height(); ++y) {
       const auto* from = reinterpret_cast<const T*>(source.row(source_of(y_, area_.y0 + y, source.size.height)));
       auto* to = reinterpret_cast<T*>(result.row(y));
-      for (int32_t x = 0; x < area_.width(); ++x) to[x] = merge(to[x], from[source_of(x_, area_.x0 + x, source.size.width)]);
+      for (int32_t x = 0; x < area_.width(); ++x)
+        to[x] = merge(to[x], from[source_of(x_, area_.x0 + x, source.size.width)]);
     }
     write_surface(*ctx_.pipe, surface, area_.x0, area_.y0, result, {});
   }
@@ -152,12 +155,15 @@ Format format_to_copy(Context& ctx, const FramebufferImages& source, GLenum type
 
 void api::draw_pixels(Context& ctx, GLsizei width, GLsizei height, GLenum format, GLenum type, const void* pixels) {
   const FramebufferImages* target = start(ctx, width, height);
-  const std::optional<PixelFormat> layout = target ? pixel_format(ctx, format, type) : std::nullopt;
-  if (!layout) return;
-  if (layout->kind == PixelKind::integer) return ctx.invalid_operation("integers cannot be drawn as pixels");
-  if (!check_depth_and_stencil(ctx, *target, *layout)) return;
+  if (!target) return;
+  if (describe_pixels(ctx.api, format, GL_INT).format.kind == PixelKind::integer) {
+    return ctx.invalid_operation("integers cannot be drawn as pixels");
+  }
+  const std::optional<PixelFormat> layout = pixel_format(ctx, format, type);
+  if (!layout || !check_depth_and_stencil(ctx, *target, *layout)) return;
   const std::optional<PixelImage> image = unpack_source(ctx, *layout, 2, {width, height, 1}, pixels);
-  if (image && ctx.raster.position.valid && !divert_pixels(ctx, GL_DRAW_PIXEL_TOKEN)) paint_zoomed(ctx, *target, *image);
+  if (image && ctx.raster.position.valid && !divert_pixels(ctx, GL_DRAW_PIXEL_TOKEN))
+    paint_zoomed(ctx, *target, *image);
 }
 
 void api::copy_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum type) {
@@ -189,7 +195,9 @@ void api::bitmap(Context& ctx, GLsizei width, GLsizei height, GLfloat x_origin, 
   if (!divert_pixels(ctx, GL_BITMAP_TOKEN)) {
     // A position that is meant to be whole may come out of the transformation just below it.
     const auto corner = [](double at) { return Span{std::floor(at + 0x1p-10), 1}; };
-    Painter(ctx, *target).for_each_piece(*image, corner(position.window[0] - x_origin), corner(position.window[1] - y_origin), &Painter::paint_bitmap);
+    Painter(ctx, *target)
+        .for_each_piece(*image, corner(position.window[0] - x_origin), corner(position.window[1] - y_origin),
+                        &Painter::paint_bitmap);
   }
   position.window[0] += x_move;
   position.window[1] += y_move;
