@@ -6,24 +6,37 @@
 namespace lp::jit {
 
 Recording::Recording(Builder& builder, std::string_view name, Target target)
-    : builder_(builder), function_{.name = std::string(name), .target = target} {}
+    : builder_(builder), function_{.name = std::string(name), .target = target} {
+  constexpr size_t usual_size = 2000;
+  function_.code.reserve(usual_size);
+  scopes_.reserve(usual_size);
+}
+
+Id Recording::constant(Type type, uint64_t bits) {
+  Id& known = recent_constants_[(bits + static_cast<uint64_t>(type)) * 0x9e3779b97f4a7c15 >> 56];
+  if (function_[known].imm == bits && function_[known].type == type) return known;
+  function_.code.push_back({.op = Op::constant, .type = type, .imm = bits});
+  scopes_.push_back(0);
+  return known = function_.size() - 1;
+}
 
 Id Recording::operand(Value value, Type type) {
-  if (!value.builder) return add({.op = Op::constant, .type = type, .imm = value.payload}).payload;
+  if (!value.builder) return constant(type, value.payload);
   if (value.builder != &builder_) fail(function_, "a value belongs to another builder");
   if (!is_open(scopes_[value.payload])) fail(function_, "a value is used after the branch or loop that made it");
   return value.payload;
 }
 
-Value Recording::add(Instr instr, std::initializer_list<Value> arguments) {
+Value Recording::add(const Instr& instr, std::initializer_list<Value> arguments) {
   const std::string_view signature = info(instr.op).signature;
+  std::array<Id, 4> ids{};
   unsigned position = 0;
   for (const Value& argument : arguments) {
     const char letter = signature[2 + position];
-    instr.args[position++] = operand(argument, letter == '?' ? instr.type : type_of_letter(letter, instr.type));
+    ids[position++] = operand(argument, letter == '?' ? instr.type : type_of_letter(letter, instr.type));
   }
-  instr.type = type_of_letter(signature[0], instr.type);
-  function_.code.push_back(instr);
+  const Type type = type_of_letter(signature[0], instr.type);
+  function_.code.push_back({instr.op, type, instr.mode, instr.invariant, false, ids, instr.imm});
   scopes_.push_back(regions_.back().opener);
   return {&builder_, function_.size() - 1};
 }
@@ -64,15 +77,16 @@ void Recording::write(uint32_t index, Value value) {
   variable.assigned_in = regions_.back().opener;
 }
 
-Value compute(Instr instr, std::initializer_list<Value> arguments) {
+Value compute(const Instr& instr, std::initializer_list<Value> arguments) {
   std::array<uint64_t, 3> constants{};
   unsigned position = 0;
   for (const Value& argument : arguments) {
     if (argument.builder) return argument.builder->recording().add(instr, arguments);
     constants[position++] = argument.payload;
   }
-  instr.type = type_of_letter(info(instr.op).signature[0], instr.type);
-  return {nullptr, fold(instr, constants[0], constants[1], constants[2])};
+  Instr typed = instr;
+  typed.type = type_of_letter(info(instr.op).signature[0], instr.type);
+  return {nullptr, fold(typed, constants[0], constants[1], constants[2])};
 }
 
 }  // namespace lp::jit

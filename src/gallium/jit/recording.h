@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <vector>
@@ -22,7 +23,7 @@ class Recording {
   uint32_t variable_count() const { return variables_.size(); }
 
   /// Appends `instr`. An argument whose type the signature leaves open has the type `instr.type`.
-  Value add(Instr instr, std::initializer_list<Value> arguments = {});
+  Value add(const Instr& instr, std::initializer_list<Value> arguments = {});
 
   /// Appends an instruction that starts a region.
   void open(const Instr& opener, std::initializer_list<Value> arguments = {});
@@ -48,6 +49,7 @@ class Recording {
     Id assigned_in;
   };
 
+  Id constant(Type type, uint64_t bits);
   Id operand(Value value, Type type);
   /// An opener's `imm` is set when its region ends.
   bool is_open(Id opener) const { return function_[opener].imm == 0; }
@@ -58,9 +60,11 @@ class Recording {
   std::vector<Id> scopes_{0};  ///< For each instruction, the opener of its region.
   std::vector<Region> regions_{Region{}};
   std::vector<Variable> variables_;
+  std::array<Id, 256> recent_constants_{};  ///< By hash. Constants belong to no region.
+  FloatMode float_mode_;                    ///< Folding then need not switch it each time.
 };
 
 /// An operation without effects: folded if all arguments are constants, and otherwise recorded by their builder.
-Value compute(Instr instr, std::initializer_list<Value> arguments);
+Value compute(const Instr& instr, std::initializer_list<Value> arguments);
 
 }  // namespace lp::jit

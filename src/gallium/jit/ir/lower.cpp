@@ -72,6 +72,9 @@ class Lowering {
 
   /// Returns false if it learnt something that needs another attempt.
   bool run() {
+    for (Id id = 1; id < source_.size(); ++id) {
+      if (source_[id].op == Op::constant) values_[id] = g_.add(source_[id]);
+    }
     lower_range(1, source_.size());
     return !mistaken_;
   }
@@ -108,7 +111,7 @@ class Lowering {
         id = instr.imm;
       } else if (instr.is_jump()) {
         flow = lower_jump(instr.op);
-      } else {
+      } else if (instr.op != Op::constant) {
         values_[id] = lower_instruction(instr);
       }
     }

@@ -46,7 +46,9 @@ void Liveness::match_regions() {
 
 void Liveness::list_uses() {
   for (const MachineInstr& instr : code_) {
-    for (const Reg source : instr.sources()) values_[source].end_of_uses += source != 0;
+    for (const Reg source : instr.sources()) {
+      if (source) ++values_[source].end_of_uses;
+    }
   }
   uint32_t count = 0;
   for (Value& value : values_) count += std::exchange(value.end_of_uses, value.first_use = value.cursor = count);

@@ -39,7 +39,7 @@ Selection::Selection(const Function& function)
   for (const Instr& instr : function.code) {
     for (const Id argument : instr.arguments()) ++values_[argument].uses;
   }
-  levels_[0].code.reserve(2 * function.size());
+  levels_[0].code.reserve(function.size() * 3 / 2);
 }
 
 void Selection::start(Id id) {
@@ -86,6 +86,7 @@ void Selection::close_arm() {
 
 void Selection::open_loop() {
   levels_.push_back({.outer_region = region_});
+  if (level_ == 0) levels_.back().code.reserve(std::min<size_t>(function_.size(), 1000));
   ++level_;
   open_region(regions_[region_].lowest_level);
 }
