@@ -14,6 +14,8 @@
 namespace lp::platform::x11 {
 namespace {
 
+using format::Format;
+
 /// Memory that the server maps too (MIT-SHM 1.2).
 class Segment {
  public:
@@ -59,7 +61,7 @@ class Segment {
 
 class XOutput final : public Output {
  public:
-  XOutput(std::shared_ptr<Connection> connection, xcb_drawable_t drawable, uint8_t depth, format::Format format)
+  XOutput(std::shared_ptr<Connection> connection, xcb_drawable_t drawable, uint8_t depth, Format format)
       : connection_(std::move(connection)),
         xcb_(connection_->xcb()),
         drawable_(drawable),
@@ -91,7 +93,10 @@ class XOutput final : public Output {
     const auto asked = x.xcb_get_geometry(xcb_, drawable_);
     x.xcb_flush(xcb_);
     std::byte* pixels = share_memory_ ? segment.data() : private_memory_.data();
-    pipe.read(image, area, top_row_first(pixels, area));
+    pipe::HostRows<std::byte> rows = top_row_first(pixels, area);
+    // The server ignores the fourth byte, so alpha may stay in it and the pixels need no conversion.
+    if (format_ == Format::b8g8r8x8_unorm && image.format == Format::b8g8r8a8_unorm) rows.format = image.format;
+    pipe.read(image, area, rows);
     const auto geometry = connection_->geometry(asked);
 
     const auto top = static_cast<int16_t>(image.texture->shape().height - area.y1);
@@ -147,7 +152,7 @@ class XOutput final : public Output {
   xcb_drawable_t drawable_;
   xcb_gcontext_t gc_;
   uint8_t depth_;
-  format::Format format_;
+  Format format_;
   bool share_memory_;
   std::array<Segment, 2> segments_;
   unsigned next_segment_ = 0;
@@ -158,8 +163,8 @@ class XOutput final : public Output {
 
 std::unique_ptr<Output> create_output(const std::shared_ptr<Connection>& connection, xcb_drawable_t drawable) {
   const auto geometry = connection->geometry(drawable);
-  const format::Format format = geometry ? connection->pixel_format(geometry->depth) : format::Format::none;
-  if (format == format::Format::none) return nullptr;
+  const Format format = geometry ? connection->pixel_format(geometry->depth) : Format::none;
+  if (format == Format::none) return nullptr;
   return std::make_unique<XOutput>(connection, drawable, geometry->depth, format);
 }
 

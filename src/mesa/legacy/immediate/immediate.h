@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <limits>
 #include <type_traits>
@@ -44,12 +43,20 @@ pipe::Bits4 immediate_current(Context& ctx, unsigned slot);
 /// Sets an attribute from each enabled array, the position last. It knows nothing of primitive restart.
 void array_element(Context& ctx, GLint index);
 
+/// Puts a value together in a register. Written a component at a time, it would stall the load that copies it.
+template <unsigned size, typename T, typename Convert>
+pipe::Bits4 make_value(const T* components, const Convert& convert) {
+  using Floats [[gnu::vector_size(sizeof(pipe::Bits4))]] = float;
+  const auto at = [&](unsigned i, float absent) {
+    return i < size ? static_cast<float>(convert(components[i])) : absent;
+  };
+  return std::bit_cast<pipe::Bits4>(Floats{at(0, 0), at(1, 0), at(2, 0), at(3, 1)});
+}
+
 /// The components of glVertex, glTexCoord and the like, as floats.
 template <unsigned size, typename T>
 pipe::Bits4 scaled_value(const T* components) {
-  pipe::Vec4 value{0, 0, 0, 1};
-  for (unsigned i = 0; i < size; ++i) value[i] = static_cast<float>(components[i]);
-  return std::bit_cast<pipe::Bits4>(value);
+  return make_value<size>(components, [](T component) { return component; });
 }
 
 /// Those of glColor and glNormal: GL 2.1 table 2.9.
@@ -59,11 +66,7 @@ pipe::Bits4 normalized_value(const T* components) {
     return scaled_value<size>(components);
   } else {
     constexpr double range = std::numeric_limits<std::make_unsigned_t<T>>::max();
-    pipe::Vec4 value{0, 0, 0, 1};
-    for (unsigned i = 0; i < size; ++i) {
-      value[i] = static_cast<float>((std::is_signed_v<T> ? 2.0 * components[i] + 1 : components[i]) / range);
-    }
-    return std::bit_cast<pipe::Bits4>(value);
+    return make_value<size>(components, [](double c) { return (std::is_signed_v<T> ? 2 * c + 1 : c) / range; });
   }
 }
 
