@@ -124,9 +124,9 @@ Liveness::Demand Liveness::demand() {
   const Position begin = now_;
   const Position end = closers_[begin];
   Demand demand;
-  using Counts = std::array<int16_t, all_banks.size()>;
+  using Counts = std::array<int, all_banks.size()>;
   std::vector<Counts> ending(end - begin + 1);
-  std::array<int, all_banks.size()> live{};
+  Counts live{};
   unsigned depth = 0;
   for (Position position = begin + 1; position < end; ++position) {
     const MachineInstr& instr = code_[position];

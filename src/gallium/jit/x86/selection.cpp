@@ -44,7 +44,10 @@ Selection::Selection(const Function& function)
 
 void Selection::start(Id id) {
   const Instr& previous = function_[id - 1];
-  block_ += previous.role() == Role::control;
+  if (previous.role() == Role::control) {
+    ++block_;
+    first_of_block_ = banks_.size();
+  }
   epoch_ += previous.role() >= Role::effect;
   Value& value = values_[id];
   value.block = block_;
@@ -152,6 +155,16 @@ Reg Selection::scalar(Id id) {
   return domain(id) == Domain::vector ? converted(id, value.scalar, &Selection::to_scalar) : value.scalar;
 }
 
+/// AVX2 pays an instruction for each broadcast, so uses that are close together share one.
+Reg Selection::broadcast_load(Id id) {
+  constexpr uint32_t reach = 12;
+  Value& value = values_[id];
+  const bool is_near = value.broadcast >= first_of_block_ && banks_.size() - value.broadcast <= reach;
+  if (is_near && !avx512()) return value.broadcast;
+  return value.broadcast =
+             emit_vector({.op = broadcast_mnemonic(function_[id].type), .address = address(function_[id])});
+}
+
 Reg Selection::vector(Id id, unsigned part) {
   const Instr& instr = function_[id];
   if (instr.op == Op::constant) {
@@ -164,9 +177,7 @@ Reg Selection::vector(Id id, unsigned part) {
     for (unsigned lane = 0; lane < lanes(); ++lane) set |= elements[lane] << lane;
     return constant_mask(set);
   }
-  if (instr.op == Op::load && can_repeat_load(id)) {
-    return emit_vector({.op = broadcast_mnemonic(instr.type), .address = address(instr)});
-  }
+  if (instr.op == Op::load && can_repeat_load(id)) return broadcast_load(id);
   Value& value = values_[id];
   if (domain(id) == Domain::scalar) return converted(id, value.vector[0], &Selection::to_vector);
   return value.vector[instr.per_lane ? part : 0];

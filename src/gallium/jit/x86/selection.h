@@ -35,7 +35,9 @@ class Selection {
   bool absorbs(Id id) const { return values_[id].uses == 1 && values_[id].block == block_; }
   bool absorbs(Id id, Op op) const { return function_[id].op == op && absorbs(id); }
   /// Whether `id` is a vector load with one user, and memory has not changed since.
-  bool is_fresh_load(Id id) const { return function_[id].op == Op::load_lanes && values_[id].uses == 1 && values_[id].epoch == epoch_; }
+  bool is_fresh_load(Id id) const {
+    return function_[id].op == Op::load_lanes && values_[id].uses == 1 && values_[id].epoch == epoch_;
+  }
   bool is_outside_loop(Id id) const { return values_[id].level + 1 < levels_.size(); }
 
   // Emitting
@@ -88,6 +90,7 @@ class Selection {
   struct Value {
     Reg scalar = 0;
     std::array<Reg, 2> vector{};
+    Reg broadcast = 0;  ///< Of a uniform load: the latest.
     uint32_t uses = 0;
     uint32_t block = 0;
     uint32_t epoch = 0;
@@ -108,6 +111,7 @@ class Selection {
   void open_region(uint32_t lowest_level);
   bool can_repeat_load(Id id) const;
   Reg converted(Id id, Reg& copy, Reg (Selection::*convert)(Id));
+  Reg broadcast_load(Id id);
   Reg to_scalar(Id id);
   Reg to_vector(Id id);
   Address pooled(uint64_t bits, Type type, bool whole_vector);
@@ -124,6 +128,7 @@ class Selection {
   std::vector<Region> regions_{1};
   uint32_t region_ = 0;
   uint32_t block_ = 1;
+  Reg first_of_block_ = first_virtual;
   uint32_t epoch_ = 1;  ///< Changes with the block, and wherever memory may.
 };
 
