@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,5 +30,9 @@ struct CompileResult {
 
 /// Compiles the concatenation of `sources`. Any number of threads may do so at once.
 CompileResult compile(Stage stage, std::span<const std::string_view> sources, const Support& support);
+
+/// The text with its macros expanded, and with only the directives that still matter. Nothing if there is an error.
+std::optional<std::string> preprocess(Stage stage, std::span<const std::string_view> sources, const Support& support,
+                                      std::vector<Message>& messages);
 
 }  // namespace lp::glsl

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "util/bits.h"
 
@@ -29,6 +30,9 @@ struct Language {
   /// As in "GLSL ES 3.00".
   std::string name() const;
 };
+
+/// Whether there is such a version of GLSL, or of GLSL ES.
+bool is_version(uint64_t number, bool es);
 
 enum class Extension : uint8_t {
 #define LP_GLSL_EXTENSION(name, desktop, es) name,
@@ -56,6 +60,8 @@ struct Limits {
 #define LP_GLSL_LIMIT(field, name, value, availability) int32_t field = value;
 #include "glsl/limits.def"
 #undef LP_GLSL_LIMIT
+
+  bool operator==(const Limits&) const = default;
 };
 
 enum class Api : uint8_t { compatibility, core, es };
@@ -67,7 +73,9 @@ struct Support {
   uint16_t max_es_version = 300;  ///< 0: none.
   ExtensionSet extensions = ExtensionSet::all();
   Limits limits;
-  bool strict = false;  ///< Refuse what only a lenient compiler accepts.
+  bool strict = false;               ///< Refuse what only a lenient compiler accepts.
+  uint16_t default_version = 0;      ///< Of a shader without `#version`. 0: the first of the API's language.
+  std::vector<std::string> defines;  ///< Each is what would follow `#define`.
 };
 
 }  // namespace lp::glsl

@@ -1,4 +1,5 @@
 subdir('link')
+subdir('store')
 
 glsl_grammar = custom_target('grammar', input: 'syntax/grammar.y', output: ['grammar.cpp', 'grammar.h'],
   command: [find_program('bison'), '-Wall', '--output=@OUTPUT0@', '--header=@OUTPUT1@', '@INPUT@'])
@@ -14,9 +15,12 @@ glsl_sources = files(
   'semantic/constructors.cpp', 'semantic/conversions.cpp', 'semantic/declarations.cpp', 'semantic/expressions.cpp',
   'semantic/functions.cpp', 'semantic/interface.cpp', 'semantic/names.cpp', 'semantic/operators.cpp',
   'semantic/overloads.cpp', 'semantic/precision.cpp', 'semantic/redeclarations.cpp', 'semantic/scopes.cpp',
-  'semantic/specifiers.cpp', 'semantic/statements.cpp', 'semantic/switch.cpp', 'semantic/types.cpp',
-  'syntax/condition.cpp', 'syntax/macros.cpp', 'syntax/parser.cpp', 'syntax/preprocessor.cpp', 'syntax/source.cpp')
+  'semantic/specifiers.cpp', 'semantic/spelling.cpp', 'semantic/statements.cpp', 'semantic/switch.cpp',
+  'semantic/types.cpp',
+  'syntax/condition.cpp', 'syntax/expand.cpp', 'syntax/macros.cpp', 'syntax/parser.cpp', 'syntax/preprocessor.cpp',
+  'syntax/source.cpp')
 
 glsl_dep = declare_dependency(
   dependencies: util_dep,
-  link_with: static_library('glsl', glsl_sources, glsl_grammar, glsl_lexer, glsl_link_sources, dependencies: util_dep))
+  link_with: static_library('glsl', glsl_sources, glsl_grammar, glsl_lexer, glsl_link_sources, glsl_store_sources,
+    dependencies: util_dep))

@@ -5,3 +5,10 @@ launcher_sources = files('lanepipe-run/main.cpp')
 launcher_args = [
   version_define, '-DLP_BUILT_LIBRARIES="src/platform"', '-DLP_INSTALLED_LIBRARIES="@0@"'.format(libraries_from_bindir),
 ]
+
+glslc_sources = files(
+  'lanepipe-glslc/arguments.cpp', 'lanepipe-glslc/main.cpp', 'lanepipe-glslc/report.cpp', 'lanepipe-glslc/routine.cpp')
+glslc_needs = [compiler_dep, shader_dep, dependency('CLI11')]
+glslc_rpath = '$ORIGIN' / import('fs').parent(libraries_from_bindir)
+glslc_manual = files('lanepipe-glslc/lanepipe-glslc.1')
+install_man(glslc_manual)

@@ -36,10 +36,22 @@ unsigned number(const char* name) {
   return 0;
 }
 
+std::string cache_folder() {
+  if (const std::string_view chosen = variable("LANEPIPE_CACHE"); !chosen.empty()) {
+    return std::string(chosen == "off" ? "" : chosen);
+  }
+  if (const std::string_view root = variable("XDG_CACHE_HOME"); root.starts_with('/')) {
+    return fmt::format("{}/lanepipe", root);
+  }
+  const std::string_view home = variable("HOME");
+  return home.empty() ? "" : fmt::format("{}/.cache/lanepipe", home);
+}
+
 Options read_options() {
-  const Options result{.debug = parse_debug_flags(variable("LANEPIPE_DEBUG")),
-                       .isa = variable("LANEPIPE_ISA"),
-                       .threads = number("LANEPIPE_THREADS")};
+  Options result{.debug = parse_debug_flags(variable("LANEPIPE_DEBUG")),
+                 .isa = variable("LANEPIPE_ISA"),
+                 .threads = number("LANEPIPE_THREADS"),
+                 .cache = cache_folder()};
   if (result.debug.has(Debug::help)) {
     for (const DebugWord& word : debug_words) log(fmt::format("{:16}{}", word.name, word.description));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "util/bits.h"
@@ -18,6 +19,7 @@ struct Options {
   DebugFlags debug;
   std::string_view isa;  ///< Empty: the best that the CPU has.
   unsigned threads = 0;  ///< Zero: as many as there are CPUs to run on.
+  std::string cache;     ///< The folder of the shader cache. Empty: there is none.
 };
 
 /// Read from the environment on first use. Tests may change it.

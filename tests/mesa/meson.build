@@ -6,9 +6,10 @@ mesa_test_sources += files('legacy/fixed_test.cpp', 'legacy/immediate_test.cpp')
 mesa_test_sources += files('framebuffer_test.cpp', 'raster_test.cpp', 'texture_test.cpp')
 mesa_test_sources += files('legacy/attrib_test.cpp', 'legacy/list_test.cpp', 'legacy/select_test.cpp')
 mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test.cpp')
+mesa_test_sources += files('program_test.cpp')
 
 mesa_test = executable('mesa_test', mesa_test_sources, dependencies: gl_test_dep, build_by_default: false)
-test('mesa', mesa_test, protocol: 'gtest', depends: vendor_libraries, timeout: 300)
+test('mesa', mesa_test, protocol: 'gtest', workdir: meson.current_source_dir(), depends: vendor_libraries, timeout: 300)
 
 call_benchmark = executable('call_benchmark', 'call_benchmark.cpp',
   dependencies: [gl_test_dep, dependency('benchmark')], build_by_default: false)

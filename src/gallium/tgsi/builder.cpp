@@ -84,7 +84,7 @@ Address Builder::address(const Src& offset) {
 }
 
 void Builder::emit(Op op, const Dst& dst, std::span<const Src> sources) {
-  Instruction instruction{op, dst};
+  Instruction instruction{.op = op, .dst = dst, .origin = origin_};
   std::ranges::copy(sources, instruction.src.begin());
   shader_.instructions.push_back(instruction);
 }

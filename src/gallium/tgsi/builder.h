@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "gallium/tgsi/shader.h"
 
@@ -59,6 +60,8 @@ class Builder {
   /// `offset.x` in a form that can be added to an index.
   Address address(const Src& offset);
 
+  /// For the instructions that follow. Returns the one before.
+  uint32_t set_origin(uint32_t origin) { return std::exchange(origin_, origin); }
   /// Appends an instruction.
   void emit(Op op, const Dst& dst, std::span<const Src> sources);
   void emit(Op op, const Dst& dst, std::initializer_list<Src> sources) { emit(op, dst, std::span(sources)); }
@@ -96,6 +99,7 @@ class Builder {
   };
 
   Shader shader_;
+  uint32_t origin_ = 0;
   std::unordered_map<Immediate, uint32_t, ImmediateHash> immediate_indices_;
 };
 

@@ -104,11 +104,21 @@ std::string spell_declarations(const Shader& shader) {
 }  // namespace
 
 std::string print(const Shader& shader) {
+  return print(shader, [](uint32_t) { return std::string(); });
+}
+
+std::string print(const Shader& shader, FunctionRef<std::string(uint32_t)> describe) {
   std::string text = spell_declarations(shader);
+  std::string last_comment;
   size_t depth = 0;
   for (const Instruction& instruction : shader.instructions) {
     const Op op = instruction.op;
     if (depth > 0 && (op == Op::begin_else || op == Op::end_if || op == Op::end_loop)) --depth;
+    std::string comment = instruction.origin != 0 ? describe(instruction.origin) : "";
+    if (!comment.empty() && comment != last_comment) {
+      text += fmt::format("{:{}}# {}\n", "", 2 * depth, comment);
+      last_comment = std::move(comment);
+    }
     text.append(2 * depth, ' ').append(spell(instruction)).push_back('\n');
     if (op == Op::begin_if || op == Op::begin_else || op == Op::begin_loop) ++depth;
   }

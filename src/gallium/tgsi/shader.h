@@ -113,6 +113,8 @@ struct Instruction {
   Op op = Op::mov;
   Dst dst;
   std::array<Src, max_sources> src;
+  uint32_t origin =
+      0;  ///< Only in shaders that are made for a listing: their maker's number for a place in the source.
 
   bool operator==(const Instruction&) const = default;
 };

@@ -152,4 +152,8 @@ std::span<const BuiltinOverload> builtin_overloads(std::string_view name) {
   return catalogue.find(name);
 }
 
+void for_each_builtin_function(FunctionRef<void(std::string_view)> visit) {
+  for (const Row& row : rows) visit(row.name);
+}
+
 }  // namespace lp::glsl

@@ -5,6 +5,7 @@
 
 #include "glsl/builtins/term.h"
 #include "glsl/builtins/variables.h"
+#include "util/function_ref.h"
 
 namespace lp::glsl {
 
@@ -43,5 +44,6 @@ struct BuiltinOverload {
 
 /// The overloads of every version, which are listed when the process first asks for the name.
 std::span<const BuiltinOverload> builtin_overloads(std::string_view name);
+void for_each_builtin_function(FunctionRef<void(std::string_view name)> visit);
 
 }  // namespace lp::glsl

@@ -108,6 +108,12 @@ std::string_view BuiltinVariables::availability(std::string_view name) const {
   return found;
 }
 
+void BuiltinVariables::for_each_name(FunctionRef<void(std::string_view)> visit) const {
+  for (const Row& row : rows) {
+    if (environment_.has(row.availability)) visit(row.name);
+  }
+}
+
 const Type* BuiltinVariables::per_vertex_block() const {
   std::vector<Field> fields;
   for (const Row& row : rows) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "glsl/environment.h"
+#include "util/function_ref.h"
 
 namespace lp::glsl {
 
@@ -18,6 +19,8 @@ class BuiltinVariables {
   const Type* find_structure(std::string_view name) const;
   /// Where the name exists; empty if nowhere.
   std::string_view availability(std::string_view name) const;
+  /// Those that the shader has.
+  void for_each_name(FunctionRef<void(std::string_view)> visit) const;
 
   /// gl_PerVertex as it is before any redeclaration.
   const Type* per_vertex_block() const;

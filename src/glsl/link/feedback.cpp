@@ -72,9 +72,9 @@ void record(Linker& linker, const std::string& name, const Selection& selection)
   std::vector<uint32_t>& strides = linker.program.feedback_strides;
   if (separate || strides.empty()) strides.push_back(0);
   const uint32_t limit =
-      separate ? linker.limits.feedback_separate_components : linker.limits.feedback_interleaved_components;
-  if (strides.size() > linker.limits.feedback_buffers) {
-    return linker.error("transform feedback has only {} buffers", linker.limits.feedback_buffers);
+      separate ? link_limits.feedback_separate_components : link_limits.feedback_interleaved_components;
+  if (strides.size() > link_limits.feedback_buffers) {
+    return linker.error("transform feedback has only {} buffers", link_limits.feedback_buffers);
   }
   if (selection.type->components > limit - strides.back() / 4) {
     return linker.error("with '{}', transform feedback has more than {} components in one buffer", name, limit);
@@ -92,9 +92,20 @@ void record(Linker& linker, const std::string& name, const Selection& selection)
   strides.back() += type->components * 4;
 }
 
+/// These exist in every version, and may be recorded even if the shader never names them.
+void declare_unnamed_outputs(Shader& producer, Outputs& outputs) {
+  const auto declare = [&](std::string_view name, const Type* type, Builtin builtin) {
+    if (outputs.contains(name)) return;
+    outputs[name] = producer.globals.emplace_back(producer.arena.make<Variable>(
+        Variable{.name = name, .type = type, .mode = Mode::shader_out, .builtin = builtin}));
+  };
+  declare("gl_Position", float_type(4), Builtin::position);
+  declare("gl_PointSize", float_type(), Builtin::point_size);
+}
+
 }  // namespace
 
-std::vector<Variable*> resolve_feedback(Linker& linker, const Shader* producer) {
+std::vector<Variable*> resolve_feedback(Linker& linker, Shader* producer) {
   const std::vector<std::string>& names = linker.bindings.feedback_varyings;
   if (names.empty()) return {};
   if (!producer) {
@@ -105,6 +116,7 @@ std::vector<Variable*> resolve_feedback(Linker& linker, const Shader* producer) 
   for (Variable* variable : producer->globals) {
     if (variable->mode == Mode::shader_out) outputs[variable->name] = variable;
   }
+  declare_unnamed_outputs(*producer, outputs);
 
   std::vector<Selection> selections;  // The limits on components keep this short.
   std::vector<Variable*> variables;

@@ -21,7 +21,10 @@ class InterfaceMatcher {
       (output->block ? blocks_ : variables_).try_emplace(name_of(*output), output);
     }
     for (const Variable* input : consumer_.globals) {
-      if (input->mode == Mode::shader_in && input->builtin == Builtin::none) match(*input);
+      if (input->mode != Mode::shader_in) continue;
+      if (input->builtin == Builtin::none) match(*input);
+      if (input->builtin == Builtin::front_color) match_colors(*input, Builtin::back_color);
+      if (input->builtin == Builtin::front_secondary_color) match_colors(*input, Builtin::back_secondary_color);
     }
   }
 
@@ -39,6 +42,17 @@ class InterfaceMatcher {
       match_variables(*found->second, input);
     } else if (matched_blocks_.insert(input.block).second) {
       match_blocks(*found->second, input);
+    }
+  }
+
+  /// GLSL 1.30, 4.3.7. A colour without a qualifier follows glShadeModel, so it is not the same as a smooth one.
+  void match_colors(const Variable& input, Builtin back) {
+    if (consumer_.stage != Stage::fragment || !input.read) return;
+    for (const Variable* output : producer_.globals) {
+      if (output->mode == Mode::shader_out && (output->builtin == input.builtin || output->builtin == back) &&
+          output->written && output->qualifiers.interpolation != input.qualifiers.interpolation) {
+        return fail(input, fmt::format("is not interpolated like '{}' in", output->name));
+      }
     }
   }
 

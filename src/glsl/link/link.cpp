@@ -21,6 +21,7 @@ void sort_into_stages(Linker& linker, std::span<const Shader* const> shaders) {
 }
 
 void check_stages_present(Linker& linker) {
+  if (linker.bindings.partial) return;
   const auto has = [&](Stage stage) { return !linker.shaders[static_cast<unsigned>(stage)].empty(); };
   if (has(Stage::geometry) && !has(Stage::vertex)) linker.error("a geometry shader needs a vertex shader");
   if (linker.support.api == Api::es && !(has(Stage::vertex) && has(Stage::fragment))) {
@@ -65,10 +66,9 @@ const Type* with_arrays_of(const Type* outer, const Type* inner) {
   return outer->is_array() ? array_type(with_arrays_of(outer->element, inner), outer->length) : inner;
 }
 
-LinkResult link(std::span<const Shader* const> shaders, const Bindings& bindings, const Support& support,
-                const LinkLimits& limits) {
+LinkResult link(std::span<const Shader* const> shaders, const Bindings& bindings, const Support& support) {
   auto program = std::make_unique<Program>();
-  Linker linker{bindings, support, limits, *program};
+  Linker linker{bindings, support, *program};
   if (!shaders.empty()) {
     sort_into_stages(linker, shaders);
     for (const auto step : {check_stages_present, check_static_uses, merge_stages, match_stages,

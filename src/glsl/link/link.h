@@ -17,22 +17,31 @@ struct Bindings {
     uint32_t location = 0;
     uint32_t index = 0;
   };
+  using Locations = std::map<std::string, uint32_t, std::less<>>;
 
-  std::map<std::string, uint32_t, std::less<>> attributes;
+  Locations attributes;
+  uint32_t reserved_attributes = 0;  ///< A bit for each location that the linker must not choose by itself.
+  Locations uniforms;                ///< By Resource::name.
   std::map<std::string, Output, std::less<>> outputs;
   std::vector<std::string> feedback_varyings;
   bool separate_feedback = false;  ///< A buffer for each varying, and not one for all.
+  bool partial = false;            ///< The stages are part of a pipeline, and keep the varyings at its open ends.
 };
 
 /// The limits that shaders cannot see, and so are not in Limits.
 struct LinkLimits {
+  uint32_t uniform_locations = 65536;
+  uint32_t uniform_buffer_bindings = 90;
   uint32_t stage_uniform_blocks = 15;
   uint32_t combined_uniform_blocks = 45;
   uint32_t uniform_block_bytes = 65536;
   uint32_t feedback_buffers = 4;
   uint32_t feedback_interleaved_components = 128;
   uint32_t feedback_separate_components = 128;
+
+  bool operator==(const LinkLimits&) const = default;
 };
+inline constexpr LinkLimits link_limits;
 
 struct LinkResult {
   std::unique_ptr<Program> program;  ///< Null if there was an error. It does not refer to the shaders.
@@ -40,7 +49,9 @@ struct LinkResult {
 };
 
 /// Links any number of shaders of any stages. It only reads them, so any number of threads may do so at once.
-LinkResult link(std::span<const Shader* const> shaders, const Bindings& bindings, const Support& support,
-                const LinkLimits& limits = {});
+LinkResult link(std::span<const Shader* const> shaders, const Bindings& bindings, const Support& support);
+
+/// Gives each uniform its location in `bound`, and the others those that follow. Returns why it cannot, or nothing.
+std::string locate_uniforms(Program& program, const Bindings::Locations& bound);
 
 }  // namespace lp::glsl

@@ -23,7 +23,6 @@ struct Linker {
 
   const Bindings& bindings;
   const Support& support;
-  const LinkLimits& limits;
   Program& program;
   std::array<std::vector<const Shader*>, stage_count> shaders;  ///< By Stage.
   std::vector<LinkedStage*> stages;                             ///< Those that are present, in pipeline order.

@@ -1,6 +1,7 @@
 // Gives locations to the two ends of the pipeline: vertex attributes and fragment outputs.
 
 #include <algorithm>
+#include <optional>
 
 #include "glsl/link/linker.h"
 
@@ -67,11 +68,31 @@ void place_anywhere(Linker& linker, Locations& locations, std::vector<Variable*>
   }
 }
 
+std::optional<uint32_t> chosen_location(const Linker& linker, const Variable& attribute) {
+  if (attribute.qualifiers.location >= 0) return attribute.qualifiers.location;
+  const uint32_t* bound = find_binding(linker.bindings.attributes, attribute);
+  return bound ? std::optional(*bound) : std::nullopt;
+}
+
+/// GLSL ES 3.00, 12.46: attributes may not share a location even if they are never read.
+void check_aliases(Linker& linker, const Shader& vertex) {
+  Locations locations(linker.support.limits.max_vertex_attribs);
+  for (const Variable* variable : vertex.globals) {
+    const std::optional<uint32_t> location =
+        variable->mode == Mode::shader_in ? chosen_location(linker, *variable) : std::nullopt;
+    if (!location || !locations.fits(*location, variable->type->slots)) continue;
+    if (!locations.is_free(*location, variable->type->slots)) {
+      linker.error("'{}' at location {} overlaps another attribute", variable->name, *location);
+    }
+    locations.take(*location, variable->type->slots);
+  }
+}
+
 }  // namespace
 
 void assign_attributes(Linker& linker, Shader& vertex) {
+  if (linker.language.at_least(0, 300)) check_aliases(linker, vertex);
   Locations locations(linker.support.limits.max_vertex_attribs);
-  const bool may_alias = !linker.language.at_least(0, 300);
   std::vector<Variable*> active;
   std::vector<Variable*> unbound;
   bool reads_gl_vertex = false;
@@ -80,14 +101,13 @@ void assign_attributes(Linker& linker, Shader& vertex) {
     active.push_back(variable);
     reads_gl_vertex |= variable->builtin == Builtin::vertex;
     if (variable->builtin != Builtin::none) continue;
-    if (variable->qualifiers.location >= 0) {
-      place_at(linker, locations, *variable, static_cast<uint32_t>(variable->qualifiers.location), may_alias);
-    } else if (const uint32_t* bound = find_binding(linker.bindings.attributes, *variable)) {
-      place_at(linker, locations, *variable, *bound, may_alias);
+    if (const std::optional<uint32_t> location = chosen_location(linker, *variable)) {
+      place_at(linker, locations, *variable, *location, true);
     } else {
       unbound.push_back(variable);
     }
   }
+  for (const unsigned location : SetBits(linker.bindings.reserved_attributes)) locations.take(location, 1);
   if (reads_gl_vertex) locations.take(0, 1);  // It is the same thing as attribute 0.
   place_anywhere(linker, locations, std::move(unbound), "vertex attributes");
   for (const Variable* variable : active) linker.program.attributes.push_back(describe(*variable));
@@ -113,7 +133,8 @@ void assign_fragment_outputs(Linker& linker, Shader& fragment) {
       unbound.push_back(variable);
     }
   }
-  if (linker.language.es && outputs.size() > 1 && !unbound.empty()) {
+  const bool must_be_placed = linker.language.es && !fragment.extensions.has(Extension::EXT_blend_func_extended);
+  if (must_be_placed && outputs.size() > 1 && !unbound.empty()) {
     linker.error("'{}' needs a location, as it is not the only output", unbound.front()->name);
   }
   place_anywhere(linker, sources[0], std::move(unbound), "fragment outputs");

@@ -34,15 +34,15 @@ class BlockAssigner {
       for (Variable* variable : stage->shader.globals) {
         if (variable->mode == Mode::uniform && variable->block && !linker_.failed) place(*stage, *variable);
       }
-      if (stage->blocks.size() > linker_.limits.stage_uniform_blocks) {
+      if (stage->blocks.size() > link_limits.stage_uniform_blocks) {
         linker_.error("the {} shader uses {} uniform blocks, but the limit is {}", stage_name(stage->shader.stage),
-                      stage->blocks.size(), linker_.limits.stage_uniform_blocks);
+                      stage->blocks.size(), link_limits.stage_uniform_blocks);
       }
       combined += stage->blocks.size();
     }
-    if (!linker_.failed && combined > linker_.limits.combined_uniform_blocks) {
+    if (!linker_.failed && combined > link_limits.combined_uniform_blocks) {
       linker_.error("the stages use {} uniform blocks between them, but the limit is {}", combined,
-                    linker_.limits.combined_uniform_blocks);
+                    link_limits.combined_uniform_blocks);
     }
     for (const UniformBlock& block : program_.blocks) {
       for (uint32_t i = 0; i < block.uniform_count; ++i)
@@ -80,16 +80,16 @@ class BlockAssigner {
 
   void declare(Declaration& declaration, const Variable& variable) {
     const Type* type = variable.block;
-    const LinkLimits& limits = linker_.limits;
     // The first test keeps the layout's arithmetic from overflowing.
-    if (type->components <= limits.uniform_block_bytes / 4) declaration.layout = std140_layout(type, program_.arena);
-    if (!declaration.layout || declaration.layout->size > limits.uniform_block_bytes) {
+    if (type->components <= link_limits.uniform_block_bytes / 4)
+      declaration.layout = std140_layout(type, program_.arena);
+    if (!declaration.layout || declaration.layout->size > link_limits.uniform_block_bytes) {
       return linker_.error("uniform block '{}' is larger than the limit of {} bytes", type->name,
-                           limits.uniform_block_bytes);
+                           link_limits.uniform_block_bytes);
     }
-    if (block_count(variable) > limits.combined_uniform_blocks) {
+    if (block_count(variable) > link_limits.combined_uniform_blocks) {
       return linker_.error("the array of uniform block '{}' is longer than the limit of {}", type->name,
-                           limits.combined_uniform_blocks);
+                           link_limits.combined_uniform_blocks);
     }
 
     declaration.first_block = static_cast<uint32_t>(program_.blocks.size());

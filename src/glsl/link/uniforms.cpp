@@ -117,8 +117,6 @@ class UniformAssigner {
       uniform.is_state = variable.builtin == Builtin::state;
       uniform.slot = declaration.slot + leaf.slot;
       if (uniform.is_state) return;
-      uniform.location = next_location_;
-      next_location_ += static_cast<int32_t>(uniform.element_count());
       for (uint32_t i = 0; i < uniform.element_count() * uniform.type->slots; ++i) {
         if (uniform.type->is_sampler()) declaration.sampler_slots.push_back(uniform.slot + i);
         for (unsigned row = 0; initial && row < uniform.type->rows; ++row) {
@@ -156,7 +154,6 @@ class UniformAssigner {
   Program& program_;
   std::vector<Declaration> declarations_;
   std::unordered_map<std::string_view, size_t> by_name_;
-  int32_t next_location_ = 0;
 };
 
 }  // namespace
@@ -172,7 +169,33 @@ uint32_t sampler_count(const Type* type) {
 
 void assign_uniforms(Linker& linker) {
   check_limits(linker);
-  if (!linker.failed) UniformAssigner(linker).run();
+  if (linker.failed) return;
+  UniformAssigner(linker).run();
+  if (const std::string fault = locate_uniforms(linker.program, linker.bindings.uniforms); !fault.empty()) {
+    linker.error("{}", fault);
+  }
+}
+
+std::string locate_uniforms(Program& program, const Bindings::Locations& bound) {
+  constexpr uint64_t unbound = UINT64_MAX;
+  std::vector<std::pair<uint64_t, Uniform*>> order;
+  for (Uniform& uniform : program.uniforms) {
+    if (uniform.is_state || uniform.block >= 0) continue;
+    const auto found = bound.find(uniform.name);
+    order.emplace_back(found == bound.end() ? unbound : found->second, &uniform);
+  }
+  std::ranges::sort(order);
+  uint64_t next = 0;
+  for (const auto& [wanted, uniform] : order) {
+    if (wanted < next) return fmt::format("uniform '{}' at location {} overlaps another", uniform->name, wanted);
+    const uint64_t location = wanted == unbound ? next : wanted;
+    next = location + uniform->element_count();
+    if (next > link_limits.uniform_locations) {
+      return fmt::format("uniform '{}' does not fit in the {} locations", uniform->name, link_limits.uniform_locations);
+    }
+    uniform->location = static_cast<int32_t>(location);
+  }
+  return {};
 }
 
 }  // namespace lp::glsl

@@ -10,11 +10,12 @@ namespace lp::glsl {
 namespace {
 
 struct Varying {
-  Variable* output = nullptr;
-  Variable* input = nullptr;   ///< Null if only transform feedback wants it.
+  Variable* output = nullptr;  ///< Null at the open end of a partial program.
+  Variable* input = nullptr;   ///< Likewise, or if only transform feedback wants it.
   unsigned interpolation = 0;  ///< Varyings share a register only if they agree in this.
+  const Type* type = output->type;
 
-  uint32_t components() const { return output->type->components; }
+  uint32_t components() const { return type->components; }
 };
 
 /// The members of a block match whether or not either side gives it an instance name.
@@ -33,8 +34,8 @@ unsigned interpolation_class(const Variable& input) {
          (qualifiers.interpolation == Interpolation::noperspective);
 }
 
-std::vector<Varying> live_varyings(const Shader& producer, const Shader* consumer,
-                                   std::span<Variable* const> recorded) {
+std::vector<Varying> live_varyings(const Shader& producer, const Shader* consumer, std::span<Variable* const> recorded,
+                                   bool keeps_all) {
   std::unordered_map<std::string, Variable*> inputs;
   if (consumer) {
     for (Variable* input : consumer->globals) {
@@ -48,9 +49,19 @@ std::vector<Varying> live_varyings(const Shader& producer, const Shader* consume
     if (const auto found = inputs.find(matching_name(*output)); found != inputs.end()) {
       const bool is_interpolated = consumer->stage == Stage::fragment;
       varyings.push_back({output, found->second, is_interpolated ? interpolation_class(*found->second) : 0});
-    } else if (is_recorded.contains(output)) {
+    } else if (keeps_all || is_recorded.contains(output)) {
       varyings.push_back({output});
     }
+  }
+  return varyings;
+}
+
+std::vector<Varying> open_inputs(const Shader& consumer) {
+  std::vector<Varying> varyings;
+  for (Variable* input : consumer.globals) {
+    if (!is_user_varying(*input, Mode::shader_in) || !input->read) continue;
+    const unsigned interpolation = consumer.stage == Stage::fragment ? interpolation_class(*input) : 0;
+    varyings.push_back({nullptr, input, interpolation, vertex_type(consumer.stage, *input)});
   }
   return varyings;
 }
@@ -64,20 +75,21 @@ uint64_t texture_coordinate_components(const Shader& producer) {
   return 0;
 }
 
-void check_limits(Linker& linker, const Shader& producer, const Shader* consumer, std::span<const Varying> varyings) {
+void check_limits(Linker& linker, const Shader* producer, const Shader* consumer, std::span<const Varying> varyings) {
   const Limits& limits = linker.support.limits;
-  uint64_t components = texture_coordinate_components(producer);
+  uint64_t components = producer ? texture_coordinate_components(*producer) : 0;
   for (const Varying& varying : varyings) components += varying.components();
 
-  const bool from_geometry = producer.stage == Stage::geometry;
-  int32_t limit = from_geometry ? limits.max_geometry_output_components : limits.max_vertex_output_components;
+  const bool from_geometry = producer && producer->stage == Stage::geometry;
+  int32_t limit = std::min(limits.max_varying_components,
+                           from_geometry ? limits.max_geometry_output_components : limits.max_vertex_output_components);
   if (consumer) {
     const bool to_geometry = consumer->stage == Stage::geometry;
     limit = std::min(limit, to_geometry ? limits.max_geometry_input_components : limits.max_fragment_input_components);
   }
   if (components > static_cast<uint64_t>(limit)) {
-    linker.error("the {} shader has {} components of varyings, but the limit is {}", stage_name(producer.stage),
-                 components, limit);
+    linker.error("the {} shader has {} components of varyings, but the limit is {}",
+                 stage_name((producer ? producer : consumer)->stage), components, limit);
   }
 }
 
@@ -115,9 +127,11 @@ void assign_varyings(Linker& linker, Shader* producer, Shader* consumer) {
   const bool feeds_rasterizer = !consumer || consumer->stage == Stage::fragment;
   const std::vector<Variable*> recorded =
       feeds_rasterizer ? resolve_feedback(linker, producer) : std::vector<Variable*>();
-  if (producer) {
-    std::vector<Varying> varyings = live_varyings(*producer, consumer, recorded);
-    check_limits(linker, *producer, consumer, varyings);
+  const bool partial = linker.bindings.partial;
+  if (producer || partial) {
+    std::vector<Varying> varyings =
+        producer ? live_varyings(*producer, consumer, recorded, partial && !consumer) : open_inputs(*consumer);
+    check_limits(linker, producer, consumer, varyings);
     if (linker.failed) return;
     pack(varyings);
   }

@@ -7,6 +7,7 @@
 #include "glsl/fold.h"
 #include "glsl/semantic/expressions.h"
 #include "glsl/semantic/names.h"
+#include "glsl/semantic/spelling.h"
 #include "glsl/semantic/types.h"
 #include "glsl/visit.h"
 
@@ -133,7 +134,11 @@ Expr* evaluate_member(Analyzer& an, const ast::Expr& node) {
   if (base->type->is_scalar() && !an.env.require(node.location, "a swizzle of a scalar", "420")) return an.mistake();
   if (base->type->is_scalar() || base->type->is_vector()) return swizzle(an, node, base);
   const int field = base->type->field_index(node.text);
-  if (field < 0) return an.error(node.location, "`{}` has no member `{}`", base->type->name, node.text);
+  if (field < 0) {
+    Speller speller(node.text);
+    for (const Field& other : base->type->fields) speller.consider(other.name);
+    return an.error(node.location, "`{}` has no member `{}`{}", base->type->name, node.text, speller.suggestion());
+  }
   return an.emit.member(base, field);
 }
 

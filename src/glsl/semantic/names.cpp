@@ -2,6 +2,7 @@
 
 #include "glsl/builtins/functions.h"
 #include "glsl/builtins/types.h"
+#include "glsl/semantic/spelling.h"
 
 namespace lp::glsl {
 namespace {
@@ -12,6 +13,15 @@ bool conflicts(const Symbol& symbol, Meaning meaning, Language language) {
   if (symbol.structure || (symbol.blocks.any() && meaning != Meaning::block)) return true;
   if (symbol.variable && !(apart && meaning == Meaning::function)) return true;
   return symbol.overloads && meaning != Meaning::function && !(apart && meaning == Meaning::variable);
+}
+
+std::string suggest(const Analyzer& an, std::string_view wrong) {
+  Speller speller(wrong);
+  const auto consider = [&](std::string_view name) { speller.consider(name); };
+  an.scopes.for_each_name(consider);
+  an.builtins.for_each_name(consider);
+  for_each_builtin_function(consider);
+  return speller.suggestion();
 }
 
 }  // namespace
@@ -51,7 +61,8 @@ Expr* report_unknown(Analyzer& an, Location location, std::string_view name) {
   std::string_view availability = an.builtins.availability(name);
   if (const TypeKeyword* keyword = find_type_keyword(name)) availability = keyword->availability;
   if (availability.empty()) {
-    return an.error(location, "`{}` is not {}", name, builtin_overloads(name).empty() ? "declared" : "a variable");
+    if (!builtin_overloads(name).empty()) return an.error(location, "`{}` is not a variable", name);
+    return an.error(location, "`{}` is not declared{}", name, suggest(an, name));
   }
   if (an.env.require(location, fmt::format("`{}`", name), availability))
     an.error(location, "`{}` cannot be used like this", name);

@@ -16,6 +16,12 @@ Symbol* Scopes::find(std::string_view name) const {
   return found == symbols_.end() ? nullptr : found->second;
 }
 
+void Scopes::for_each_name(FunctionRef<void(std::string_view)> visit) const {
+  for (const auto& [name, symbol] : symbols_) {
+    if (symbol) visit(name);
+  }
+}
+
 Symbol& Scopes::here(std::string_view name) {
   Symbol*& innermost = symbols_[name];
   const auto depth = static_cast<unsigned>(opened_.size());

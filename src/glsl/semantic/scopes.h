@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "glsl/ir.h"
+#include "util/function_ref.h"
 
 namespace lp::glsl {
 
@@ -35,6 +36,7 @@ class Scopes {
 
   /// The innermost meaning, or null.
   Symbol* find(std::string_view name) const;
+  void for_each_name(FunctionRef<void(std::string_view)> visit) const;
   /// The meaning in the current scope, which is empty if it is new.
   Symbol& here(std::string_view name);
 

@@ -11,9 +11,6 @@
 namespace lp::glsl {
 namespace {
 
-constexpr uint16_t desktop_versions[] = {110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460};
-constexpr uint16_t es_versions[] = {100, 300, 310, 320};
-
 /// Bytes outside ASCII become `?`, so that a log is always text.
 std::string spell(std::span<const Token> tokens, bool with_spaces) {
   std::string text;
@@ -71,6 +68,9 @@ void Preprocessor::run_directive(Location location) {
   const Token& name = line_[0];
   const Tokens rest = Tokens(line_).subspan(1);
   if (run_conditional(name, rest) || !active()) return;
+  if (on_lasting_directive && (name.text == "version" || name.text == "extension" || name.text == "pragma")) {
+    (*on_lasting_directive)(location, spell(line_, true));
+  }
   if (name.text == "define") {
     if (can_change(name, rest)) define(rest);
   } else if (name.text == "undef") {
@@ -208,30 +208,35 @@ void Preprocessor::version(Location location, Tokens rest) {
     environment_.fatal(location, "`#version` takes a number such as 330, and then perhaps a profile");
   }
   const std::string profile = spell(rest.subspan(1), false);
-  const Support& support = environment_.support;
-  Language language{.version = static_cast<uint16_t>(*number), .es = *number == 100 || profile == "es"};
   const bool named_profile = *number >= 150 && (profile == "core" || profile == "compatibility" || profile == "es");
   if (!profile.empty() && !named_profile)
     environment_.fatal(location, "version {} has no profile `{}`", *number, profile);
-  if (!language.es && std::ranges::count(es_versions, *number)) {
+  if (*number != 100 && profile != "es" && is_version(*number, true)) {
     environment_.fatal(location, "version {0} is written `#version {0} es`", *number);
   }
+  start(language_of(location, static_cast<uint16_t>(*number), profile));
+}
+
+Language Preprocessor::language_of(Location location, uint16_t number, std::string_view profile) {
+  const Support& support = environment_.support;
+  Language language{.version = number, .es = number == 100 || profile == "es"};
   const unsigned newest = language.es ? support.max_es_version : support.api == Api::es ? 0 : support.max_version;
-  const bool exists =
-      language.es ? std::ranges::count(es_versions, *number) : std::ranges::count(desktop_versions, *number);
-  if (!exists || *number > newest) environment_.fatal(location, "this context does not support {}", language.name());
+  if (!is_version(number, language.es) || number > newest) {
+    environment_.fatal(location, "this context does not support {}", language.name());
+  }
   if (profile == "compatibility" && support.api != Api::compatibility) {
     environment_.fatal(location, "this context does not support the compatibility profile");
   }
-  language.compatibility = !language.es && (*number < 140 || profile == "compatibility" ||
-                                            (*number == 140 && support.api == Api::compatibility));
-  start(language);
+  language.compatibility = !language.es && (number < 140 || profile == "compatibility" ||
+                                            (number == 140 && support.api == Api::compatibility));
+  return language;
 }
 
 void Preprocessor::start_by_default() {
   if (started_) return;
-  start(environment_.support.api == Api::es ? Language{.version = 100, .es = true, .compatibility = false}
-                                            : Language{});
+  const Support& support = environment_.support;
+  const uint16_t number = support.default_version != 0 ? support.default_version : support.api == Api::es ? 100 : 110;
+  start(language_of({}, number, is_version(number, true) ? "es" : ""));
 }
 
 void Preprocessor::start(Language language) {
@@ -252,6 +257,19 @@ void Preprocessor::start(Language language) {
   // This extension is older than the `#extension` directive.
   const Extension rectangle = Extension::ARB_texture_rectangle;
   environment_.extensions.set(rectangle, supports(extension_table[static_cast<unsigned>(rectangle)]));
+  for (const std::string_view definition : environment_.support.defines) define_from_outside(definition);
+}
+
+void Preprocessor::define_from_outside(std::string_view definition) {
+  Lexer lexer({&definition, 1}, arena_);
+  std::vector<Token> tokens;
+  for (Token token = lexer.next(); token.kind != TOKEN_NEWLINE && token.kind != TOKEN_END; token = lexer.next()) {
+    if (token.kind == TOKEN_OPEN_COMMENT || token.text.size() > max_token_length) {
+      environment_.fatal({}, "a predefined macro is malformed");
+    }
+    tokens.emplace_back(token).location = {};
+  }
+  if (can_change({.text = "define"}, tokens)) define(tokens);
 }
 
 void Preprocessor::predefine(std::string_view name, Macro::Kind kind, unsigned value) {

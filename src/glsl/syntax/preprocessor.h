@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "glsl/syntax/lexer.h"
 #include "glsl/syntax/macros.h"
+#include "util/function_ref.h"
 
 namespace lp::glsl {
 
@@ -14,6 +16,9 @@ class Preprocessor final : public MacroExpander {
  public:
   Preprocessor(std::span<const std::string_view> sources, Environment& environment, Arena& arena)
       : MacroExpander(environment, arena), lexer_(sources, arena) {}
+
+  /// Gets `#version`, `#extension` and `#pragma`, without the `#`.
+  std::optional<FunctionRef<void(Location, std::string_view)>> on_lasting_directive;
 
  private:
   using Tokens = std::span<const Token>;
@@ -36,8 +41,10 @@ class Preprocessor final : public MacroExpander {
   void expect_end(const Token& name, Tokens rest);
   bool can_change(const Token& directive, Tokens rest);
   void define(Tokens line);
+  void define_from_outside(std::string_view definition);
   bool take_parameters(Tokens& rest, std::vector<std::string_view>& names);
   void version(Location location, Tokens rest);
+  Language language_of(Location location, uint16_t number, std::string_view profile);
   void start(Language language);
   void start_by_default();
   void predefine(std::string_view name, Macro::Kind kind, unsigned value = 1);

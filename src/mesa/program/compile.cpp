@@ -1,11 +1,10 @@
 // The source of shader objects, and compiling it.
 
-#include "glsl/compile.h"
-
 #include <cstring>
 
 #include "mesa/program/objects.h"
 #include "mesa/program_api.h"
+#include "util/disk_cache.h"
 #include "util/log.h"
 #include "util/options.h"
 
@@ -38,6 +37,7 @@ constexpr glsl::Limits shader_limits{
     .min_program_texel_offset = limits::min_texel_offset,
     .max_program_texel_offset = limits::max_texel_offset,
 };
+static_assert(shader_limits == glsl::Limits{}, "the compiler's defaults must be what the driver reports");
 
 glsl::ExtensionSet language_extensions(const Context& ctx) {
   glsl::ExtensionSet extensions;
@@ -55,7 +55,6 @@ glsl::Support glsl_support(const Context& ctx) {
              : ctx.is_core() ? glsl::Api::core
                              : glsl::Api::compatibility,
       .extensions = language_extensions(ctx),
-      .limits = shader_limits,
       .strict = debug(Debug::strict),
   };
 }
@@ -83,14 +82,14 @@ void api::compile_shader(Context& ctx, GLuint shader) {
     object->info_log = "error: the shader has no source\n";
     return;
   }
-  const std::vector<std::string_view> sources(object->sources.begin(), object->sources.end());
   if (debug(Debug::glsl)) {
     log(fmt::format("{} shader {}:", glsl::stage_name(object->stage), shader));
-    for (const std::string_view source : sources) log(source);
+    for (const std::string_view source : object->sources) log(source);
   }
-  glsl::CompileResult result = glsl::compile(object->stage, sources, glsl_support(ctx));
-  object->info_log = result.log();
-  object->compiled = std::move(result.shader);
+  auto source = std::make_shared<glsl::Source>(glsl::Source{object->stage, object->sources, glsl_support(ctx)});
+  auto unit = std::make_shared<glsl::Unit>(std::move(source), DiskCache::configured());
+  object->info_log = unit->log();
+  if (unit->is_compiled()) object->compiled = std::move(unit);
   if (!object->compiled && debug(Debug::errors))
     log(fmt::format("shader {} failed to compile:\n{}", shader, object->info_log));
 }

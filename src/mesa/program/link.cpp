@@ -4,6 +4,7 @@
 #include "mesa/hooks.h"
 #include "mesa/program/state.h"
 #include "mesa/program_api.h"
+#include "util/disk_cache.h"
 #include "util/log.h"
 #include "util/options.h"
 
@@ -11,6 +12,7 @@ namespace lp::gl {
 namespace {
 
 constexpr glsl::LinkLimits link_limits{
+    .uniform_buffer_bindings = limits::uniform_buffer_bindings,
     .stage_uniform_blocks = limits::stage_uniform_blocks,
     .combined_uniform_blocks = limits::combined_uniform_blocks,
     .uniform_block_bytes = limits::uniform_block_bytes,
@@ -18,21 +20,17 @@ constexpr glsl::LinkLimits link_limits{
     .feedback_interleaved_components = limits::feedback_interleaved_components,
     .feedback_separate_components = limits::feedback_separate_components,
 };
+static_assert(link_limits == glsl::link_limits, "the linker's limits must be what the driver reports");
 
-std::shared_ptr<LinkedProgram> link_attached(Context& ctx, ProgramObject& program) {
-  std::vector<std::shared_ptr<const glsl::Shader>> owners;  // Another thread may compile the shaders again.
-  std::vector<const glsl::Shader*> shaders;
+glsl::Build link_attached(Context& ctx, const ProgramObject& program) {
+  std::vector<std::shared_ptr<const glsl::Unit>> units;
   for (const Held<ShaderObject>& shader : program.attached) {
-    shaders.push_back(owners.emplace_back(shader->compiled).get());
-    if (!shaders.back()) {
-      program.info_log = fmt::format("error: {} shader {} has not been compiled successfully\n",
-                                     glsl::stage_name(shader->stage), shader->name);
-      return nullptr;
+    if (!units.emplace_back(shader->compiled)) {
+      return {.log = fmt::format("error: {} shader {} has not been compiled successfully\n",
+                                 glsl::stage_name(shader->stage), shader->name)};
     }
   }
-  glsl::LinkResult result = glsl::link(shaders, program.bindings, glsl_support(ctx), link_limits);
-  program.info_log = std::move(result.log);
-  return result.program ? LinkedProgram::create(ctx, std::move(result.program), program.info_log) : nullptr;
+  return glsl::build(units, program.bindings, glsl_support(ctx), DiskCache::configured());
 }
 
 bool is_bindable(Context& ctx, const GLchar* name) {
@@ -47,8 +45,9 @@ void run(Context& ctx, const std::shared_ptr<LinkedProgram>& linked) {
 
 }  // namespace
 
-void install_link(Context& ctx, ProgramObject& program, std::shared_ptr<LinkedProgram> linked) {
-  program.linked = std::move(linked);
+void install_build(Context& ctx, ProgramObject& program, glsl::Build build) {
+  program.info_log = std::move(build.log);
+  program.linked = build.program ? LinkedProgram::create(ctx, std::move(build), program.info_log) : nullptr;
   program.validated = false;
   if (program.linked && ctx.programs.current.get() == &program) run(ctx, program.linked);
   if (!program.linked && debug(Debug::errors))
@@ -56,11 +55,7 @@ void install_link(Context& ctx, ProgramObject& program, std::shared_ptr<LinkedPr
 }
 
 void api::link_program(Context& ctx, GLuint program) {
-  const auto object = lookup_program(ctx, program);
-  if (!object) return;
-  if (feedback_uses_program(ctx, *object))
-    return ctx.invalid_operation("transform feedback is using program {}", program);
-  install_link(ctx, *object, link_attached(ctx, *object));
+  if (const auto object = lookup_relinkable(ctx, program)) install_build(ctx, *object, link_attached(ctx, *object));
 }
 
 void api::use_program(Context& ctx, GLuint program) {
@@ -124,15 +119,6 @@ void api::program_parameteri(Context& ctx, GLuint program, GLenum pname, GLint v
   if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT) return ctx.invalid_enum("parameter of a program", pname);
   if (value != GL_FALSE && value != GL_TRUE) return ctx.invalid_value("{} is neither GL_FALSE nor GL_TRUE", value);
   object->binary_retrievable_hint = value == GL_TRUE;
-}
-
-void api::get_program_binary(Context& ctx, GLuint program, GLsizei, GLsizei* length, GLenum*, void*) {
-  if (length) *length = 0;
-  if (lookup_linked(ctx, program)) ctx.invalid_operation("there are no formats of program binary");
-}
-
-void api::program_binary(Context& ctx, GLuint program, GLenum format, const void*, GLsizei) {
-  if (lookup_program(ctx, program)) ctx.invalid_enum("format of program binary", format);
 }
 
 }  // namespace lp::gl

@@ -4,6 +4,7 @@
 
 #include "gallium/tgsi/scan.h"
 #include "glsl/print.h"
+#include "glsl/store/binary.h"
 #include "mesa/state_tracker/lower/lower.h"
 #include "util/log.h"
 #include "util/options.h"
@@ -43,7 +44,7 @@ std::vector<StateLoad> state_loads(const glsl::LinkedStage& stage, const tgsi::S
       std::fill_n(is_read.begin() + reached.first, reached.count, true);
     }
   }
-  std::erase_if(loads, [&](const StateLoad& load) { return !is_read[load.slot]; });
+  std::erase_if(loads, [&](const StateLoad& load) { return load.slot >= is_read.size() || !is_read[load.slot]; });
   return loads;
 }
 
@@ -82,9 +83,8 @@ std::shared_ptr<const FeedbackLayout> describe_feedback(const glsl::Program& pro
 
 }  // namespace
 
-std::shared_ptr<LinkedProgram> LinkedProgram::create(Context& ctx, std::unique_ptr<glsl::Program> program,
-                                                     std::string& log) {
-  auto linked = std::make_shared<LinkedProgram>(std::move(program));
+std::shared_ptr<LinkedProgram> LinkedProgram::create(Context& ctx, glsl::Build build, std::string& log) {
+  auto linked = std::make_shared<LinkedProgram>(std::move(build));
   for (unsigned index = 0; index < glsl::stage_count; ++index) {
     const glsl::LinkedStage* stage = linked->program->stages[index].get();
     if (!stage) continue;
@@ -110,8 +110,11 @@ std::shared_ptr<LinkedProgram> LinkedProgram::create(Context& ctx, std::unique_p
   return linked;
 }
 
-LinkedProgram::LinkedProgram(std::unique_ptr<glsl::Program> linked)
-    : program(std::move(linked)), storage(program->initial_storage), feedback(describe_feedback(*program)) {
+LinkedProgram::LinkedProgram(glsl::Build build)
+    : program(std::move(build.program)),
+      recipe(std::move(build.recipe)),
+      storage(program->initial_storage),
+      feedback(describe_feedback(*program)) {
   for (const glsl::UniformBlock& block : program->blocks) block_bindings.push_back(block.binding);
   for (const glsl::Uniform& uniform : program->uniforms) {
     uniforms_by_name_[uniform.name] = &uniform;
@@ -136,6 +139,8 @@ const glsl::Uniform* LinkedProgram::find_uniform(std::string_view name) const {
   const auto found = uniforms_by_name_.find(name);
   return found == uniforms_by_name_.end() ? nullptr : found->second;
 }
+
+std::string LinkedProgram::binary() const { return glsl::write_binary(recipe, *program); }
 
 void LinkedProgram::update_samplers() {
   std::array<const SamplerUse*, limits::combined_texture_units> users{};

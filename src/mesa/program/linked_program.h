@@ -7,13 +7,13 @@
 #include <unordered_map>
 #include <vector>
 
-#include "glsl/link/program.h"
+#include "glsl/store/build.h"
 #include "mesa/context/context.h"
 #include "mesa/state_tracker/pipeline.h"
 
 namespace lp::gl {
 
-/// All that glUniform needs to know about a location.
+/// All that glUniform needs to know about a location. One that no uniform has is of no rows.
 struct UniformLocation {
   uint32_t slot = 0;
   uint32_t elements = 0;  ///< From this one to the end of its array.
@@ -28,16 +28,18 @@ struct UniformLocation {
 class LinkedProgram {
  public:
   /// Null if a stage is too large for the driver; `log` then says so.
-  static std::shared_ptr<LinkedProgram> create(Context& ctx, std::unique_ptr<glsl::Program> program, std::string& log);
+  static std::shared_ptr<LinkedProgram> create(Context& ctx, glsl::Build build, std::string& log);
 
-  explicit LinkedProgram(std::unique_ptr<glsl::Program> linked);
+  explicit LinkedProgram(glsl::Build build);
 
   /// Null unless `name` is exactly that of a uniform, without the subscript of its own array.
   const glsl::Uniform* find_uniform(std::string_view name) const;
   /// To be called when the value of a sampler has changed.
   void update_samplers();
+  std::string binary() const;
 
   const std::unique_ptr<const glsl::Program> program;
+  const glsl::Recipe recipe;
   std::vector<pipe::Bits4> storage;  ///< Of the default block. The stages borrow their constants from it.
   std::vector<UniformLocation> locations;
   std::vector<uint32_t> block_bindings;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "mesa/feedback/feedback.h"
 #include "mesa/hooks.h"
 #include "mesa/program_api.h"
 
@@ -64,6 +65,14 @@ std::shared_ptr<LinkedProgram> lookup_linked(Context& ctx, GLuint name) {
   const auto program = lookup_program(ctx, name);
   if (program && !program->linked) return ctx.fail(GL_INVALID_OPERATION, "program {} is not linked", name);
   return program ? program->linked : nullptr;
+}
+
+std::shared_ptr<ProgramObject> lookup_relinkable(Context& ctx, GLuint name) {
+  auto program = lookup_program(ctx, name);
+  if (program && feedback_uses_program(ctx, *program)) {
+    return ctx.fail(GL_INVALID_OPERATION, "transform feedback is using program {}", name);
+  }
+  return program;
 }
 
 std::shared_ptr<Object> find_shader_or_program(Context& ctx, GLenum kind, GLuint name) {

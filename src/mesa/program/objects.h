@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "glsl/link/link.h"
+#include "glsl/store/build.h"
 #include "mesa/context/context.h"
 
 namespace lp::gl {
@@ -67,7 +67,7 @@ struct ShaderObject : ShaderOrProgram {
   const GLenum type;
   const glsl::Stage stage;
   std::vector<std::string> sources;
-  std::shared_ptr<const glsl::Shader> compiled;  ///< Null unless the last compile succeeded.
+  std::shared_ptr<const glsl::Unit> compiled;  ///< Null unless the last compile succeeded.
 };
 
 struct ProgramObject : ShaderOrProgram {
@@ -85,11 +85,12 @@ std::shared_ptr<ShaderOrProgram> lookup_object(Context& ctx, GLuint name);
 std::shared_ptr<ShaderObject> lookup_shader(Context& ctx, GLuint name);
 std::shared_ptr<ProgramObject> lookup_program(Context& ctx, GLuint name);
 std::shared_ptr<LinkedProgram> lookup_linked(Context& ctx, GLuint name);
+std::shared_ptr<ProgramObject> lookup_relinkable(Context& ctx, GLuint name);
 
 /// What the compiler and linker may accept in this context.
 glsl::Support glsl_support(const Context& ctx);
 
-/// Gives a program the result of a link, which is null if that failed, and runs it if the program is in use.
-void install_link(Context& ctx, ProgramObject& program, std::shared_ptr<LinkedProgram> linked);
+/// Gives a program the result of a link, even one that failed, and runs it if the program is in use.
+void install_build(Context& ctx, ProgramObject& program, glsl::Build build);
 
 }  // namespace lp::gl

@@ -73,17 +73,20 @@ void get_program(Context& ctx, const ProgramObject* program, GLenum pname, Resul
     case GL_ACTIVE_UNIFORMS: return out.put(linked.uniforms.size());
     case GL_ACTIVE_UNIFORM_MAX_LENGTH: return out.put(longest_name(linked.uniforms, reported_name));
     case GL_ACTIVE_UNIFORM_BLOCKS: return out.put(linked.blocks.size());
-    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH: return out.put(longest_name(linked.blocks, &glsl::UniformBlock::name));
+    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH:
+      return out.put(longest_name(linked.blocks, &glsl::UniformBlock::name));
     case GL_TRANSFORM_FEEDBACK_VARYINGS: return out.put(linked.feedback.size());
     case GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH:
       return out.put(longest_name(linked.feedback, &glsl::FeedbackVarying::name));
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
-      return out.put(program->bindings.separate_feedback ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS);
+      return out.put((program->linked ? program->linked->recipe.bindings : program->bindings).separate_feedback
+                         ? GL_SEPARATE_ATTRIBS
+                         : GL_INTERLEAVED_ATTRIBS);
     case GL_GEOMETRY_VERTICES_OUT:
     case GL_GEOMETRY_INPUT_TYPE:
     case GL_GEOMETRY_OUTPUT_TYPE: return get_geometry_layout(ctx, linked, pname, out);
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: return out.put(program->binary_retrievable_hint);
-    case GL_PROGRAM_BINARY_LENGTH: return out.put(0);
+    case GL_PROGRAM_BINARY_LENGTH: return out.put(program->linked ? program->linked->binary().size() : 0);
     default: return ctx.invalid_enum("parameter of a program", pname);
   }
 }
@@ -119,7 +122,8 @@ void api::get_shader_precision_format(Context& ctx, GLenum shader_type, GLenum p
   if (shader_type != GL_VERTEX_SHADER && shader_type != GL_FRAGMENT_SHADER) {
     return ctx.invalid_enum("type of shader", shader_type);
   }
-  if (precision_type < GL_LOW_FLOAT || precision_type > GL_HIGH_INT) return ctx.invalid_enum("precision", precision_type);
+  if (precision_type < GL_LOW_FLOAT || precision_type > GL_HIGH_INT)
+    return ctx.invalid_enum("precision", precision_type);
   const bool is_float = precision_type <= GL_HIGH_FLOAT;
   range[0] = is_float ? 127 : 31;
   range[1] = is_float ? 127 : 30;

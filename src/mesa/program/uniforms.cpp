@@ -106,7 +106,8 @@ void set_uniform_matrix(Context& ctx, GLint location, GLsizei count, UniformShap
 void get_uniform(Context& ctx, GLuint program, GLint location, Results& out) {
   const auto linked = lookup_linked(ctx, program);
   if (!linked) return;
-  if (static_cast<GLuint>(location) >= linked->locations.size()) {
+  if (static_cast<GLuint>(location) >= linked->locations.size() ||
+      linked->locations[static_cast<GLuint>(location)].rows == 0) {
     return ctx.invalid_operation("program {} has no uniform at location {}", program, location);
   }
   const UniformLocation& source = linked->locations[static_cast<GLuint>(location)];

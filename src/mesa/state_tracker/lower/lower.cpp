@@ -74,6 +74,7 @@ class Lowering {
       : shader_(shader), writes_(shader), b_(stage_of(shader.stage)), places_(b_), expressions_(b_, places_) {}
 
   tgsi::Shader run(LowerOptions options) {
+    origins_ = options.origins;
     b_.properties() = properties_of(shader_);
     for (const Variable* global : shader_.globals) declare_global(*global);
     Frame outside;
@@ -126,7 +127,9 @@ class Lowering {
     }
     const tgsi::Dst returned = new_flag();
     Frame frame{result, returned, returned};
+    const glsl::Function* caller = std::exchange(function_, &function);
     block(function.body, frame);
+    function_ = caller;
   }
 
   void pass(const Variable* parameter, const glsl::Expr& argument) {
@@ -221,13 +224,22 @@ class Lowering {
     return false;
   }
 
+  uint32_t origin_of(const Statement& statement) {
+    if (!origins_ || statement.location.line == 0) return 0;
+    origins_->push_back({function_, statement.location});
+    return uint32_t(origins_->size());
+  }
+
   bool block(const glsl::Block& block, Frame& frame) {
     if (++depth_ > max_nesting) throw TooLarge{"calls, loops and branches nested more than 512 deep"};
     bool skips = false;
     bool guarded = false;
     for (const Statement& next : block) {
       if (skips && !std::exchange(guarded, true)) b_.emit(Op::begin_if, b_.op(Op::bit_not, frame.skipping.src()).x());
-      if (!statement(next, frame)) continue;
+      const uint32_t outer = b_.set_origin(origin_of(next));
+      const bool may_skip = statement(next, frame);
+      b_.set_origin(outer);
+      if (!may_skip) continue;
       skips = true;
       if (std::exchange(guarded, false)) b_.emit(Op::end_if);
     }
@@ -241,6 +253,8 @@ class Lowering {
   tgsi::Builder b_;
   Places places_;
   Expressions expressions_;
+  std::vector<Origin>* origins_ = nullptr;
+  const glsl::Function* function_ = nullptr;
   unsigned depth_ = 0;
   unsigned statement_count_ = 0;
 };

@@ -2,14 +2,22 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "gallium/tgsi/shader.h"
 #include "glsl/link/program.h"
 
 namespace lp::gl {
 
+/// The statement that instructions came from.
+struct Origin {
+  const glsl::Function* function = nullptr;  ///< Null for the initialiser of a global.
+  glsl::Location location;
+};
+
 struct LowerOptions {
   bool edge_flags = false;  ///< A vertex shader also passes the edge flag on, as compatibility contexts need.
+  std::vector<Origin>* origins = nullptr;  ///< For listings: gets what each Instruction::origin means, from 1 on.
 };
 
 /// Gives nothing, and the cause in `error`, if the shader is too large once its calls are inlined.

@@ -1,0 +1,66 @@
+#include "glsl/store/binary.h"
+
+#include "glsl/store/serialize.h"
+
+namespace lp::glsl {
+namespace {
+
+constexpr std::string_view magic = "lanepipe";
+
+/// Another release might choose other locations, so those that this one chose become bindings.
+Recipe with_locations_of(const Program& program, Recipe recipe) {
+  const auto pin = [](const auto& resources, Bindings::Locations& locations) {
+    for (const Resource& resource : resources) {
+      if (resource.location >= 0) locations[resource.name] = static_cast<uint32_t>(resource.location);
+    }
+  };
+  pin(program.attributes, recipe.bindings.attributes);
+  pin(program.uniforms, recipe.bindings.uniforms);
+  for (const FragmentOutput& output : program.outputs) {
+    recipe.bindings.outputs[output.name] = {static_cast<uint32_t>(output.location), output.index > 0};
+  }
+  return recipe;
+}
+
+Build rebuild(Recipe recipe, const DiskCache* cache) {
+  std::vector<std::shared_ptr<const Unit>> units;
+  for (const auto& source : recipe.sources) {
+    if (!units.emplace_back(std::make_shared<Unit>(source, cache))->is_compiled()) return {.log = units.back()->log()};
+  }
+  return build(units, std::move(recipe.bindings), std::move(recipe.support), cache);
+}
+
+Build refuse(const std::string& reason) {
+  return {.log = "error: the program binary cannot be loaded: " + reason + "\n"};
+}
+
+}  // namespace
+
+std::string write_binary(const Recipe& recipe, const Program& program) {
+  ByteWriter out;
+  out.raw(magic);
+  out.number(binary_version);
+  out.word(compiler_id);
+  write_recipe(out, with_locations_of(program, recipe));
+  out.raw(serialize(program));
+  out.seal();
+  return out.take();
+}
+
+Build read_binary(std::string_view bytes, const DiskCache* cache) try {
+  require(bytes.starts_with(magic), "it is not one of lanepipe's");
+  ByteReader in(bytes);
+  in.unseal();
+  in.raw(magic.size());
+  require(in.number() == binary_version, "it is from a later release");
+  const bool is_own = in.word() == compiler_id;
+  Recipe recipe = read_recipe(in);
+  if (!is_own) return rebuild(std::move(recipe), cache);
+  std::string fault;
+  std::unique_ptr<Program> program = deserialize(in.rest(), fault);
+  return program ? Build{.program = std::move(program), .recipe = std::move(recipe)} : refuse(fault);
+} catch (const Malformed& fault) {
+  return refuse(fault.reason);
+}
+
+}  // namespace lp::glsl

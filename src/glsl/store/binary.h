@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "glsl/store/build.h"
+
+/// Program binaries, as docs/program-binaries.md describes them.
+namespace lp::glsl {
+
+/// The GLenum that names them: "LP".
+inline constexpr uint32_t binary_format = 0x4C50;
+inline constexpr unsigned binary_version = 1;
+
+std::string write_binary(const Recipe& recipe, const Program& program);
+
+/// Takes any bytes. What another build of the compiler wrote is compiled again from its sources.
+Build read_binary(std::string_view bytes, const DiskCache* cache = nullptr);
+
+}  // namespace lp::glsl

@@ -1,0 +1,52 @@
+#pragma once
+
+// From source to linked program. The driver, the public compiler and program binaries all come this way.
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+
+#include "glsl/compile.h"
+#include "glsl/store/recipe.h"
+
+namespace lp {
+class DiskCache;
+}
+
+namespace lp::glsl {
+
+/// A shader and the outcome of compiling it. If the cache knows that outcome, the work waits until a link needs it.
+/// Any number of threads may use one.
+class Unit {
+ public:
+  explicit Unit(std::shared_ptr<const Source> text, const DiskCache* cache = nullptr);
+
+  bool is_compiled() const { return is_compiled_; }
+  const std::string& log() const { return log_; }
+  const CompileResult& result() const;
+
+  const std::shared_ptr<const Source> source;
+
+ private:
+  bool is_compiled_ = false;
+  std::string log_;
+  mutable std::once_flag once_;
+  mutable CompileResult result_;
+};
+
+using Units = std::span<const std::shared_ptr<const Unit>>;
+
+struct Build {
+  std::unique_ptr<Program> program;  ///< Null if there was an error.
+  std::string log;
+  Recipe recipe;
+};
+
+/// Links units that have all compiled, unless the cache has the program.
+Build build(Units units, Bindings bindings, Support support, const DiskCache* cache = nullptr);
+
+/// Below this much source, the cache saves less than its files cost. docs/program-binaries.md has the measurement.
+inline constexpr size_t min_cached_bytes = 4096;
+
+}  // namespace lp::glsl
