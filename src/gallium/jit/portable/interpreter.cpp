@@ -131,8 +131,9 @@ class Execution {
   void perform(const Instr& instr, Lanes& result) {
     const auto [a, b, c, d] = instr.args;
     const unsigned size = access_size(instr, function_[b].type);
+    const uint64_t address = values_[a][0] + instr.imm;
     const auto write = [&](int64_t offset, const uint64_t& bits) {
-      std::memcpy(reinterpret_cast<void*>(values_[a][0] + instr.imm + offset), &bits, size);
+      std::memcpy(reinterpret_cast<void*>(address + offset), &bits, size);
     };
     switch (instr.op) {
       case Op::store: write(0, values_[b][0]); break;
