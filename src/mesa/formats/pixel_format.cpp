@@ -199,6 +199,7 @@ std::optional<PixelFormat> pixel_format(Context& ctx, GLenum format, GLenum type
 }
 
 const InternalFormat* es_effective_format(const InternalFormat& internal, GLenum format, GLenum type) {
+  if (internal.is_compressed()) return &internal;  // The extensions that allow encoding list no pixels for it.
   if (type == GL_HALF_FLOAT_OES) type = GL_HALF_FLOAT;
   if (!internal.sized && (internal.name != format || type == GL_BYTE)) return nullptr;
   for (const EsRow& row : es_rows) {

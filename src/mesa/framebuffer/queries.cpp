@@ -97,10 +97,6 @@ std::optional<GLuint> attachment_value(const Context& ctx, const Queried& querie
   return value || queried.kind != GL_TEXTURE ? value : texture_value(ctx, *attachment, pname);
 }
 
-const format::Description& color_layout(const FramebufferImages& images) {
-  return format::describe(images.color_format ? images.color_format->layout : Format::none);
-}
-
 }  // namespace
 
 void api::get_framebuffer_attachment_parameteriv(Context& ctx, GLenum target, GLenum name, GLenum pname,
@@ -129,7 +125,7 @@ void api::get_multisamplefv(Context& ctx, GLenum pname, GLuint index, GLfloat* p
 GLint draw_framebuffer_value(Context& ctx, GLenum name) {
   const Framebuffer& framebuffer = *ctx.framebuffers.draw;
   const FramebufferImages& images = framebuffer_images(ctx, *ctx.framebuffers.draw);
-  const format::Description& color = color_layout(images);
+  const format::Description& color = format::describe(images.color_format ? images.color_format->layout : Format::none);
   switch (name) {
     case GL_RED_BITS:
     case GL_GREEN_BITS:
@@ -148,7 +144,8 @@ GLint draw_framebuffer_value(Context& ctx, GLenum name) {
 }
 
 std::array<bool, 4> signed_components(Context& ctx) {
-  const format::Description& color = color_layout(framebuffer_images(ctx, *ctx.framebuffers.draw));
+  const FramebufferImage& first = framebuffer_images(ctx, *ctx.framebuffers.draw).draw[0];
+  const format::Description& color = format::describe(first.surface.format);
   std::array<bool, 4> result{};
   for (unsigned i = 0; i < 4; ++i) {
     const ChannelType type = color.component(i).type;
