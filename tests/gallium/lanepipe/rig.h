@@ -1,7 +1,5 @@
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <memory>
 #include <random>
 #include <span>
@@ -14,8 +12,8 @@
 namespace lp::driver {
 
 /// Drives the pipe interface: a colour and a depth-stencil target, and shaders that pass a position and a colour on.
-class Rig : public testing::Test {
- protected:
+class Rig {
+ public:
   struct Vertex {
     pipe::Vec4 position;
     pipe::Vec4 color{1, 1, 1, 1};
@@ -28,7 +26,9 @@ class Rig : public testing::Test {
   static constexpr pipe::Rect whole{0, 0, width, height};
 
   Rig();
-  ~Rig() override { options().debug = saved_flags_; }
+  Rig(const Rig&) = delete;
+  Rig& operator=(const Rig&) = delete;
+  ~Rig() { options().debug = saved_flags_; }
 
   static pipe::Surface make_surface(pipe::Format format, uint8_t samples = 1);
   static Vertex at(float x, float y, float depth = 0.5F, pipe::Vec4 color = {1, 1, 1, 1}, float w = 1);

@@ -1,3 +1,5 @@
+#include <gtest/gtest.h>
+
 #include <bit>
 #include <thread>
 
@@ -9,7 +11,7 @@ namespace {
 
 using pipe::Format;
 
-class Ordering : public Rig {
+class Ordering : public Rig, public testing::Test {
  protected:
   /// Makes draws add their colour to the texel of `source` that lies opposite their pixel.
   void sample(const pipe::Surface& source) {

@@ -1,3 +1,5 @@
+#include <gtest/gtest.h>
+
 #include <cmath>
 
 #include "gallium/lanepipe/rig.h"
@@ -7,7 +9,7 @@ namespace {
 
 using pipe::Topology;
 
-class Geometry : public Rig {
+class Geometry : public Rig, public testing::Test {
  protected:
   /// Draws a bumpy mesh that sticks far out of the window, as strips.
   void draw_mesh() {

@@ -1,3 +1,5 @@
+#include <gtest/gtest.h>
+
 #include <cmath>
 
 #include "gallium/lanepipe/raster/samples.h"
@@ -25,7 +27,7 @@ bool covers(Corners corners, int64_t x, int64_t y) {
   return true;
 }
 
-class Raster : public Rig {
+class Raster : public Rig, public testing::Test {
  protected:
   void expect_exact_coverage(uint8_t samples, float size, float grid, int count) {
     set_targets(Format::r32_float, samples);
