@@ -23,4 +23,6 @@ driver_sources = files(
 driver_needs = [texel_dep, shader_dep]
 driver_dep = declare_dependency(
   dependencies: driver_needs,
-  link_with: static_library('driver', driver_sources, dependencies: driver_needs, implicit_include_directories: false))
+  link_with: static_library('driver', driver_sources, dependencies: driver_needs,
+    cpp_args: cpp.get_supported_arguments('-fvect-cost-model=cheap'), # Or GCC's -O2 leaves loops over indices scalar.
+    implicit_include_directories: false))

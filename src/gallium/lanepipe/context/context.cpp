@@ -34,6 +34,12 @@ std::optional<DrawStage> draw_stage(pipe::Stage stage) {
 
 class Context final : public pipe::Context {
  public:
+  /// A program with no window has no frames, and gets its totals here.
+  ~Context() override {
+    queue_.finish();
+    if (counting) report_counters();
+  }
+
   void set_shader(pipe::Stage which, const std::shared_ptr<pipe::Shader>& shader) override {
     const std::optional<DrawStage> stage = draw_stage(which);
     if (!stage || bound_.shader(*stage) == shader.get()) return;

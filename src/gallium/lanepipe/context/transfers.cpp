@@ -103,7 +103,8 @@ void clear_depth_stencil(Queue& queue, const pipe::Surface& surface, const Rect&
   }
   if (stencil_mask != 0) {
     format::pack_stencil(layout, value.data(), {&stencil, 1});
-    add_to_mask(layout.stencil(), stencil_mask);
+    // With the padding beside it, the stencil's word need not be read.
+    add_to_mask(layout.stencil(), stencil_mask == 0xff && layout.bytes == 8 ? ~0U : stencil_mask);
   }
   const bool is_whole = depth.has_value() == layout.has_depth() && stencil_mask == (layout.has_stencil() ? 0xff : 0);
   clear(queue, surface, area, value, is_whole ? all_bits : mask);

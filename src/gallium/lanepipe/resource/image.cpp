@@ -9,18 +9,23 @@ namespace {
 
 using State = ClearFlags::State;
 
-/// Fills blocks that lie side by side.
-void fill_blocks(std::byte* blocks, size_t count, unsigned texel_bytes, const Texel& value) {
-  static_assert(sizeof(wchar_t) == sizeof(uint32_t));  // wmemset is the C library's fastest way to repeat a word.
-  auto* words = reinterpret_cast<wchar_t*>(blocks);
-  if (texel_bytes <= 4) {
-    const uint32_t repeat = texel_bytes == 1 ? 0x01010101 : texel_bytes == 2 ? 0x00010001 : 1;
-    std::wmemset(words, static_cast<wchar_t>(value[0] * repeat), count * block_texels * texel_bytes / 4);
+/// Sets some bits of every texel of blocks that lie side by side.
+void fill_blocks(std::byte* blocks, size_t count, unsigned texel_bytes, const Texel& value, const Texel& mask) {
+  using Words = uint32_t __attribute__((vector_size(16)));
+  const uint32_t repeat = texel_bytes == 1 ? 0x01010101 : texel_bytes == 2 ? 0x00010001 : 1;
+  const uint32_t texel_bits = ~0U / repeat;
+  const size_t block_bytes = size_t{block_texels} * texel_bytes;
+  if (texel_bytes <= 4 && mask == all_bits) {
+    static_assert(sizeof(wchar_t) == sizeof(uint32_t));  // wmemset is the C library's fastest way to repeat a word.
+    std::wmemset(reinterpret_cast<wchar_t*>(blocks), static_cast<wchar_t>(value[0] * repeat), count * block_bytes / 4);
     return;
   }
-  for (size_t block = 0; block < count; ++block) {
-    for (unsigned word = 0; word < texel_bytes / 4; ++word) {
-      words = std::fill_n(words, block_texels, static_cast<wchar_t>(value[word]));
+  for (size_t word = 0; word * 4 < texel_bytes; ++word) {
+    const uint32_t changed = (mask[word] & texel_bits) * repeat;
+    const uint32_t bits = value[word] * repeat & changed;
+    for (size_t block = 0; block < count && changed != 0; ++block) {
+      const std::span lanes(reinterpret_cast<Words*>(blocks + block * block_bytes + 64 * word), std::min(texel_bytes, 4U));
+      for (Words& some : lanes) some = changed == ~0U ? Words{} + bits : (some & ~changed) | bits;
     }
   }
 }
@@ -29,14 +34,11 @@ void fill_blocks(std::byte* blocks, size_t count, unsigned texel_bytes, const Te
 template <typename Word>
 void merge_block(std::byte* block, const Rect& lanes, uint32_t value, uint32_t mask) {
   auto* words = reinterpret_cast<Word*>(block);
-  const auto merge = [&](int32_t lane) { words[lane] = static_cast<Word>((words[lane] & ~mask) | (value & mask)); };
-  constexpr int32_t size = block_size;
-  if (lanes == Rect{0, 0, size, size}) {
-    for (int32_t lane = 0; lane < size * size; ++lane) merge(lane);
-    return;
-  }
   for (int32_t y = lanes.y0; y < lanes.y1; ++y) {
-    for (int32_t x = lanes.x0; x < lanes.x1; ++x) merge(y * size + x);
+    for (int32_t x = lanes.x0; x < lanes.x1; ++x) {
+      Word& word = words[y * block_size + x];
+      word = static_cast<Word>((word & ~mask) | (value & mask));
+    }
   }
 }
 
@@ -97,9 +99,9 @@ void Image::fill(const Rect& area, const Texel& value, const Texel& mask) const 
       for (int32_t x = padded.x0 & -size; x < padded.x1;) {
         const Rect lanes = Rect{padded.x0 - x, padded.y0 - y, padded.x1 - x, padded.y1 - y} & Rect{0, 0, size, size};
         std::byte* const block = texel(x, y, sample);
-        if (mask == all_bits && lanes == Rect{0, 0, size, size}) {
+        if (lanes == Rect{0, 0, size, size}) {
           const int32_t count = (padded.x1 - x) / size;
-          fill_blocks(block, count, texel_bytes, value);
+          fill_blocks(block, count, texel_bytes, value, mask);
           x += count * size;
           continue;
         }
