@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <cwchar>
+#include <span>
 
 namespace lp::driver {
 namespace {
@@ -24,7 +25,8 @@ void fill_blocks(std::byte* blocks, size_t count, unsigned texel_bytes, const Te
     const uint32_t changed = (mask[word] & texel_bits) * repeat;
     const uint32_t bits = value[word] * repeat & changed;
     for (size_t block = 0; block < count && changed != 0; ++block) {
-      const std::span lanes(reinterpret_cast<Words*>(blocks + block * block_bytes + 64 * word), std::min(texel_bytes, 4U));
+      const std::span lanes(reinterpret_cast<Words*>(blocks + block * block_bytes + 64 * word),
+                            std::min(texel_bytes, 4U));
       for (Words& some : lanes) some = changed == ~0U ? Words{} + bits : (some & ~changed) | bits;
     }
   }
