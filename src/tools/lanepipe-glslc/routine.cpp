@@ -29,7 +29,7 @@ driver::SamplerKey typical_key(const tgsi::Sampler& declared) {
           .mip_filter = has_levels ? pipe::MipFilter::linear : pipe::MipFilter::none,
           .shadow = declared.shadow,
           .compare = declared.shadow ? pipe::Compare::less_equal : pipe::Compare::never,
-          .fast_paths = true};
+          .shortcuts = true};
 }
 
 /// The routine takes input vectors, output vectors, an array of constant buffers, and an array of descriptors.
