@@ -1,10 +1,9 @@
 #include "gallium/lanepipe/resource/rows.h"
 
 #include <cstring>
-#include <span>
-#include <type_traits>
 
 #include "gallium/format/pack.h"
+#include "gallium/lanepipe/resource/convert.h"
 #include "gallium/lanepipe/statistics.h"
 #include "util/per_thread.h"
 
@@ -21,8 +20,7 @@ constexpr size_t strip_texels = size_t{tile_size} * block_size;
 struct Buffers {
   alignas(64) std::array<std::byte, strip_texels * widest_texel> blocks;
   alignas(64) std::array<std::byte, strip_texels * widest_texel> rows;
-  std::array<format::FloatColor, strip_texels> colors;
-  std::array<format::FloatColor, strip_texels> sums;
+  alignas(64) std::array<std::byte, strip_texels * widest_texel> converted;
   alignas(64) std::array<std::byte, size_t{tile_size} * tile_size * widest_texel> tile;
 };
 
@@ -99,26 +97,6 @@ void average_bytes(const Image& image, const std::byte* first, size_t size, std:
   }
 }
 
-/// Averages the samples of a strip of any colour format, as linear floats.
-void average_floats(const Image& image, std::byte* first, size_t blocks, Buffers& buffers) {
-  const format::Description& layout = format::describe(image.format);
-  const std::span colors = std::span(buffers.colors).first(blocks * block_texels);
-  const std::span sums = std::span(buffers.sums).first(colors.size());
-  const auto stride = static_cast<ptrdiff_t>(blocks * block_size * image.texel_bytes);
-  const float weight = 1.0F / static_cast<float>(image.samples);
-  std::ranges::fill(sums, format::FloatColor{});
-  for (unsigned sample = 0; sample < image.samples; ++sample) {
-    move_strip<Direction::to_rows>(image.texel_bytes, first + sample * image.sample_pitch, blocks, buffers.rows.data(),
-                                   stride);
-    format::unpack_float(layout, buffers.rows.data(), colors);
-    for (size_t index = 0; index < colors.size(); ++index) {
-      for (size_t channel = 0; channel < 4; ++channel) sums[index][channel] += colors[index][channel] * weight;
-    }
-  }
-  format::pack_float(layout, buffers.rows.data(), sums);
-  move_strip<Direction::to_blocks>(image.texel_bytes, buffers.blocks.data(), blocks, buffers.rows.data(), stride);
-}
-
 /// The blocks of a strip, in the image or resolved into `buffers`.
 std::byte* blocks_to_read(const Image& image, const Strip& strip, int sample, Buffers& buffers) {
   std::byte* const first = image.texel(strip.whole.x0, strip.whole.y0, std::max(sample, 0));
@@ -128,9 +106,14 @@ std::byte* blocks_to_read(const Image& image, const Strip& strip, int sample, Bu
   if (is_plain_bytes(layout)) {
     average_bytes(image, first, strip.blocks() * image.block_bytes(), buffers.blocks.data());
   } else {
-    average_floats(image, first, strip.blocks(), buffers);
+    average_blocks(image, buffers.blocks.data(), first, strip.blocks());
   }
   return buffers.blocks.data();
+}
+
+/// Generated code pays from about this size on.
+bool converts_quickly(Format to, Format from, const Rect& area) {
+  return int64_t{area.width()} * area.height() >= int64_t{tile_size} * tile_size && converts_blocks(to, from);
 }
 
 /// Whether a conversion leaves some of the destination as it was.
@@ -153,7 +136,7 @@ void read_clear(const Image& image, const Texel& value, const Rect& part, std::b
   }
 }
 
-/// Copies or resolves whole blocks of one format, without going through rows.
+/// Copies, resolves or converts whole blocks, without going through rows.
 void copy_blocks(const Image& to, TileIndex tile, const Rect& part, const Image& from) {
   to.open(tile, part);
   Buffers& buffers = per_thread<Buffers>();
@@ -161,7 +144,9 @@ void copy_blocks(const Image& to, TileIndex tile, const Rect& part, const Image&
     for_each_strip(part, [&](const Strip& strip) {
       const std::byte* blocks =
           blocks_to_read(from, strip, to.samples == from.samples ? sample : every_sample, buffers);
-      std::memmove(to.texel(strip.whole.x0, strip.whole.y0, sample), blocks, strip.blocks() * to.block_bytes());
+      std::byte* const out = to.texel(strip.whole.x0, strip.whole.y0, sample);
+      if (to.format != from.format) return convert_blocks(to.format, out, from.format, blocks, strip.blocks());
+      std::memmove(out, blocks, strip.blocks() * to.block_bytes());
     });
   }
 }
@@ -191,18 +176,22 @@ void read_tile(const Image& image, TileIndex tile, const Rect& area, const pipe:
   if (const Texel* value = image.clear_value(tile)) {
     return read_clear(image, *value, part, host_texel(rows, area, part.x0, part.y0), rows, buffers);
   }
-  const ptrdiff_t bytes = image.texel_bytes;
+  const bool converts = converts_quickly(rows.format, image.format, area);
+  const Format format = converts ? rows.format : image.format;
+  const ptrdiff_t bytes = format::describe(format).bytes;
   for_each_strip(part, [&](const Strip& strip) {
-    std::byte* const blocks = blocks_to_read(image, strip, sample, buffers);
+    std::byte* blocks = blocks_to_read(image, strip, sample, buffers);
+    if (converts) convert_blocks(format, buffers.converted.data(), image.format, blocks, strip.blocks());
+    if (converts) blocks = buffers.converted.data();
     std::byte* out = host_texel(rows, area, strip.used.x0, strip.used.y0);
-    if (strip.used == strip.whole && rows.format == image.format) {
+    if (strip.used == strip.whole && rows.format == format) {
       return move_strip<Direction::to_rows>(bytes, blocks, strip.blocks(), out, rows.stride);
     }
     const ptrdiff_t stride = strip.whole.width() * bytes;
     move_strip<Direction::to_rows>(bytes, blocks, strip.blocks(), buffers.rows.data(), stride);
     for (int32_t y = strip.used.y0; y < strip.used.y1; ++y, out += rows.stride) {
       const std::byte* in = &buffers.rows[(y - strip.whole.y0) * stride + (strip.used.x0 - strip.whole.x0) * bytes];
-      format::convert_row(rows.format, out, image.format, in, strip.used.width());
+      format::convert_row(rows.format, out, format, in, strip.used.width());
     }
   });
 }
@@ -215,11 +204,17 @@ void write_tile(const Image& image, TileIndex tile, const Rect& area, const pipe
   image.open(tile, merges ? Rect{} : area);
   Buffers& buffers = per_thread<Buffers>();
   const ptrdiff_t bytes = image.texel_bytes;
+  const bool converts = converts_quickly(image.format, rows.format, area);
   const auto write_strip = [&](const Strip& strip, unsigned plane) {
     std::byte* const blocks = image.texel(strip.whole.x0, strip.whole.y0, plane);
     const std::byte* in = host_texel(rows, area, strip.used.x0, strip.used.y0);
     if (strip.used == strip.whole && rows.format == image.format) {
       return move_strip<Direction::to_blocks>(bytes, blocks, strip.blocks(), const_cast<std::byte*>(in), rows.stride);
+    }
+    if (strip.used == strip.whole && converts) {
+      move_strip<Direction::to_blocks>(format::describe(rows.format).bytes, buffers.converted.data(), strip.blocks(),
+                                       const_cast<std::byte*>(in), rows.stride);
+      return convert_blocks(image.format, blocks, rows.format, buffers.converted.data(), strip.blocks());
     }
     const ptrdiff_t stride = strip.whole.width() * bytes;
     if (merges || strip.used != strip.whole) {
@@ -242,9 +237,11 @@ void copy_to_tile(const Image& to, TileIndex tile, const Rect& area, const Image
   if (part.empty()) return;
   const Rect source{part.x0 + dx, part.y0 + dy, part.x1 + dx, part.y1 + dy};
   const Format format = carrier(from.format, aspects);
-  if (dx == 0 && dy == 0 && format == from.format && format == to.format && is_whole_blocks(part, to)) {
+  if (dx == 0 && dy == 0 && format == from.format && is_whole_blocks(part, to)) {
     const Texel* value = from.clear_value(tile);
-    return value ? to.clear(tile, part, *value, all_bits) : copy_blocks(to, tile, part, from);
+    if (value && format == to.format) return to.clear(tile, part, *value, all_bits);
+    if (!value && (format == to.format || converts_quickly(to.format, format, area)))
+      return copy_blocks(to, tile, part, from);
   }
   std::byte* const buffer = per_thread<Buffers>().tile.data();
   const ptrdiff_t stride = ptrdiff_t{part.width()} * format::describe(format).bytes;
