@@ -37,6 +37,10 @@ Src Builder::constant(unsigned slot) {
   return {{.file = File::constant, .index = slot}};
 }
 
+void Builder::declare_buffer(unsigned buffer, uint32_t size) {
+  shader_.buffer_sizes[buffer] = std::max(shader_.buffer_sizes[buffer], size);
+}
+
 Src Builder::sampler(unsigned unit, Sampler declaration) {
   if (shader_.samplers.size() <= unit) shader_.samplers.resize(unit + 1);
   shader_.samplers[unit] = declaration;

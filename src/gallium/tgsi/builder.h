@@ -43,6 +43,8 @@ class Builder {
   Dst output(Semantic semantic, unsigned index = 0);
   static Src system_value(SystemValue value) { return {{.file = File::system_value, .index = uint32_t(value)}}; }
   Src constant(unsigned slot);
+  /// Lets Op::ldc read at least `size` bytes of a constant buffer.
+  void declare_buffer(unsigned buffer, uint32_t size);
   Src sampler(unsigned unit, Sampler declaration);
   /// The first of `count` consecutive new temporaries.
   Dst temp(unsigned count = 1);

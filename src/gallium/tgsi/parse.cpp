@@ -30,6 +30,8 @@ class LineParser {
     } else if (keyword == "ARRAY") {
       const Register first = reg();
       shader_.arrays.push_back({first.file, first.index, get<uint32_t>()});
+    } else if (keyword == "BUFFER") {
+      buffer();
     } else {
       instruction(keyword);
     }
@@ -190,6 +192,12 @@ class LineParser {
       case File::constant: shader_.constant_count = declared.index + 1; return;
       default: return fail("a file that can be declared");
     }
+  }
+
+  void buffer() {
+    const auto index = get<uint32_t>();
+    if (index >= max_constant_buffers) return fail("a number in range");
+    read(shader_.buffer_sizes[index]);
   }
 
   void instruction(std::string_view mnemonic) {

@@ -95,6 +95,9 @@ std::string spell_declarations(const Shader& shader) {
   }
   if (shader.constant_count != 0) text += fmt::format("DCL CONST[{}]\n", shader.constant_count - 1);
   if (shader.temp_count != 0) text += fmt::format("DCL TEMP[{}]\n", shader.temp_count - 1);
+  for (unsigned i = 0; i < max_constant_buffers; ++i) {
+    if (shader.buffer_sizes[i] != 0) text += fmt::format("BUFFER {} {}\n", i, shader.buffer_sizes[i]);
+  }
   for (const Array& array : shader.arrays) {
     text += fmt::format("ARRAY {}[{}] {}\n", spell(array.file), array.first, array.count);
   }

@@ -33,10 +33,13 @@ void scan_source(const Shader& shader, const Register& reg, ComponentMask compon
 }
 
 uint32_t buffers_loaded(const Shader& shader, const Src& buffer) {
-  constexpr uint32_t all = (1U << max_constant_buffers) - 1;
-  if (buffer.reg.file != File::immediate || buffer.reg.address) return all;
-  const uint32_t index = shader.immediates[buffer.reg.index][buffer.swizzle[0]];
-  return index < max_constant_buffers ? 1U << index : 0;
+  const bool is_known = buffer.reg.file == File::immediate && !buffer.reg.address;
+  uint32_t buffers = 0;
+  for (unsigned i = 0; i < max_constant_buffers; ++i) {
+    const bool is_named = !is_known || shader.immediates[buffer.reg.index][buffer.swizzle[0]] == i;
+    if (is_named && shader.buffer_sizes[i] != 0) buffers |= 1U << i;
+  }
+  return buffers;
 }
 
 void scan_operation(const Shader& shader, const Instruction& instruction, ShaderInfo& info) {
@@ -58,7 +61,7 @@ void scan_operation(const Shader& shader, const Instruction& instruction, Shader
 }  // namespace
 
 ComponentMask operand_components(const Shader& shader, const Instruction& instruction, unsigned source,
-                           ComponentMask result) {
+                                 ComponentMask result) {
   switch (op_info(instruction.op).shape) {
     case Shape::componentwise: return result;
     case Shape::dot2: return mask_xy;

@@ -175,7 +175,8 @@ struct Shader {
   std::vector<Immediate> immediates;
   std::vector<Array> arrays;
   uint32_t temp_count = 0;
-  uint32_t constant_count = 0;  ///< Constant buffer 0 must hold this many 16-byte slots.
+  uint32_t constant_count = 0;                                ///< Constant buffer 0 must hold this many 16-byte slots.
+  std::array<uint32_t, max_constant_buffers> buffer_sizes{};  ///< The bytes that Op::ldc may read of the other buffers.
   std::vector<Instruction> instructions;
 
   bool operator==(const Shader&) const = default;

@@ -29,6 +29,7 @@ size_t file_size(const Shader& shader, File file) {
 
 Fault check_declarations(const Shader& shader) {
   if (shader.samplers.size() > max_samplers) return "too many samplers";
+  if (shader.buffer_sizes[0] != 0) return "buffer 0 is declared by its registers";
   std::vector<Array> of_temps;
   for (const Array& array : shader.arrays) {
     if (array.file == File::system_value || array.file == File::sampler) return "this file cannot hold arrays";

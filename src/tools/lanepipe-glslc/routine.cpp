@@ -53,10 +53,7 @@ class MemoryIo final : public driver::ShaderIo {
   }
   jit::Bool front_facing() override { return system_value(tgsi::SystemValue::front_facing, 0) > 0.0F; }
   jit::Ptr constant_buffer(unsigned buffer) override {
-    return b_.load_invariant<jit::Ptr>(buffers_ + int64_t{16} * buffer);
-  }
-  jit::U32 constant_buffer_size(unsigned buffer) override {
-    return b_.load_invariant<jit::U32>(buffers_ + (int64_t{16} * buffer + 8));
+    return b_.load_invariant<jit::Ptr>(buffers_ + int64_t{8} * buffer);
   }
   const driver::SamplerKey& sampler_key(unsigned unit) override { return keys_[unit]; }
   jit::Ptr sampler_descriptor(unsigned unit) override {

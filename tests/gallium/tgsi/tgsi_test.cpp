@@ -24,6 +24,7 @@ DCL SAMP[0] array_2d real shadow
 DCL IMM[0] 0.1 -2e+20 7u 4294967295u
 DCL CONST[7]
 DCL TEMP[2]
+BUFFER 2 64
 ARRAY CONST[4] 4
 LOOP
   IF SV[primitive_id]

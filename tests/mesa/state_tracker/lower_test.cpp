@@ -31,6 +31,36 @@ TEST_F(Lowering, ReturnsFromNestedLoops) {
     bool check(int x) { return root(x) == x / 4 && steps == x; })"));
 }
 
+TEST_F(Lowering, ReturnsEarlyFromEitherSideAndFromLongChains) {
+  std::string chain;
+  for (int i = 0; i < 1000; ++i) chain += "if (x == " + std::to_string(1000 - i) + ") return x;\n";
+  EXPECT_TRUE(holds("int same(int x) {" + chain + R"(return 0; }
+    int steps = 0;
+    int kind(int x) {
+      if (x < 2) return 0;
+      ++steps;
+      if (x < 20) { if (x == 5) return 1; ++steps; } else return 2;
+      ++steps;
+      if (x == 7) return 3;
+      return 4;
+    }
+    bool check(int x) {
+      ivec2 wanted = x < 2 ? ivec2(0, 0) : x == 5 ? ivec2(1, 1) : x >= 20 ? ivec2(2, 1) : ivec2(x == 7 ? 3 : 4, 3);
+      return same(x) == x && kind(x) == wanted.x && steps == wanted.y;
+    })"));
+}
+
+TEST_F(Lowering, ReadsZerosWhereABlockIsLargerThanItsBuffer) {
+  const std::array<int, 8> words{7, 0, 0, 0, 8, 0, 0, 0};
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+  glBufferData(GL_UNIFORM_BUFFER, sizeof words, words.data(), GL_STATIC_DRAW);
+  EXPECT_TRUE(holds(R"(
+    layout(std140) uniform Block { ivec4 vectors[20]; };
+    bool check(int x) { return vectors[x].xy == ivec2(x < 2 ? 7 + x : 0, 0) && vectors[19].x == 0; })"));
+}
+
 TEST_F(Lowering, ContinuesThroughTheStepAndOutOfASwitch) {
   EXPECT_TRUE(holds(R"(
     bool check(int x) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "gallium/lanepipe/texel/binding.h"
 
@@ -10,18 +9,18 @@ namespace lp::driver {
 namespace {
 
 constexpr size_t slot_bytes = 16;
-constexpr std::array<std::byte, slot_bytes> no_constants{};
+
+const std::byte* padded_copy(std::span<const std::byte> bytes, size_t size, Arena& arena) {
+  const std::span copy = arena.raw_array<std::byte>(size, slot_bytes);
+  std::fill(std::copy_n(bytes.begin(), std::min(size, bytes.size()), copy.begin()), copy.end(), std::byte{0});
+  return copy.data();
+}
 
 }  // namespace
 
 void StageRecorder::record_constants(const StageBindings& bound, Arena& arena) {
   const size_t size = bound.shader->source().constant_count * slot_bytes;
-  data_.constants = {no_constants.data(), static_cast<uint32_t>(size)};
-  if (size == 0) return;
-  const std::span copy = arena.raw_array<std::byte>(size, slot_bytes);
-  const std::span given = bound.constants.first(std::min(size, bound.constants.size()));
-  std::fill(std::copy(given.begin(), given.end(), copy.begin()), copy.end(), std::byte{0});
-  data_.constants.data = copy.data();
+  data_.constants = size == 0 ? nullptr : padded_copy(bound.constants, size, arena);
 }
 
 void StageRecorder::record_samplers(const StageBindings& bound, Queue& queue) {
@@ -48,20 +47,23 @@ bool StageRecorder::record_buffers(const StageBindings& bound, Arena& arena) {
   for (const unsigned slot : SetBits(slots)) {
     const BufferBinding& binding = bound.buffers[slot];
     const Buffer* buffer = binding.buffer ? &driver_buffer(*binding.buffer) : nullptr;
-    const size_t available = buffer ? buffer->size() - std::min(binding.offset, buffer->size()) : 0;
-    const Copy wanted{buffer ? buffer->version() : ~uint64_t{0}, binding.offset,
-                      std::min({binding.size, available, size_t{pipe::max_constant_buffer_size}})};
-    if (copies_[slot] == wanted) continue;
-    buffers_[slot] = {no_constants.data(), static_cast<uint32_t>(wanted.size)};
-    if (wanted.size != 0) {
-      void* const copy = arena.allocate(align_up(wanted.size, slot_bytes), slot_bytes);
-      buffers_[slot].data = static_cast<std::byte*>(std::memcpy(copy, buffer->data() + wanted.offset, wanted.size));
+    std::span<const std::byte> range;
+    if (buffer && binding.offset < buffer->size()) {
+      range = {buffer->data() + binding.offset, std::min(binding.size, buffer->size() - binding.offset)};
     }
+    const Copy wanted{buffer ? buffer->version() : ~uint64_t{0}, binding.offset, range.size(),
+                      bound.shader->source().buffer_sizes[slot] + slot_bytes};
+    const Copy& kept = copies_[slot];
+    if (kept.version == wanted.version && kept.offset == wanted.offset && kept.available == wanted.available &&
+        kept.size >= wanted.size) {
+      continue;
+    }
+    buffers_[slot] = padded_copy(range, wanted.size, arena);
     copies_[slot] = wanted;
     changed = true;
   }
   // The whole table, since the next shader may read other slots that have not changed.
-  if (changed) data_.buffers = arena.copy(std::span<const ConstantBuffer>(buffers_)).data();
+  if (changed) data_.buffers = arena.copy(std::span<const std::byte* const>(buffers_)).data();
   return changed;
 }
 

@@ -25,14 +25,13 @@ class StageRecorder {
   struct Copy {
     uint64_t version = 0;
     size_t offset = 0;
-    size_t size = 0;
-
-    bool operator==(const Copy&) const = default;
+    size_t available = 0;  ///< In the range that was bound.
+    size_t size = 0;       ///< What has been copied, with zeros after `available`.
   };
 
   StageData data_;
   std::array<Copy, tgsi::max_constant_buffers> copies_{};
-  std::array<ConstantBuffer, tgsi::max_constant_buffers> buffers_{};
+  std::array<const std::byte*, tgsi::max_constant_buffers> buffers_{};
 };
 
 }  // namespace lp::driver

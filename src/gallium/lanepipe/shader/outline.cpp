@@ -65,6 +65,7 @@ Outline::Outline(const tgsi::Shader& shader)
   home_depths_.resize(home_depths_.size() + 4 * shader.outputs.size(), 0);
   match_regions();
   find_homes();
+  follow_inputs();
 }
 
 InstructionRange Outline::otherwise(uint32_t opener) const {
@@ -78,6 +79,31 @@ void Outline::for_each_cell(const tgsi::Register& reg, tgsi::ComponentMask compo
   const tgsi::Array registers = tgsi::reach(shader_, reg);
   for (uint32_t i = 0; i < registers.count; ++i) {
     for (const unsigned component : SetBits(components)) visit(cell(reg.file, registers.first + i, component));
+  }
+}
+
+bool Outline::varies(const tgsi::Register& reg) const {
+  if (reg.address && varying_temps_[reg.address.temp]) return true;
+  switch (reg.file) {
+    case File::temp: return varying_temps_[reg.index];
+    case File::output: return true;
+    case File::input: return shader_.inputs[reg.index].interpolation != tgsi::Interpolation::flat;
+    case File::system_value: {
+      using enum tgsi::SystemValue;
+      const auto value = tgsi::SystemValue(reg.index);
+      return value == vertex_id || value == frag_coord || value == point_coord;
+    }
+    default: return false;
+  }
+}
+
+void Outline::follow_inputs() {
+  varying_temps_.resize(shader_.temp_count);
+  for (const tgsi::Instruction& instruction : shader_.instructions) {
+    if (instruction.dst.reg.file != File::temp) continue;
+    if (std::ranges::any_of(instruction.src, [&](const tgsi::Src& source) { return varies(source.reg); })) {
+      varying_temps_[instruction.dst.reg.index] = true;
+    }
   }
 }
 

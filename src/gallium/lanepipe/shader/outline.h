@@ -47,14 +47,19 @@ class Outline {
   /// The whole shader is at depth 0.
   bool outlives(Cell cell, unsigned depth) const { return home_depths_[cell] < depth; }
 
+  /// A guess at whether an operand differs between lanes, for choosing between ways that give the same result.
+  bool varies(const tgsi::Register& reg) const;
+
  private:
   void match_regions();
   void find_homes();
+  void follow_inputs();
 
   const tgsi::Shader& shader_;
   std::vector<uint32_t> partners_;  ///< For IF, ELSE and LOOP: the next ELSE, ENDIF or ENDLOOP of the same region.
   /// The least depth, over a cell's reads, of the region in which it is certain to have been written before.
   std::vector<uint32_t> home_depths_;
+  std::vector<bool> varying_temps_;
 };
 
 }  // namespace lp::driver

@@ -1,6 +1,7 @@
 #include "gallium/lanepipe/shader/translate.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "gallium/lanepipe/shader/lookup.h"
@@ -25,6 +26,8 @@ constexpr unsigned upper_neighbour = 4;
 
 /// In units of cost_of. Below it, running both sides of an IF is cheaper than a branch that is hard to predict.
 constexpr unsigned flatten_budget = 20;
+/// The same for a branch that all lanes take alike, every time.
+constexpr unsigned uniform_flatten_budget = 4;
 
 class Translator {
  public:
@@ -52,8 +55,8 @@ class Translator {
   Word read(const tgsi::Register& reg, unsigned component) {
     switch (reg.file) {
       case File::input: return read_input(reg, component);
-      case File::constant: return read_table(io_.constant_buffer(0), reg, component);
-      case File::immediate: return read_immediate(reg, component);
+      case File::constant:
+      case File::immediate: return read_table(reg, component);
       case File::system_value: {
         const auto value = tgsi::SystemValue(reg.index);
         return value == tgsi::SystemValue::front_facing ? Word(io_.front_facing()) : io_.system_value(value, component);
@@ -74,21 +77,39 @@ class Translator {
     const unsigned vertices = tgsi::vertex_count(shader_.properties.input_primitive);
     const I32 vertex = clamp(registers_.offset(reg.vertex_address) + reg.vertex, I32(0), I32(vertices - 1));
     return choose_element(element(reg), array.count, [&](uint32_t i) {
-      return choose_element(vertex, vertices, [&](uint32_t v) { return Word(io_.input(array.first + i, component, v)); });
+      return choose_element(vertex, vertices,
+                            [&](uint32_t v) { return Word(io_.input(array.first + i, component, v)); });
     });
   }
 
-  Word read_table(jit::Ptr slots, const tgsi::Register& reg, unsigned component) {
-    const int64_t first = int64_t{tgsi::reach(shader_, reg).first} * slot_bytes + 4 * component;
-    const I32 index = element(reg);
-    if (index.constant()) return b_.load_invariant<U32>(slots + (first + int64_t{*index.constant()} * slot_bytes));
-    return b_.gather_invariant<U32>(slots + first, index * slot_bytes);
+  static bool is_table(const tgsi::Register& reg) { return reg.file == File::constant || reg.file == File::immediate; }
+
+  /// The first slot that a constant or immediate operand can reach.
+  jit::Ptr table_of(const tgsi::Register& reg) {
+    const jit::Ptr file = reg.file == File::constant ? io_.constant_buffer(0) : jit::Ptr(shader_.immediates.data());
+    return file + int64_t{tgsi::reach(shader_, reg).first} * slot_bytes;
   }
 
-  Word read_immediate(const tgsi::Register& reg, unsigned component) {
-    const std::optional<int32_t> index = element(reg).constant();
-    if (!index) return read_table(jit::Ptr(shader_.immediates.data()), reg, component);
-    return U32(shader_.immediates[tgsi::reach(shader_, reg).first + uint32_t(*index)][component]);
+  Word load_word(jit::Ptr base, I32 offset, unsigned component) {
+    const int64_t within = int64_t{4} * component;
+    if (const std::optional<int32_t> known = offset.constant()) return b_.load_invariant<U32>(base + (*known + within));
+    return b_.gather_invariant<U32>(base + within, offset);
+  }
+
+  Words load_words(jit::Ptr base, I32 offset, tgsi::ComponentMask components, bool scattered) {
+    if (scattered && !offset.constant() && std::popcount(components) > 1) {
+      const auto [x, y, z, w] = b_.gather_quad(base, offset);
+      return {x, y, z, w};
+    }
+    Words words;
+    for (const unsigned component : SetBits(components)) words[component] = load_word(base, offset, component);
+    return words;
+  }
+
+  Word read_table(const tgsi::Register& reg, unsigned component) {
+    const I32 index = element(reg);
+    if (reg.file == File::constant || !index.constant()) return load_word(table_of(reg), index * slot_bytes, component);
+    return U32(shader_.immediates[tgsi::reach(shader_, reg).first + uint32_t(*index.constant())][component]);
   }
 
   std::vector<RegisterValue> outputs() {
@@ -105,17 +126,32 @@ class Translator {
     const U32 wanted = operand(instruction.src[0]).u();
     const U32 start = operand(instruction.src[1]).u() & ~3U;
     Words words;
-    for (const unsigned buffer : SetBits(info_.constant_buffers)) {
+    for (const unsigned buffer : SetBits(info_.constant_buffers & ~1U)) {
       const Bool chosen = wanted == buffer;
       if (chosen.constant() == false) continue;
-      for (const unsigned component : SetBits(instruction.dst.mask)) {
-        const U32 offset = start + 4 * component;
-        const Bool inside = chosen & (offset < (io_.constant_buffer_size(buffer) & ~3U));
-        words[component] =
-            words[component].u() | b_.gather_invariant<U32>(io_.constant_buffer(buffer), I32(offset), inside);
-      }
+      const I32 offset(min(start, U32(shader_.buffer_sizes[buffer])));
+      const Words loaded = load_words(io_.constant_buffer(buffer), offset, instruction.dst.mask,
+                                      outline_.varies(instruction.src[1].reg));
+      for (const unsigned i : SetBits(instruction.dst.mask)) words[i] = choose(chosen, loaded[i], words[i]);
     }
     return words;
+  }
+
+  /// Where each lane indexes a table on its own, as in skinning, the vectors are loaded whole.
+  Words arithmetic(const Instruction& instruction) {
+    std::array<std::optional<Words>, tgsi::max_sources> loaded;
+    for (unsigned i = 0; i < tgsi::max_sources; ++i) {
+      const tgsi::Register& reg = instruction.src[i].reg;
+      if (!is_table(reg) || !outline_.varies(reg) || element(reg).constant()) continue;
+      loaded[i] = load_words(table_of(reg), element(reg) * slot_bytes,
+                             tgsi::components_read(shader_, instruction, i, instruction.dst.mask), true);
+    }
+    return compute(instruction, [&](const tgsi::Register& reg, unsigned component) {
+      for (unsigned i = 0; i < tgsi::max_sources; ++i) {
+        if (loaded[i] && &reg == &instruction.src[i].reg) return (*loaded[i])[component];
+      }
+      return read(reg, component);
+    });
   }
 
   Words differentiate(const Instruction& instruction, unsigned neighbour) {
@@ -135,7 +171,7 @@ class Translator {
       case Op::ddy: return differentiate(instruction, upper_neighbour);
       case Op::ldc: return load_constants(instruction);
       default:
-        return is_arithmetic(instruction.op) ? compute(instruction, reader())
+        return is_arithmetic(instruction.op) ? arithmetic(instruction)
                                              : emit_lookup(b_, shader_, instruction, io_, reader());
     }
   }
@@ -187,15 +223,18 @@ class Translator {
     if (exit == Exit::continue_loop) b_.continue_if(condition);
   }
 
-  bool is_cheap(InstructionRange range) const {
+  bool should_flatten(uint32_t opener) const {
+    const bool diverges = outline_.varies(shader_.instructions[opener].src[0].reg);
     unsigned cost = 0;
-    for (const Instruction& instruction : outline_.instructions(range)) {
+    unsigned cost_per_lane = 0;  // The rest is hoisted, if it is flattened.
+    for (const Instruction& instruction : outline_.instructions(outline_.interior(opener))) {
       const Op op = instruction.op;
       if (op == Op::begin_if || op == Op::begin_else || op == Op::end_if) continue;
       cost += std::max(cost_of(instruction), 1U);
       if (!is_arithmetic(op) || registers_.in_memory(instruction.dst.reg) || cost > flatten_budget) return false;
+      if (outline_.varies(instruction.dst.reg)) cost_per_lane += cost_of(instruction);
     }
-    return true;
+    return diverges || cost_per_lane <= uniform_flatten_budget;
   }
 
   void flatten_if(uint32_t opener, Bool condition, unsigned depth) {
@@ -237,7 +276,7 @@ class Translator {
       jump(Exit::break_loop, condition);
     } else if (only == Op::kill) {
       kill(condition);
-    } else if (is_cheap(outline_.interior(opener))) {
+    } else if (should_flatten(opener)) {
       flatten_if(opener, condition, depth);
     } else {
       branch(opener, condition, depth);

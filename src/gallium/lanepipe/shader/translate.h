@@ -28,10 +28,9 @@ class ShaderIo {
   virtual jit::F32 system_value(tgsi::SystemValue value, unsigned component) = 0;
   virtual jit::Bool front_facing() { return true; }
 
-  /// Buffer 0 holds Shader::constant_count slots. The first word of every buffer is readable, even if it is empty.
+  /// Buffer 0 holds Shader::constant_count slots. Each of the others holds one slot more than Shader::buffer_sizes
+  /// says, however little is bound: loads need a clamp at most, and no test.
   virtual jit::Ptr constant_buffer(unsigned buffer) = 0;
-  /// In bytes, below 2^31. Not asked of buffer 0 unless Op::ldc reads it.
-  virtual jit::U32 constant_buffer_size(unsigned buffer) = 0;
 
   virtual const SamplerKey& sampler_key(unsigned unit) = 0;
   virtual jit::Ptr sampler_descriptor(unsigned unit) = 0;

@@ -12,9 +12,9 @@ namespace lp::driver {
 /// The part of a shader's surroundings that every stage shares.
 class StageIo : public ShaderIo {
  public:
-  jit::Ptr constant_buffer(unsigned buffer) final { return field<jit::Ptr>(binding(buffer), offsetof(ConstantBuffer, data)); }
-  jit::U32 constant_buffer_size(unsigned buffer) final {
-    return field<jit::U32>(binding(buffer), offsetof(ConstantBuffer, size));
+  jit::Ptr constant_buffer(unsigned buffer) final {
+    if (buffer == 0) return field<jit::Ptr>(data_, offsetof(StageData, constants));
+    return field<jit::Ptr>(field<jit::Ptr>(data_, offsetof(StageData, buffers)), buffer * sizeof(std::byte*));
   }
   const SamplerKey& sampler_key(unsigned unit) final { return samplers_[unit]; }
   jit::Ptr sampler_descriptor(unsigned unit) final {
@@ -35,11 +35,6 @@ class StageIo : public ShaderIo {
   jit::Builder& b;
 
  private:
-  jit::Ptr binding(unsigned buffer) {
-    if (buffer == 0) return data_ + offsetof(StageData, constants);
-    return field<jit::Ptr>(data_, offsetof(StageData, buffers)).at(buffer, sizeof(ConstantBuffer));
-  }
-
   jit::Ptr data_;
   std::span<const SamplerKey> samplers_;
 };

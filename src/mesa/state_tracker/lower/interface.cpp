@@ -156,9 +156,12 @@ tgsi::Properties properties_of(const glsl::Shader& shader) {
   return properties;
 }
 
-Place uniform_place(const Variable& uniform) {
+Place uniform_place(tgsi::Builder& b, const Variable& uniform) {
   const auto slot = uint32_t(uniform.slot);
   if (uniform.layout) {
+    const uint32_t buffers = uniform.type->is_array() && uniform.type->element->is_block() ? uniform.type->length : 1;
+    for (uint32_t i = 0; i < buffers; ++i)
+      b.declare_buffer(1 + slot + i, uniform.layout->offset + uniform.layout->size);
     return {.kind = Place::Kind::buffer,
             .type = uniform.type,
             .offset = {uniform.layout->offset},

@@ -7,7 +7,7 @@ namespace lp::gl::lower {
 
 tgsi::Properties properties_of(const glsl::Shader& shader);
 
-Place uniform_place(const glsl::Variable& uniform);
+Place uniform_place(tgsi::Builder& b, const glsl::Variable& uniform);
 
 /// An input that is not simply part of one register is copied into temporaries here.
 Place input_place(tgsi::Builder& b, Places& places, const glsl::Variable& input);

@@ -16,6 +16,7 @@ using glsl::Variable;
 using tgsi::Op;
 
 constexpr unsigned max_nesting = 512;
+constexpr unsigned max_open_branches = 32;
 constexpr unsigned max_statements = 1 << 20;
 
 tgsi::Stage stage_of(glsl::Stage stage) {
@@ -67,7 +68,8 @@ class Writes {
 /// Lowers statements, and inlines calls.
 ///
 /// `return` and `continue` set a flag, which guards the statements that they skip. So a loop's step is reached on
-/// one path only, and its counter stays uniform whichever lanes continue.
+/// one path only, and its counter stays uniform whichever lanes continue. The common `if (...) return;` needs no flag:
+/// what follows it becomes its ELSE.
 class Lowering {
  public:
   explicit Lowering(const glsl::Shader& shader)
@@ -103,7 +105,7 @@ class Lowering {
 
   void declare_global(const Variable& global) {
     if (global.mode == Mode::uniform) {
-      expressions_.bind(&global, uniform_place(global));
+      expressions_.bind(&global, uniform_place(b_, global));
     } else if (global.mode == Mode::shader_in || global.mode == Mode::system_value) {
       expressions_.bind(&global, input_place(b_, places_, global));
     } else if (const glsl::Constant* value = writes_.only_value(&global)) {
@@ -230,20 +232,49 @@ class Lowering {
     return uint32_t(origins_->size());
   }
 
-  bool block(const glsl::Block& block, Frame& frame) {
+  /// Whether every way through a block ends in a jump that skips the rest of the frame.
+  static bool always_skips(const glsl::Block& block, const Frame& frame) {
+    if (block.empty()) return false;
+    if (const auto* branch = block.last->as<glsl::If>()) {
+      return always_skips(branch->then_block, frame) && always_skips(branch->else_block, frame);
+    }
+    const auto* jump = block.last->as<glsl::Jump>();
+    return jump && jump->jump == (frame.is_loop ? glsl::JumpKind::continue_loop : glsl::JumpKind::return_from);
+  }
+
+  /// If one side of a branch always skips, lowers it and opens the ELSE. Returns the other side.
+  const glsl::Block* open_branch(const Statement& statement, Frame& frame) {
+    const auto* branch = statement.as<glsl::If>();
+    if (!branch || !statement.next || open_branches_ >= max_open_branches) return nullptr;
+    const bool then_skips = always_skips(branch->then_block, frame);
+    if (!then_skips && !always_skips(branch->else_block, frame)) return nullptr;
+    const tgsi::Src condition = expressions_.vector(*branch->condition);
+    b_.emit(Op::begin_if, then_skips ? condition : b_.op(Op::bit_not, condition).x());
+    ++open_branches_;
+    block(then_skips ? branch->then_block : branch->else_block, frame);
+    b_.emit(Op::begin_else);
+    return then_skips ? &branch->else_block : &branch->then_block;
+  }
+
+  bool block(const glsl::Block& statements, Frame& frame) {
     if (++depth_ > max_nesting) throw TooLarge{"calls, loops and branches nested more than 512 deep"};
+    const unsigned outer_branches = open_branches_;
     bool skips = false;
+    bool needs_guard = false;
     bool guarded = false;
-    for (const Statement& next : block) {
-      if (skips && !std::exchange(guarded, true)) b_.emit(Op::begin_if, b_.op(Op::bit_not, frame.skipping.src()).x());
+    for (const Statement& next : statements) {
+      if (std::exchange(needs_guard, false)) {
+        if (std::exchange(guarded, true)) b_.emit(Op::end_if);
+        b_.emit(Op::begin_if, b_.op(Op::bit_not, frame.skipping.src()).x());
+      }
       const uint32_t outer = b_.set_origin(origin_of(next));
-      const bool may_skip = statement(next, frame);
+      const glsl::Block* other_side = guarded ? nullptr : open_branch(next, frame);
+      needs_guard = other_side ? block(*other_side, frame) : statement(next, frame);
       b_.set_origin(outer);
-      if (!may_skip) continue;
-      skips = true;
-      if (std::exchange(guarded, false)) b_.emit(Op::end_if);
+      skips |= needs_guard || other_side;
     }
     if (guarded) b_.emit(Op::end_if);
+    for (; open_branches_ > outer_branches; --open_branches_) b_.emit(Op::end_if);
     --depth_;
     return skips;
   }
@@ -256,6 +287,7 @@ class Lowering {
   std::vector<Origin>* origins_ = nullptr;
   const glsl::Function* function_ = nullptr;
   unsigned depth_ = 0;
+  unsigned open_branches_ = 0;
   unsigned statement_count_ = 0;
 };
 

@@ -23,7 +23,6 @@ class TestIo final : public ShaderIo {
     static constexpr std::array<float, 16> numbers{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return jit::Ptr(numbers.data());
   }
-  jit::U32 constant_buffer_size(unsigned) override { return 64; }
   const SamplerKey& sampler_key(unsigned) override { throw std::logic_error("no samplers"); }
   jit::Ptr sampler_descriptor(unsigned) override { return {}; }
 
@@ -141,13 +140,24 @@ TEST(Translate, KeepsIndicesInsideTheirArrays) {
                [](int lane) { return lane < 2 ? 5 : 9; });
 }
 
-TEST(Translate, LoadsZeroPastTheEndOfABuffer) {
-  expect_lanes(R"(DCL IMM[2] 1u 8u 0 0
+TEST(Translate, LoadsWholeVectorsWhereLanesIndexOnTheirOwn) {
+  expect_lanes(R"(ARRAY CONST[1] 3
     ARL TEMP[0], IN[0]
-    IMUL TEMP[0], TEMP[0], IMM[2].y
-    LDC TEMP[1], IMM[2].x, TEMP[0]
-    MOV OUT[0], TEMP[1].z)",
-               [](int lane) { return lane < 7 ? 2 * lane + 2 : 0; });
+    DP3 OUT[0], CONST[1+TEMP[0].x in 0].wzyx, IMM[0])",
+               [](int lane) { return 16 + 12 * std::min(lane, 2); });
+}
+
+TEST(Translate, KeepsLoadsInsideTheirBuffers) {
+  for (const std::string mask : {"z", "yz"}) {
+    expect_lanes(R"(DCL IMM[2] 1u 8u 0 0
+      BUFFER 1 48
+      ARL TEMP[0], IN[0]
+      IMUL TEMP[0], TEMP[0], IMM[2].y
+      LDC TEMP[1].)" +
+                     mask + R"(, IMM[2].x, TEMP[0]
+      MOV OUT[0], TEMP[1].z)",
+                 [](int lane) { return 2 * std::min(lane, 6) + 2; });
+  }
 }
 
 TEST(Translate, KilledLanesHelpWithDerivatives) {
