@@ -79,7 +79,8 @@ class VertexIo final : public StageIo {
     if (key.source != Source::per_vertex) element += field<U32>(draw_, offsetof(DrawState, base_instance));
     const U32 offset =
         min(element, field<U32>(input, offsetof(VertexInput, last))) * field<U32>(input, offsetof(VertexInput, stride));
-    return emit_vertex_fetch(b, key.format, field<Ptr>(input, offsetof(VertexInput, base)), I32(offset), wanted);
+    return emit_vertex_fetch(b, key.format, field<Ptr>(input, offsetof(VertexInput, base)), I32(offset), wanted,
+                             key.in_buffer);
   }
 
   Ptr draw_;
