@@ -105,8 +105,9 @@ class Builder {
   void end_mask();
   void with_mask(Bool mask, Body body);
 
-  /// Records `body` for each strand, to run in short turns: one chain of dependent operations leaves much of a CPU idle.
-  /// No strand may write memory that another touches, jump out, or weave again. Their values stay usable afterwards.
+  /// Records `body` for each strand, to run in short turns: one chain of dependent operations leaves much of a CPU
+  /// idle. No strand may write memory that another touches, jump out, or weave again. Their values stay usable
+  /// afterwards.
   void weave(unsigned strands, FunctionRef<void(unsigned strand)> body);
 
   // Uniform memory. T is any value type but Bool. No access needs to be aligned.

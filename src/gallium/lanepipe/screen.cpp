@@ -27,12 +27,15 @@ class Screen final : public pipe::Screen {
   uint64_t timestamp() const override { return now(); }
   std::array<float, 2> sample_position(unsigned samples, unsigned index) const override {
     const SampleOffset offset = sample_pattern(samples)[index];
-    return {0.5F + static_cast<float>(offset.x) * sample_offset_unit, 0.5F + static_cast<float>(offset.y) * sample_offset_unit};
+    return {0.5F + static_cast<float>(offset.x) * sample_offset_unit,
+            0.5F + static_cast<float>(offset.y) * sample_offset_unit};
   }
 
   std::unique_ptr<pipe::Context> create_context() override { return make_context(); }
   std::shared_ptr<pipe::Buffer> create_buffer(size_t size) override { return std::make_shared<Buffer>(size); }
-  std::shared_ptr<pipe::Texture> create_texture(const pipe::TextureShape& shape) override { return std::make_shared<Texture>(shape); }
+  std::shared_ptr<pipe::Texture> create_texture(const pipe::TextureShape& shape) override {
+    return std::make_shared<Texture>(shape);
+  }
   std::shared_ptr<pipe::Shader> create_shader(tgsi::Shader shader) override {
     if (debug(Debug::tgsi)) log(tgsi::print(shader));
     return std::make_shared<Shader>(std::move(shader));

@@ -10,7 +10,7 @@ constexpr unsigned max_clip_planes = 8;
 constexpr unsigned max_viewports = 16;
 constexpr unsigned max_stream_buffers = 4;
 constexpr unsigned max_constant_buffer_size = 65536;  ///< The bytes of a range that a shader can read.
-constexpr unsigned max_samples = 16;  ///< And every smaller power of two.
+constexpr unsigned max_samples = 16;                  ///< And every smaller power of two.
 
 constexpr unsigned max_target_size = 32768;  ///< Of a render target or viewport.
 constexpr unsigned max_texture_size = 16384;

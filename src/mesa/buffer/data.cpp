@@ -96,7 +96,8 @@ void api::buffer_sub_data(Context& ctx, GLenum target, GLintptr offset, GLsizeip
 
 void api::get_buffer_sub_data(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr size, void* data) {
   const Buffer* buffer = accessible_buffer(ctx, target, offset, size);
-  if (buffer && size != 0 && data) std::memcpy(data, ctx.pipe->map(*buffer->storage, pipe::Access::read) + offset, size);
+  if (buffer && size != 0 && data)
+    std::memcpy(data, ctx.pipe->map(*buffer->storage, pipe::Access::read) + offset, size);
 }
 
 void api::copy_buffer_sub_data(Context& ctx, GLenum read_target, GLenum write_target, GLintptr read_offset,
@@ -118,7 +119,8 @@ void api::invalidate_buffer_sub_data(Context& ctx, GLuint name, GLintptr offset,
   if (offset < mapping.offset + mapping.length && mapping.offset < offset + length) {
     return ctx.invalid_operation("part of the range is mapped");
   }
-  if (length != 0 && static_cast<size_t>(length) == buffer->size()) ctx.pipe->map(*buffer->storage, pipe::Access::discard);
+  if (length != 0 && static_cast<size_t>(length) == buffer->size())
+    ctx.pipe->map(*buffer->storage, pipe::Access::discard);
 }
 
 void api::invalidate_buffer_data(Context& ctx, GLuint name) {

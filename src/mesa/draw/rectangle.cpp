@@ -87,7 +87,8 @@ void send_shaders(Context& ctx, const RectangleDraw& rectangle) {
 void send_fixed_state(Context& ctx, const RectangleDraw& rectangle) {
   pipe::Context& pipe = *ctx.pipe;
   pipe::Rasterizer rasterizer;
-  pipe::Viewport viewport{{half_extent, half_extent, 0}, {half_extent, half_extent, rectangle.depth}, rectangle.scissor};
+  pipe::Viewport viewport{
+      {half_extent, half_extent, 0}, {half_extent, half_extent, rectangle.depth}, rectangle.scissor};
   if (rectangle.framebuffer) {
     pipe.set_framebuffer(*rectangle.framebuffer);
     pipe.set_tests({});
@@ -133,8 +134,8 @@ void draw_rectangle(Context& ctx, const RectangleDraw& rectangle) {
   // An earlier rectangle may have replaced the application's state.
   if (!target && !prepare_draw(ctx)) return;
   const FramebufferInfo& bound = ctx.tracker.framebuffer;
-  const auto vertices =
-      make_vertices(rectangle, target ? std::array{target->width, target->height} : std::array{bound.width, bound.height});
+  const auto vertices = make_vertices(
+      rectangle, target ? std::array{target->width, target->height} : std::array{bound.width, bound.height});
   send_vertices(ctx, vertices);
   send_shaders(ctx, rectangle);
   send_fixed_state(ctx, rectangle);

@@ -67,7 +67,8 @@ void api::begin_transform_feedback(Context& ctx, GLenum mode) {
   const auto layout = feedback_layout(ctx);
   if (!layout) return ctx.invalid_operation("no program is in use, or it records no varyings");
   for (unsigned i = 0; i < limits::feedback_buffers; ++i) {
-    if (layout->strides[i] != 0 && !object.ranges[i].buffer) return ctx.invalid_operation("no buffer is bound at {}", i);
+    if (layout->strides[i] != 0 && !object.ranges[i].buffer)
+      return ctx.invalid_operation("no buffer is bound at {}", i);
   }
 
   object.output.entries = layout->entries;

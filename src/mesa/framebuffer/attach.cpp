@@ -110,8 +110,9 @@ void api::framebuffer_texture(Context& ctx, GLenum target, GLenum attachment, GL
   const Target kind = (*texture)->target;
   if (kind == Target::buffer) return ctx.invalid_operation("a buffer texture cannot be attached");
   if (!check_level(ctx, kind, level)) return;
-  attach(ctx, target, attachment,
-         {.texture = *texture, .level = static_cast<uint8_t>(level), .layered = has_layers(kind) || kind == Target::cube});
+  attach(
+      ctx, target, attachment,
+      {.texture = *texture, .level = static_cast<uint8_t>(level), .layered = has_layers(kind) || kind == Target::cube});
 }
 
 }  // namespace lp::gl

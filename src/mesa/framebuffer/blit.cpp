@@ -41,7 +41,8 @@ class Blit {
   }
 
   bool check_colors() const {
-    return !from_.read || std::ranges::all_of(to_.draw, [&](const auto& image) { return !image || check_color(image); });
+    return !from_.read ||
+           std::ranges::all_of(to_.draw, [&](const auto& image) { return !image || check_color(image); });
   }
 
   bool check_depth_or_stencil(const FramebufferImage& to, const FramebufferImage& from) const {
@@ -137,9 +138,10 @@ void blit_framebuffer(Context& ctx, const pipe::Rect& from, const pipe::Rect& to
                          .linear = filter == GL_LINEAR,
                          .scissor = target->bounds() & ctx.state.scissor.rect()};
   const Blit blit(ctx, *target, *source, geometry);
-  const bool is_valid = blit.check_samples(from == to) && (!(mask & GL_COLOR_BUFFER_BIT) || blit.check_colors()) &&
-                        (!(mask & GL_DEPTH_BUFFER_BIT) || blit.check_depth_or_stencil(target->depth, source->depth)) &&
-                        (!(mask & GL_STENCIL_BUFFER_BIT) || blit.check_depth_or_stencil(target->stencil, source->stencil));
+  const bool is_valid =
+      blit.check_samples(from == to) && (!(mask & GL_COLOR_BUFFER_BIT) || blit.check_colors()) &&
+      (!(mask & GL_DEPTH_BUFFER_BIT) || blit.check_depth_or_stencil(target->depth, source->depth)) &&
+      (!(mask & GL_STENCIL_BUFFER_BIT) || blit.check_depth_or_stencil(target->stencil, source->stencil));
   const bool is_empty = from.x0 == from.x1 || from.y0 == from.y1 || to.x0 == to.x1 || to.y0 == to.y1;
   if (!is_valid || is_empty || !render_condition_passes(ctx)) return;
   if (mask & GL_COLOR_BUFFER_BIT) blit.copy_colors();

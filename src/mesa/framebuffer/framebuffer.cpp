@@ -167,8 +167,9 @@ uint32_t generation_of(const Framebuffer& framebuffer) {
 }  // namespace
 
 const ImageShape& Attachment::shape() const {
- if (texture) return texture->image(level, face);
- return renderbuffer->shape; }
+  if (texture) return texture->image(level, face);
+  return renderbuffer->shape;
+}
 
 unsigned color_slots(const Framebuffer& framebuffer, GLenum buffer) {
   if (framebuffer.is_window()) return window_color_slots(framebuffer.visual, buffer);

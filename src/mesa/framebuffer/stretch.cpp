@@ -145,7 +145,8 @@ void stretch_stencil(Context& ctx, const Stretch& job) {
   for (int32_t row = area.y0; row < area.y1; ++row) {
     const int32_t from_y = std::clamp(y.nearest(row), 0, source.y1 - 1);
     ctx.pipe->read(job.from, {0, from_y, source.x1, from_y + 1}, {Format::s8_uint, from_row.data()});
-    for (int32_t i = 0; i < area.width(); ++i) to_row[i] = from_row[std::clamp(x.nearest(area.x0 + i), 0, source.x1 - 1)];
+    for (int32_t i = 0; i < area.width(); ++i)
+      to_row[i] = from_row[std::clamp(x.nearest(area.x0 + i), 0, source.x1 - 1)];
     ctx.pipe->write(job.to, {area.x0, row, area.x1, row + 1}, {Format::s8_uint, to_row.data()});
   }
 }

@@ -116,7 +116,8 @@ void api::begin_conditional_render(Context& ctx, GLuint name, GLenum mode) {
   if (ctx.queries.condition) return ctx.invalid_operation("conditional rendering is already active");
   const auto query = ctx.queries.names.find(name);
   if (!query || !query->counter) return ctx.invalid_value("{} is not the name of a query", name);
-  const bool inverted = mode >= GL_QUERY_WAIT_INVERTED && mode <= GL_QUERY_BY_REGION_NO_WAIT_INVERTED && ctx.knows(mode);
+  const bool inverted =
+      mode >= GL_QUERY_WAIT_INVERTED && mode <= GL_QUERY_BY_REGION_NO_WAIT_INVERTED && ctx.knows(mode);
   if (!inverted && (mode < GL_QUERY_WAIT || mode > GL_QUERY_BY_REGION_NO_WAIT)) return ctx.invalid_enum("mode", mode);
   if (query->active || (query->target != GL_SAMPLES_PASSED && !is_boolean(query->target))) {
     return ctx.invalid_operation("{} is not a finished occlusion query", name);

@@ -86,9 +86,9 @@ void send_vertex_arrays(Context& ctx) {
     const unsigned slot = source == slot_position_array ? slot_generic0 : source;
     if (!vertex || !((vertex->attributes_read >> slot) & 1) || !array.has_data()) continue;
     slots |= 1U << slot;
-    ctx.pipe->set_vertex_array(slot, {array.format, array.effective_stride(), array.divisor,
-                                      array.buffer ? array.buffer->storage : nullptr,
-                                      reinterpret_cast<uintptr_t>(array.pointer)});
+    ctx.pipe->set_vertex_array(
+        slot, {array.format, array.effective_stride(), array.divisor, array.buffer ? array.buffer->storage : nullptr,
+               reinterpret_cast<uintptr_t>(array.pointer)});
   }
   ctx.pipe->set_enabled_arrays(slots);
   // A shader can make positions from nothing; fixed function cannot.

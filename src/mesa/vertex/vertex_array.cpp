@@ -44,7 +44,8 @@ std::optional<VertexType> to_vertex_type(const Context& ctx, GLenum type) {
 bool check_format(Context& ctx, const ArrayRules& rules, GLint size, VertexType type) {
   const bool packed = type == VertexType::i10_10_10_2 || type == VertexType::u10_10_10_2;
   if (size == GL_BGRA && rules.bgra) {
-    if (type != VertexType::u8 && !packed) return ctx.fail(GL_INVALID_OPERATION, "GL_BGRA needs bytes or a packed type");
+    if (type != VertexType::u8 && !packed)
+      return ctx.fail(GL_INVALID_OPERATION, "GL_BGRA needs bytes or a packed type");
     if (!rules.normalized) return ctx.fail(GL_INVALID_OPERATION, "GL_BGRA needs normalised values");
     return true;
   }

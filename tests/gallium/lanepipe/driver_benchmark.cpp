@@ -49,7 +49,8 @@ BENCHMARK(limit_of_vectors);
 
 void fill(benchmark::State& state, bool depth, bool blended, uint8_t write_mask) {
   ByteRig rig(depth);
-  const pipe::BlendEquation over{.source = pipe::BlendFactor::source_alpha, .target = pipe::BlendFactor::inverse_source_alpha};
+  const pipe::BlendEquation over{.source = pipe::BlendFactor::source_alpha,
+                                 .target = pipe::BlendFactor::inverse_source_alpha};
   rig.blend.targets[0] = {blended, over, over, write_mask};
   while (state.KeepRunning()) {
     rig.draw_rect(Rig::whole);
@@ -72,9 +73,11 @@ void triangles(benchmark::State& state) {
   for (int y = 0; y <= Rig::height; y += side) {
     for (int x = 0; x <= Rig::width; x += side) {
       const int last = static_cast<int>(vertices.size());
-      vertices.push_back(Rig::at(static_cast<float>(x) + rig.random(0, 0.4F), static_cast<float>(y) + rig.random(0, 0.4F)));
+      vertices.push_back(
+          Rig::at(static_cast<float>(x) + rig.random(0, 0.4F), static_cast<float>(y) + rig.random(0, 0.4F)));
       if (x == 0 || y == 0) continue;
-      for (const int back : {0, 1, across, across, 1, across + 1}) indices.push_back(static_cast<uint16_t>(last - back));
+      for (const int back : {0, 1, across, across, 1, across + 1})
+        indices.push_back(static_cast<uint16_t>(last - back));
     }
   }
   while (state.KeepRunning()) {

@@ -236,7 +236,8 @@ class Simplifier {
     if (!is_constant(b_)) return 0;
     if (!has_constant(a_, instr_.op)) return move_bytes();
     const uint32_t count = bits(b_) + bits(arg(a_, 1));
-    return count < 32 || instr_.op == Op::sar ? g_.add(instr_.op, arg(a_, 0), g_.word(std::min(count, 31u))) : constant(0);
+    return count < 32 || instr_.op == Op::sar ? g_.add(instr_.op, arg(a_, 0), g_.word(std::min(count, 31u)))
+                                              : constant(0);
   }
 
   /// The pattern of shuffle_bytes that does the same as an instruction, if there is one.
@@ -255,7 +256,8 @@ class Simplifier {
     const std::optional<uint32_t> outer = g_[a_].per_lane ? byte_pattern(instr_) : std::nullopt;
     const std::optional<uint32_t> inner = outer ? byte_pattern(g_[a_]) : std::nullopt;
     if (!inner) return 0;
-    const uint32_t both = fold({.op = Op::shuffle_bytes, .type = Type::word, .imm = *outer}, *inner ^ 0x80808080) ^ 0x80808080;
+    const uint32_t both =
+        fold({.op = Op::shuffle_bytes, .type = Type::word, .imm = *outer}, *inner ^ 0x80808080) ^ 0x80808080;
     return g_.add({.op = Op::shuffle_bytes, .args = {arg(a_, 0)}, .imm = both});
   }
 

@@ -69,7 +69,8 @@ void store_uniform(Selection& s, const Instr& store) {
 bool rewrites_lanes(const Selection& s, const Instr& store) {
   if (!s.is_constant(store.args[2], 1) || !s.absorbs(store.args[1], Op::select)) return false;
   const Id kept = s[store.args[1]].args[2];
-  return s.is_fresh_load(kept) && s[kept].args[0] == store.args[0] && s[kept].imm == store.imm && s[kept].mode == store.mode;
+  return s.is_fresh_load(kept) && s[kept].args[0] == store.args[0] && s[kept].imm == store.imm &&
+         s[kept].mode == store.mode;
 }
 
 /// The builder gives AVX2 no masks on elements narrower than a word.

@@ -101,7 +101,9 @@ class VectorSelector {
       case Op::bit_not: return emit(s_.with_splat({.op = M::vxorps, .a = reg(a_)}, 0xffffffff));
       case Op::fdiv:
       case Op::fsqrt: return instr_.per_lane ? direct() : emit({.op = M::vbroadcastss, .b = direct(2)});
-      case Op::f2i_rounded: return instr_.mode ? emit({.op = M::vcvtps2dq_rounded, .a = reg(a_), .imm = instr_.mode}) : emit({.op = M::vcvtps2dq}, a_);
+      case Op::f2i_rounded:
+        return instr_.mode ? emit({.op = M::vcvtps2dq_rounded, .a = reg(a_), .imm = instr_.mode})
+                           : emit({.op = M::vcvtps2dq}, a_);
       case Op::fmul: return multiply();
       case Op::ffma: return multiply_add(M::vfmaps);
       case Op::dfma: return multiply_add(M::vfmapd);
@@ -186,17 +188,21 @@ class VectorSelector {
       if (!s_[condition].per_lane || (!inverted && !s_.is_constant(if_false, 0))) continue;
       const Reg old = reg(base);
       const Reg mask = inverted ? negated_mask(s_, condition) : reg(condition);
-      return emit({.op = direct_table[static_cast<size_t>(instr_.op)], .old = old, .a = old, .mask = mask}, inverted ? if_false : if_true);
+      return emit({.op = direct_table[static_cast<size_t>(instr_.op)], .old = old, .a = old, .mask = mask},
+                  inverted ? if_false : if_true);
     }
     return instr_.op == Op::add ? direct() : logic();
   }
 
   /// A multiply-add of minus zero negates a product for nothing.
   Reg multiply() {
-    const auto is_negation = [&](Id id) { return s_[id].op == Op::bit_xor && s_.is_constant(s_[id].args[1], sign_bit(Type::word)) && s_[id].per_lane; };
+    const auto is_negation = [&](Id id) {
+      return s_[id].op == Op::bit_xor && s_.is_constant(s_[id].args[1], sign_bit(Type::word)) && s_[id].per_lane;
+    };
     if (is_negation(b_)) std::swap(a_, b_);
     if (!is_negation(a_) || s_.is_outside_loop(a_)) return direct();
-    const MachineInstr product{.op = M::vfmaps, .old = s_.splat(0), .a = reg(s_[a_].args[0]), .imm = negate_product | negate_addend};
+    const MachineInstr product{
+        .op = M::vfmaps, .old = s_.splat(0), .a = reg(s_[a_].args[0]), .imm = negate_product | negate_addend};
     return emit(product, b_);
   }
 

@@ -24,7 +24,8 @@ class Batcher {
     if (!draw.index_buffer) return;
     const size_t offset = std::min(draw.index_offset, draw.index_buffer->size());
     indices_ = driver_buffer(*draw.index_buffer).data() + offset;
-    element_limit_ = static_cast<uint32_t>(std::min<size_t>(element_limit_, (draw.index_buffer->size() - offset) / draw.index_bytes));
+    element_limit_ = static_cast<uint32_t>(
+        std::min<size_t>(element_limit_, (draw.index_buffer->size() - offset) / draw.index_bytes));
   }
   Batcher(const Batcher&) = delete;
   Batcher& operator=(const Batcher&) = delete;
@@ -35,8 +36,11 @@ class Batcher {
       const uint32_t count = std::min(range.count, element_limit_ - std::min(range.first, element_limit_));
       if (count_primitives(draw_.topology, count) == 0) continue;
       for (uint32_t instance = 0; instance < draw_.instance_count; ++instance) {
-        Piece strip{.first_element = range.first, .element_count = count, .base_vertex = static_cast<uint32_t>(range.base_vertex), .instance = instance};
-        draw_.restart && draw_.index_bytes != 0 ? add_strips(strip) : add_strip(strip);
+        Piece strip{.first_element = range.first,
+                    .element_count = count,
+                    .base_vertex = static_cast<uint32_t>(range.base_vertex),
+                    .instance = instance};
+        draw_.restart&& draw_.index_bytes != 0 ? add_strips(strip) : add_strip(strip);
       }
     }
     if (primitives_ != 0) end_batch();

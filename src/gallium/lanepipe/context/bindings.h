@@ -78,7 +78,9 @@ struct Bindings {
   const Shader* shader(DrawStage which) const { return stage(which).shader.get(); }
 
   const pipe::Surface& target(unsigned index) const {
-    return index == depth_target ? framebuffer.depth : index == stencil_target ? framebuffer.stencil : framebuffer.colors[index];
+    return index == depth_target     ? framebuffer.depth
+           : index == stencil_target ? framebuffer.stencil
+                                     : framebuffer.colors[index];
   }
   bool is_multisampled() const { return rasterizer.multisample && framebuffer.samples > 1; }
 };

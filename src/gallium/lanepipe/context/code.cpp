@@ -20,12 +20,15 @@ FetchKey fetch_key(const Bindings& bound, unsigned slot) {
   using Source = FetchKey::Source;
   if ((bound.enabled_arrays >> slot & 1) == 0) return {};
   const pipe::VertexArray& array = bound.arrays[slot];
-  const Source source = array.divisor == 0 ? Source::per_vertex : array.divisor == 1 ? Source::per_instance : Source::per_instances;
+  const Source source = array.divisor == 0   ? Source::per_vertex
+                        : array.divisor == 1 ? Source::per_instance
+                                             : Source::per_instances;
   return {source, array.buffer != nullptr, array.format};
 }
 
 bool same_work(const FragmentCode& a, const FragmentCode& b) {
-  return a.raster_targets == b.raster_targets && a.shade_targets == b.shade_targets && a.is_late == b.is_late && a.hides == b.hides;
+  return a.raster_targets == b.raster_targets && a.shade_targets == b.shade_targets && a.is_late == b.is_late &&
+         a.hides == b.hides;
 }
 
 }  // namespace
@@ -38,11 +41,13 @@ bool CodeSelector::update(const Bindings& bound, Changes changes) {
   bool changed = false;
   if (new_pipeline) {
     const PipelineKeys old = std::exchange(keys_, PipelineKeys(bound));
-    changed = keys_.rasterises != old.rasterises || keys_.raster.shades != old.raster.shades || !same_work(keys_.fragment, old.fragment);
+    changed = keys_.rasterises != old.rasterises || keys_.raster.shades != old.raster.shades ||
+              !same_work(keys_.fragment, old.fragment);
     changed |= select_linkage(bound);
     changed |= select_fixed_routines();
   }
-  if (has_new_samplers(DrawStage::vertex) || new_pipeline || changes.has(Change::vertex_formats)) changed |= select_vertex(bound);
+  if (has_new_samplers(DrawStage::vertex) || new_pipeline || changes.has(Change::vertex_formats))
+    changed |= select_vertex(bound);
   if (has_new_samplers(DrawStage::geometry) || new_pipeline) changed |= select_geometry(bound);
   if (has_new_samplers(DrawStage::fragment) || new_pipeline) changed |= select_shade(bound);
   return changed;
@@ -58,7 +63,8 @@ bool CodeSelector::update_sampler_keys(const Bindings& bound, DrawStage stage) {
     SamplerKey key;
     if (units >> unit & 1) {
       const auto& [view, state] = bound.stage(stage).samplers[unit];
-      key = make_sampler_key(shader->source().samplers[unit], view, state, view.texture ? &driver_texture(*view.texture).layout() : nullptr);
+      key = make_sampler_key(shader->source().samplers[unit], view, state,
+                             view.texture ? &driver_texture(*view.texture).layout() : nullptr);
     }
     changed |= std::exchange(keys[unit], key) != key;
   }
@@ -99,8 +105,11 @@ bool CodeSelector::select_geometry(const Bindings& bound) {
 bool CodeSelector::select_fixed_routines() {
   if (!keys_.rasterises) return false;
   const RasterKey& raster = keys_.raster;
-  const bool new_cull = cache_.select(variants_.cull, key_.reset(Kind::cull, raster.shades), [&] { return Variant{compile_cull_routine(raster.shades)}; });
-  return cache_.select(variants_.raster, key_.reset(Kind::raster, raster), [&] { return Variant{compile_raster_routine(raster)}; }) || new_cull;
+  const bool new_cull = cache_.select(variants_.cull, key_.reset(Kind::cull, raster.shades),
+                                      [&] { return Variant{compile_cull_routine(raster.shades)}; });
+  return cache_.select(variants_.raster, key_.reset(Kind::raster, raster), [&] {
+    return Variant{compile_raster_routine(raster)};
+  }) || new_cull;
 }
 
 bool CodeSelector::select_shade(const Bindings& bound) {

@@ -44,7 +44,8 @@ class Context final : public pipe::Context {
     const std::optional<DrawStage> stage = draw_stage(which);
     if (!stage || bound_.shader(*stage) == shader.get()) return;
     bound_.stage(*stage).shader = std::static_pointer_cast<const Shader>(shader);
-    recorder_.note({Change::pipeline, Change::vertex_inputs, of_stage(Change::constants, *stage), of_stage(Change::samplers, *stage)});
+    recorder_.note({Change::pipeline, Change::vertex_inputs, of_stage(Change::constants, *stage),
+                    of_stage(Change::samplers, *stage)});
   }
 
   void set_constants(pipe::Stage which, std::span<const std::byte> constants) override {
@@ -64,7 +65,8 @@ class Context final : public pipe::Context {
     binding.size = size;
   }
 
-  void set_sampler(pipe::Stage which, unsigned unit, const pipe::SamplerView& view, const pipe::SamplerState& state) override {
+  void set_sampler(pipe::Stage which, unsigned unit, const pipe::SamplerView& view,
+                   const pipe::SamplerState& state) override {
     const std::optional<DrawStage> stage = draw_stage(which);
     if (!stage) return;
     SamplerBinding& binding = bound_.stage(*stage).samplers[unit];
@@ -74,11 +76,16 @@ class Context final : public pipe::Context {
 
   void set_vertex_array(unsigned slot, const pipe::VertexArray& array) override {
     pipe::VertexArray& old = bound_.arrays[slot];
-    if (old.format != array.format || old.divisor != array.divisor || !old.buffer != !array.buffer) recorder_.note({Change::vertex_formats});
+    if (old.format != array.format || old.divisor != array.divisor || !old.buffer != !array.buffer)
+      recorder_.note({Change::vertex_formats});
     set(old, array, {Change::vertex_inputs});
   }
-  void set_enabled_arrays(uint32_t slots) override { set(bound_.enabled_arrays, slots, {Change::vertex_formats, Change::vertex_inputs}); }
-  void set_vertex_value(unsigned slot, const pipe::Bits4& value) override { set(bound_.vertex_values[slot], value, {Change::vertex_inputs}); }
+  void set_enabled_arrays(uint32_t slots) override {
+    set(bound_.enabled_arrays, slots, {Change::vertex_formats, Change::vertex_inputs});
+  }
+  void set_vertex_value(unsigned slot, const pipe::Bits4& value) override {
+    set(bound_.vertex_values[slot], value, {Change::vertex_inputs});
+  }
 
   void set_rasterizer(const pipe::Rasterizer& state) override {
     set(bound_.rasterizer, state, {Change::pipeline, Change::primitive_values, Change::fragment_values});
@@ -88,13 +95,21 @@ class Context final : public pipe::Context {
     if (index == 0) set(bound_.viewport, viewport, {Change::primitive_values, Change::fragment_values});
   }
   void set_clip_planes(std::span<const pipe::Vec4, pipe::max_clip_planes> planes) override {
-    for (size_t index = 0; index < planes.size(); ++index) set(bound_.clip_planes[index], planes[index], {Change::primitive_values});
+    for (size_t index = 0; index < planes.size(); ++index)
+      set(bound_.clip_planes[index], planes[index], {Change::primitive_values});
   }
-  void set_polygon_stipple(const pipe::PolygonStipple& pattern) override { set(bound_.stipple, pattern, {Change::fragment_values}); }
-  void set_tests(const pipe::Tests& state) override { set(bound_.tests, state, {Change::pipeline, Change::fragment_values}); }
-  void set_blend(const pipe::Blend& state) override { set(bound_.blend, state, {Change::pipeline, Change::fragment_values}); }
+  void set_polygon_stipple(const pipe::PolygonStipple& pattern) override {
+    set(bound_.stipple, pattern, {Change::fragment_values});
+  }
+  void set_tests(const pipe::Tests& state) override {
+    set(bound_.tests, state, {Change::pipeline, Change::fragment_values});
+  }
+  void set_blend(const pipe::Blend& state) override {
+    set(bound_.blend, state, {Change::pipeline, Change::fragment_values});
+  }
   void set_framebuffer(const pipe::Framebuffer& framebuffer) override {
-    set(bound_.framebuffer, framebuffer, {Change::pipeline, Change::framebuffer, Change::primitive_values, Change::fragment_values});
+    set(bound_.framebuffer, framebuffer,
+        {Change::pipeline, Change::framebuffer, Change::primitive_values, Change::fragment_values});
   }
   void set_stream_output(pipe::StreamOutput* output) override { set(bound_.stream, output, {Change::pipeline}); }
   void set_primitive_sink(pipe::PrimitiveSink* sink) override { set(bound_.sink, sink, {Change::pipeline}); }
@@ -108,7 +123,8 @@ class Context final : public pipe::Context {
     if (keys.rasterises) draw_in_batches(draw, nullptr, recorder_, queue_);
   }
 
-  void clear_color(const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color, uint8_t write_mask) override {
+  void clear_color(const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color,
+                   uint8_t write_mask) override {
     driver::clear_color(queue_, surface, area, color, write_mask);
   }
   void clear_depth_stencil(const pipe::Surface& surface, const Rect& area, std::optional<float> depth, uint8_t stencil,
@@ -123,7 +139,8 @@ class Context final : public pipe::Context {
   void write(const pipe::Surface& surface, const Rect& area, const pipe::HostRows<const std::byte>& rows) override {
     write_rows(queue_, surface, area, rows);
   }
-  void copy(const pipe::Surface& to, int32_t x, int32_t y, const pipe::Surface& from, const Rect& area, pipe::Aspects aspects) override {
+  void copy(const pipe::Surface& to, int32_t x, int32_t y, const pipe::Surface& from, const Rect& area,
+            pipe::Aspects aspects) override {
     copy_area(queue_, to, x, y, from, area, aspects);
     recorder_.note({Change::resources});
   }
@@ -152,7 +169,9 @@ class Context final : public pipe::Context {
     queries_.pause(paused);
     update_counters();
   }
-  std::optional<uint64_t> query_result(pipe::Query& query, bool wait) override { return queries_.result(static_cast<Query&>(query), wait); }
+  std::optional<uint64_t> query_result(pipe::Query& query, bool wait) override {
+    return queries_.result(static_cast<Query&>(query), wait);
+  }
 
   std::shared_ptr<pipe::Fence> flush() override {
     queue_.submit();

@@ -23,7 +23,8 @@ struct Shapes {
 
 Shapes shapes_of(const Bindings& bound) {
   const Shader* geometry = bound.shader(DrawStage::geometry);
-  const unsigned corners = geometry ? tgsi::vertex_count(geometry->source().properties.output_primitive) : bound.corners;
+  const unsigned corners =
+      geometry ? tgsi::vertex_count(geometry->source().properties.output_primitive) : bound.corners;
   const auto drawn_as = [&](Fill fill) {
     return corners == 3 && (bound.rasterizer.fill_front == fill || bound.rasterizer.fill_back == fill);
   };
@@ -41,7 +42,8 @@ TestKey test_key(const Bindings& bound) {
   if (!bound.framebuffer.stencil || !tests.stencil_test) return key;
   for (size_t side = 0; side < 2; ++side) {
     const pipe::StencilFace& face = tests.stencil[side];
-    key.stencil[side] = face.write_mask == 0 ? StencilKey{face.compare} : StencilKey{face.compare, face.fail, face.depth_fail, face.pass};
+    key.stencil[side] = face.write_mask == 0 ? StencilKey{face.compare}
+                                             : StencilKey{face.compare, face.fail, face.depth_fail, face.pass};
     if (key.stencil[side] != StencilKey{}) key.stencil_format = bound.framebuffer.stencil.format;
   }
   return key;
@@ -54,7 +56,8 @@ uint32_t targets_of(const TestKey& tests) {
 ColorKey color_key(const Bindings& bound, const Shader& shader, unsigned target) {
   const pipe::Surface& surface = bound.framebuffer.colors[target];
   if (!surface) return {};
-  const std::optional<unsigned> output = shader.output(Semantic::color, shader.source().properties.color0_writes_all ? 0 : target);
+  const std::optional<unsigned> output =
+      shader.output(Semantic::color, shader.source().properties.color0_writes_all ? 0 : target);
   const pipe::TargetBlend& blend = bound.blend.targets[target];
   if (!output || blend.write_mask == 0) return {};
 
@@ -75,7 +78,8 @@ bool replaces(const ColorKey& key) {
 bool runs_per_sample(const Bindings& bound, const Shader& shader) {
   return bound.rasterizer.min_sample_shading * static_cast<float>(bound.framebuffer.samples) > 1 ||
          shader.info().system_values.has_any({tgsi::SystemValue::sample_id, tgsi::SystemValue::sample_position}) ||
-         std::ranges::any_of(shader.source().inputs, [](const auto& input) { return input.location == tgsi::Location::sample; });
+         std::ranges::any_of(shader.source().inputs,
+                             [](const auto& input) { return input.location == tgsi::Location::sample; });
 }
 
 /// All but the tests.
@@ -98,7 +102,8 @@ ShadeKey shade_key(const Bindings& bound, const Shader& shader, const Shapes& sh
   const format::Description& layout = format::describe(first ? first.format : Format::none);
   if (first && layout.is_integer()) return key;
   key.alpha_compare = bound.tests.alpha_compare;
-  key.alpha_in_bytes = key.alpha_compare != Compare::always && layout.type() == format::ChannelType::unorm && layout.channels[0].bits == 8;
+  key.alpha_in_bytes = key.alpha_compare != Compare::always && layout.type() == format::ChannelType::unorm &&
+                       layout.channels[0].bits == 8;
   key.alpha_to_coverage = samples.apart && bound.tests.alpha_to_coverage;
   key.alpha_to_one = samples.apart && bound.tests.alpha_to_one;
   return key;
@@ -116,7 +121,8 @@ void divide_tests(PipelineKeys& keys, const Bindings& bound, const Shader& shade
   FragmentCode& code = keys.fragment;
   const TestKey tests = raster.tests;
   const bool drops = may_drop_samples(shader, shade);
-  const bool feeds_tests = (tests.has_depth() && shader.output(Semantic::depth)) || (tests.has_stencil() && shader.output(Semantic::stencil));
+  const bool feeds_tests = (tests.has_depth() && shader.output(Semantic::depth)) ||
+                           (tests.has_stencil() && shader.output(Semantic::stencil));
   const bool needs_coverage = sees_coverage(shader, shade);
   code.is_late = !shader.source().properties.early_fragment_tests &&
                  (feeds_tests || needs_coverage || (drops && (tests.writes() || raster.counts)));
@@ -133,9 +139,10 @@ void divide_tests(PipelineKeys& keys, const Bindings& bound, const Shader& shade
   shade.counts = std::exchange(raster.counts, false);
   code.shade_targets |= targets_of(tests);
   // A sample that fails the depth test now will fail it later too, as long as writes only make the test harder.
-  const bool can_reject = !feeds_tests && !needs_coverage && !tests.has_stencil() && tests.depth_compare != Compare::always &&
-                          tests.depth_compare != Compare::not_equal;
-  raster.tests = can_reject ? TestKey{.depth_format = tests.depth_format, .depth_compare = tests.depth_compare} : TestKey{};
+  const bool can_reject = !feeds_tests && !needs_coverage && !tests.has_stencil() &&
+                          tests.depth_compare != Compare::always && tests.depth_compare != Compare::not_equal;
+  raster.tests =
+      can_reject ? TestKey{.depth_format = tests.depth_format, .depth_compare = tests.depth_compare} : TestKey{};
 }
 
 }  // namespace
@@ -149,7 +156,8 @@ PipelineKeys::PipelineKeys(const Bindings& bound) {
   raster = {.tests = tests,
             .samples = samples,
             .counts = !bound.counters.empty(),
-            .float_depth = bound.framebuffer.depth && format::describe(bound.framebuffer.depth.format).depth().type == format::ChannelType::sfloat,
+            .float_depth = bound.framebuffer.depth &&
+                           format::describe(bound.framebuffer.depth.format).depth().type == format::ChannelType::sfloat,
             .stipple = shapes.polygons && rasterizer.polygon_stipple,
             .sample_mask = samples.apart && (bound.tests.sample_mask & all_samples) != all_samples};
   if (const Shader* shader = bound.shader(DrawStage::fragment); shader && !rasterizer.discard && !bound.sink) {

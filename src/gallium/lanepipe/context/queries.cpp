@@ -48,7 +48,8 @@ std::vector<std::shared_ptr<SampleCounter>> ActiveQueries::sample_counters() con
 }
 
 bool ActiveQueries::counts_primitives() const {
-  return !paused_ && std::ranges::any_of(active_, [](const auto& query) { return query->kind == QueryKind::primitives_generated; });
+  return !paused_ &&
+         std::ranges::any_of(active_, [](const auto& query) { return query->kind == QueryKind::primitives_generated; });
 }
 
 void ActiveQueries::add_primitives(const OrderedEffects& effects) {

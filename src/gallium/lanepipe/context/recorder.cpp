@@ -57,7 +57,8 @@ void Recorder::prepare_scene() {
 const DrawState& Recorder::record() {
   prepare_scene();
   Arena& arena = queue_.scene().arena();
-  const bool new_samplers = samples_anew(DrawStage::vertex) || samples_anew(DrawStage::geometry) || samples_anew(DrawStage::fragment);
+  const bool new_samplers =
+      samples_anew(DrawStage::vertex) || samples_anew(DrawStage::geometry) || samples_anew(DrawStage::fragment);
   if (code_is_stale_) record_code();
   if (stale_.has(Change::framebuffer)) record_targets();
   if (stale_.has(Change::fragment_values)) record_fragment_values();
@@ -70,7 +71,8 @@ const DrawState& Recorder::record() {
 
   const auto data = [&](DrawStage stage) { return stages_[static_cast<size_t>(stage)].data(); };
   if (record_stage(DrawStage::vertex)) draw_.vertex_stage = data(DrawStage::vertex);
-  if (draw_.code->geometry && record_stage(DrawStage::geometry)) draw_.geometry_stage = arena.make<StageData>(data(DrawStage::geometry));
+  if (draw_.code->geometry && record_stage(DrawStage::geometry))
+    draw_.geometry_stage = arena.make<StageData>(data(DrawStage::geometry));
   const bool new_stage = fragment_.code->shade && record_stage(DrawStage::fragment);
   if (new_stage || code_is_stale_ || stale_.has_any({Change::framebuffer, Change::fragment_values, Change::counters})) {
     fragment_.stage = data(DrawStage::fragment);

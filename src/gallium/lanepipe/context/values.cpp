@@ -20,7 +20,9 @@ Projection projection_of(const Bindings& bound) {
     projection.scale[axis] *= subpixels;
     projection.translate[axis] *= subpixels;
     const float scale = projection.scale[axis] == 0 ? 1 : projection.scale[axis];
-    const auto unprojected = [&](int32_t coordinate) { return (static_cast<float>(coordinate) - projection.translate[axis]) / scale; };
+    const auto unprojected = [&](int32_t coordinate) {
+      return (static_cast<float>(coordinate) - projection.translate[axis]) / scale;
+    };
     const float low = unprojected(lowest_coordinate + subpixels);
     const float high = unprojected(highest_coordinate - subpixels);
     projection.guard[2 * axis] = std::min(low, high);
@@ -40,7 +42,8 @@ Rect pixels_of(const pipe::Viewport& viewport) {
 /// A difference in depth that is sure to survive rounding to a float and then to the buffer. Zero for float buffers.
 float depth_unit(const pipe::Surface& depth) {
   const format::Channel channel = depth ? format::describe(depth.format).depth() : format::Channel{.bits = 24};
-  return channel.type == format::ChannelType::sfloat ? 0 : 2.0F / static_cast<float>(1 << std::min<int>(channel.bits, 24));
+  return channel.type == format::ChannelType::sfloat ? 0
+                                                     : 2.0F / static_cast<float>(1 << std::min<int>(channel.bits, 24));
 }
 
 PolygonOffset polygon_offset(const Bindings& bound) {
@@ -57,8 +60,8 @@ PolygonOffset polygon_offset(const Bindings& bound) {
 
 PrimitiveState primitive_state(const Bindings& bound) {
   const pipe::Framebuffer& framebuffer = bound.framebuffer;
-  const Rect bounds =
-      bound.viewport.scissor & Rect{0, 0, static_cast<int32_t>(framebuffer.width), static_cast<int32_t>(framebuffer.height)};
+  const Rect bounds = bound.viewport.scissor &
+                      Rect{0, 0, static_cast<int32_t>(framebuffer.width), static_cast<int32_t>(framebuffer.height)};
   return {.rasterizer = bound.rasterizer,
           .projection = projection_of(bound),
           .clip_planes = bound.clip_planes,

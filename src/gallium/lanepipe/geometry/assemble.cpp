@@ -58,8 +58,7 @@ class Joiner {
   void join(Topology topology) {
     const uint32_t* const e = elements_;
     switch (topology) {
-      case Topology::points:
-        return each([&](uint32_t i) { return Made<1>{{e[i]}, i}; });
+      case Topology::points: return each([&](uint32_t i) { return Made<1>{{e[i]}, i}; });
       case Topology::lines:
         return each([&](size_t i) { return Made<2>{{e[2 * i], e[2 * i + 1]}, static_cast<uint32_t>(i)}; });
       case Topology::line_loop:
@@ -68,7 +67,9 @@ class Joiner {
           return Made<2>{{e[i], i + 1 == piece_.element_count ? hub_ : e[i + 1]}, i, restart_if(i == 0)};
         });
       case Topology::triangles:
-        return each([&](size_t i) { return Made<3>{{e[3 * i], e[3 * i + 1], e[3 * i + 2]}, static_cast<uint32_t>(i)}; });
+        return each([&](size_t i) {
+          return Made<3>{{e[3 * i], e[3 * i + 1], e[3 * i + 2]}, static_cast<uint32_t>(i)};
+        });
       case Topology::triangle_strip:
         return each([&](uint32_t i) { return strip_triangle(e[i], e[i + 1], e[i + 2], i); });
       case Topology::triangle_fan:
@@ -85,10 +86,8 @@ class Joiner {
           const uint32_t* const q = e + size_t{i} / 2 * 2;
           return provoke_first_ ? half_quad({q[0], q[1], q[3], q[2]}, i) : half_quad({q[2], q[0], q[1], q[3]}, i);
         });
-      case Topology::polygon:
-        return each([&](uint32_t i) { return polygon_triangle(i); });
-      default:
-        return join_adjacent(topology);
+      case Topology::polygon: return each([&](uint32_t i) { return polygon_triangle(i); });
+      default: return join_adjacent(topology);
     }
   }
 
@@ -129,7 +128,8 @@ class Joiner {
   Made<3> half_quad(const std::array<uint32_t, 4>& q, uint32_t i) const {
     constexpr uint8_t restart = Primitives::restarts_stipple;
     if (provoke_first_) {
-      return i % 2 == 0 ? Made<3>{{q[0], q[1], q[2]}, i / 2, 0b011 | restart} : Made<3>{{q[0], q[2], q[3]}, i / 2, 0b110};
+      return i % 2 == 0 ? Made<3>{{q[0], q[1], q[2]}, i / 2, 0b011 | restart}
+                        : Made<3>{{q[0], q[2], q[3]}, i / 2, 0b110};
     }
     return i % 2 == 0 ? Made<3>{{q[0], q[1], q[3]}, i / 2, 0b101 | restart} : Made<3>{{q[1], q[2], q[3]}, i / 2, 0b011};
   }
@@ -208,7 +208,8 @@ void Assembler::assemble(const Batch& batch, Primitives& primitives) {
   const DrawState& draw = *batch.draw;
   const Topology topology = draw.topology;
   const Shape shape = shape_of(topology);
-  const bool has_hub = topology == Topology::line_loop || topology == Topology::triangle_fan || topology == Topology::polygon;
+  const bool has_hub =
+      topology == Topology::line_loop || topology == Topology::triangle_fan || topology == Topology::polygon;
   const uint32_t neighbours = topology == Topology::triangle_strip_adjacency ? 2 : 0;
 
   primitives.reset(draw.code->geometry && has_adjacency(topology) ? shape.size : shape.corners);
@@ -233,20 +234,15 @@ void Assembler::assemble(const Batch& batch, Primitives& primitives) {
   count(Counter::vertices_shaded, vertex_count_);
 }
 
-void Assembler::name_vertices(const DrawState& draw, const Piece& piece, uint32_t first, uint32_t count, uint32_t* out) {
+void Assembler::name_vertices(const DrawState& draw, const Piece& piece, uint32_t first, uint32_t count,
+                              uint32_t* out) {
   driver::count(Counter::vertices_named, count);
   const uint32_t before = vertex_count_;
   const std::byte* const indices = draw.indices + (size_t{piece.first_element} + first) * draw.index_bytes;
   switch (draw.index_bytes) {
-    case 1:
-      name_indexed<uint8_t>(indices, count, piece.base_vertex, out);
-      break;
-    case 2:
-      name_indexed<uint16_t>(indices, count, piece.base_vertex, out);
-      break;
-    case 4:
-      name_indexed<uint32_t>(indices, count, piece.base_vertex, out);
-      break;
+    case 1: name_indexed<uint8_t>(indices, count, piece.base_vertex, out); break;
+    case 2: name_indexed<uint16_t>(indices, count, piece.base_vertex, out); break;
+    case 4: name_indexed<uint32_t>(indices, count, piece.base_vertex, out); break;
     default:
       std::iota(out, out + count, before);
       std::iota(&vertex_ids_[before], &vertex_ids_[before + count], piece.first_element + first);

@@ -76,14 +76,17 @@ class BatchRunner {
       last = {last[1], last[2], call.first_vertex + index * lanes + lane};
       if (length < corners) continue;
       const uint32_t provoking = last[provoke_first ? 3 - corners : 2];
-      const uint32_t id = id_row == no_row ? call.ids[lane] : std::bit_cast<uint32_t>(emitted_vertices_.at(provoking, id_row));
+      const uint32_t id =
+          id_row == no_row ? call.ids[lane] : std::bit_cast<uint32_t>(emitted_vertices_.at(provoking, id_row));
       if (corners == 1) {
         emitted_primitives_.add(std::array{last[2]}, id);
       } else if (corners == 2) {
         emitted_primitives_.add(std::array{last[1], last[2]}, id, length == 2 ? Primitives::restarts_stipple : 0);
       } else {
-        const std::array turned = provoke_first ? std::array{last[0], last[2], last[1]} : std::array{last[1], last[0], last[2]};
-        emitted_primitives_.add(length % 2 != 0 ? last : turned, id, Primitives::outline | Primitives::restarts_stipple);
+        const std::array turned =
+            provoke_first ? std::array{last[0], last[2], last[1]} : std::array{last[1], last[0], last[2]};
+        emitted_primitives_.add(length % 2 != 0 ? last : turned, id,
+                                Primitives::outline | Primitives::restarts_stipple);
       }
     }
   }

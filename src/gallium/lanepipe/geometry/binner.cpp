@@ -44,7 +44,8 @@ void Binner::bin(const Primitives& triangles, uint32_t first, uint32_t count, un
   driver::count(Counter::triangles, count);
   for (const uint32_t end = first + count; first < end; first += call.count) {
     call.count = std::min(end - first, Survivors::capacity);
-    for (unsigned corner = 0; corner < 3; ++corner) call.corners[corner] = &triangles.corners[(provoking + corner) % 3][first];
+    for (unsigned corner = 0; corner < 3; ++corner)
+      call.corners[corner] = &triangles.corners[(provoking + corner) % 3][first];
     call.ids = &triangles.ids[first];
     const uint32_t survivors = (*draw.code->cull)(&call, &survivors_);
     driver::count(Counter::triangles_binned, survivors);
@@ -86,7 +87,9 @@ void Binner::find_runs(uint32_t count) {
 /// Leaves out the tiles of the box that lie wholly outside one of the edges.
 void Binner::mark_large(uint32_t triangle, uint64_t bit) {
   constexpr int64_t side = int64_t{tile_size} * subpixels;
-  const auto coordinate = [&](unsigned field) { return int64_t{static_cast<int32_t>(survivors_.fields[field][triangle])}; };
+  const auto coordinate = [&](unsigned field) {
+    return int64_t{static_cast<int32_t>(survivors_.fields[field][triangle])};
+  };
   const uint32_t low = survivors_.first_tile[triangle];
   const uint32_t high = survivors_.last_tile[triangle];
   std::array<int64_t, 3> step_x{};

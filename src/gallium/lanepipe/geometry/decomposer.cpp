@@ -59,7 +59,8 @@ void Decomposer::triangle(const std::array<uint32_t, 3>& corners, uint8_t flags)
   const uint32_t planes = (codes[0] | codes[1] | codes[2]) & ~(all_filled_ ? view_planes : guard_planes);
   if (all_filled_ && planes == 0) {
     choose_kind(Origin::polygon);
-    return out_.triangles.add(rasterizer_.provoke_first ? corners : std::array{corners[2], corners[0], corners[1]}, parent_.id);
+    return out_.triangles.add(rasterizer_.provoke_first ? corners : std::array{corners[2], corners[0], corners[1]},
+                              parent_.id);
   }
 
   Polygon polygon;
@@ -94,7 +95,8 @@ void Decomposer::outline(const Polygon& polygon, Fill mode) {
   for (unsigned index = 0; index < polygon.count; ++index) {
     const Polygon::Corner& corner = polygon.corners[index];
     if (!corner.outline) continue;
-    mode == Fill::line ? line(corner.vertex, polygon.corners[(index + 1) % polygon.count].vertex) : point(corner.vertex);
+    mode == Fill::line ? line(corner.vertex, polygon.corners[(index + 1) % polygon.count].vertex)
+                       : point(corner.vertex);
   }
 }
 
@@ -152,7 +154,8 @@ float Decomposer::depth_offset(const Polygon& polygon) {
   }
   const double area = std::abs(signed_area(polygon));
   const double slope = area == 0 ? 0 : std::max(std::abs(along_x), std::abs(along_y)) / area * subpixels;
-  const float unit = state_.depth_unit != 0 ? state_.depth_unit : std::ldexp(1.0F, std::ilogb(deepest + 0x1p-100F) - 23);
+  const float unit =
+      state_.depth_unit != 0 ? state_.depth_unit : std::ldexp(1.0F, std::ilogb(deepest + 0x1p-100F) - 23);
   const float offset = static_cast<float>(slope) * rasterizer_.offset_factor + unit * rasterizer_.offset_units;
   const float limit = rasterizer_.offset_clamp;
   return limit > 0 ? std::min(offset, limit) : limit < 0 ? std::max(offset, limit) : offset;
@@ -173,11 +176,13 @@ void Decomposer::send_to_sink(std::span<const Polygon::Corner> corners) {
         });
         if (back != declared.end()) source = back - declared.begin();
       }
-      for (size_t axis = 0; axis < 4; ++axis) values[output][axis] = vertices_.at(vertex, linkage_.outputs[source][axis]);
+      for (size_t axis = 0; axis < 4; ++axis)
+        values[output][axis] = vertices_.at(vertex, linkage_.outputs[source][axis]);
     }
     const float w = vertices_.at(vertex, 3);
     const auto window = [&](unsigned axis) {
-      return (vertices_.at(vertex, axis) / w * state_.projection.scale[axis] + state_.projection.translate[axis]) / subpixels;
+      return (vertices_.at(vertex, axis) / w * state_.projection.scale[axis] + state_.projection.translate[axis]) /
+             subpixels;
     };
     sent.push_back({{window(0), window(1), vertices_.place(vertex).z + parent_.depth_offset, w}, values});
   }

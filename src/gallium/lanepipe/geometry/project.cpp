@@ -27,8 +27,9 @@ U32 outside(Bool inside, U32 bit) { return select(inside, U32(0), bit); }
 
 U32 emit_outcode(Builder& b, Ptr projection, const std::array<F32, 4>& position) {
   const F32 w = position[3];
-  U32 code = outside(position[2] >= w * b.load_invariant<F32>(projection + offsetof(Projection, near)), 1U << plane_near) |
-             outside(position[2] <= w, 1U << plane_far) | outside(w >= smallest_w, 1U << plane_w);
+  U32 code =
+      outside(position[2] >= w * b.load_invariant<F32>(projection + offsetof(Projection, near)), 1U << plane_near) |
+      outside(position[2] <= w, 1U << plane_far) | outside(w >= smallest_w, 1U << plane_w);
   for (unsigned side = 0; side < 4; ++side) {
     const F32 coordinate = position[side / 2];
     const F32 guard = w * b.load_invariant<F32>((projection + offsetof(Projection, guard)).at(side, 4));
@@ -50,21 +51,24 @@ std::unique_ptr<Routine> compile_project_routine() {
   Var<U32> of_any(b);
   Var<U32> not_of_all(b);
   b.for_range(0, count, b.lanes(), [&](U32 vertex) {
-    const Ptr rows = b.load_invariant<Ptr>(call + offsetof(ProjectCall, rows)) +
-                     ((vertex >> 4) * b.load_invariant<U32>(call + offsetof(ProjectCall, chunk_bytes)) + (vertex & 15) * 4);
+    const Ptr rows =
+        b.load_invariant<Ptr>(call + offsetof(ProjectCall, rows)) +
+        ((vertex >> 4) * b.load_invariant<U32>(call + offsetof(ProjectCall, chunk_bytes)) + (vertex & 15) * 4);
     std::array<F32, 4> position;
     for (unsigned axis = 0; axis < 4; ++axis) position[axis] = b.load_lanes_invariant<F32>(rows.at(axis, row_bytes));
 
     const F32 inverse_w = 1.0F / position[3];
     const auto window = [&](unsigned axis) {
-      return position[axis] * inverse_w * b.load_invariant<F32>((projection + offsetof(Projection, scale)).at(axis, 4)) +
+      return position[axis] * inverse_w *
+                 b.load_invariant<F32>((projection + offsetof(Projection, scale)).at(axis, 4)) +
              b.load_invariant<F32>((projection + offsetof(Projection, translate)).at(axis, 4));
     };
     const auto snapped = [&](unsigned axis) { return U32(round_to_i32(clamp(window(axis), lowest, highest))); };
     b.store_quads(b.load_invariant<Ptr>(call + offsetof(ProjectCall, places)).at(vertex, sizeof(Place)),
                   {snapped(0), snapped(1), as<U32>(window(2)), as<U32>(inverse_w)});
 
-    Var<U32> code(b, emit_outcode(b, projection, position) & b.load_invariant<U32>(projection + offsetof(Projection, planes)));
+    Var<U32> code(
+        b, emit_outcode(b, projection, position) & b.load_invariant<U32>(projection + offsetof(Projection, planes)));
     const Ptr distances = rows.at(b.load_invariant<U32>(call + offsetof(ProjectCall, first_distance)), row_bytes);
     b.for_range(0, b.load_invariant<U32>(call + offsetof(ProjectCall, distance_count)), [&](U32 plane) {
       code |= outside(b.load_lanes<F32>(distances.at(plane, row_bytes)) >= 0.0F, U32(1U << plane_user) << plane);

@@ -13,18 +13,14 @@ using tgsi::SystemValue;
 
 F32 emit_row(Builder& b, Ptr draw, const RowSource& source, std::span<const RegisterValue> outputs) {
   switch (source.kind) {
-    case RowSource::Kind::zero:
-      return 0.0F;
-    case RowSource::Kind::one:
-      return 1.0F;
-    case RowSource::Kind::output:
-      return outputs[source.output][source.component];
-    case RowSource::Kind::clamped_output:
-      return clamp(outputs[source.output][source.component], 0.0F, 1.0F);
-    case RowSource::Kind::plane_distance:
-      break;
+    case RowSource::Kind::zero: return 0.0F;
+    case RowSource::Kind::one: return 1.0F;
+    case RowSource::Kind::output: return outputs[source.output][source.component];
+    case RowSource::Kind::clamped_output: return clamp(outputs[source.output][source.component], 0.0F, 1.0F);
+    case RowSource::Kind::plane_distance: break;
   }
-  const Ptr planes = b.load_invariant<Ptr>(draw + offsetof(DrawState, primitive)) + offsetof(PrimitiveState, clip_planes);
+  const Ptr planes =
+      b.load_invariant<Ptr>(draw + offsetof(DrawState, primitive)) + offsetof(PrimitiveState, clip_planes);
   const Ptr plane = planes.at(source.component, sizeof(pipe::Vec4));
   F32 distance = 0.0F;
   for (unsigned axis = 0; axis < 4; ++axis) {
@@ -153,7 +149,8 @@ class GeometryIo final : public StageIo {
 }  // namespace
 
 std::unique_ptr<Routine> compile_vertex_routine(const Shader& shader, std::span<const RowSource> rows,
-                                                std::span<const FetchKey> inputs, std::span<const SamplerKey> samplers) {
+                                                std::span<const FetchKey> inputs,
+                                                std::span<const SamplerKey> samplers) {
   Builder b("vertex");
   const Ptr draw = b.argument<Ptr>(0);
   const Ptr call = b.argument<Ptr>(1);

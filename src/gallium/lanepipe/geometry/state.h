@@ -18,9 +18,9 @@ namespace lp::driver {
 enum Plane : uint8_t {
   plane_near,
   plane_far,
-  plane_w,  ///< Keeps w above zero when the near plane does not.
-  plane_view,                     ///< Four: left, right, bottom, top.
-  plane_guard = plane_view + 4,   ///< The same four, at the guard band.
+  plane_w,                       ///< Keeps w above zero when the near plane does not.
+  plane_view,                    ///< Four: left, right, bottom, top.
+  plane_guard = plane_view + 4,  ///< The same four, at the guard band.
   plane_user = plane_guard + 4,
   plane_count = plane_user + pipe::max_clip_planes,
 };

@@ -36,12 +36,14 @@ uint32_t write_to_stream(const DrawState& draw, Vertices& vertices, const Primit
     for (uint32_t primitive = 0; primitive < count; ++primitive) {
       for (unsigned corner = 0; corner < primitives.corner_count; ++corner, out += target.stride) {
         for (size_t word = 0; word < entry.count; ++word) {
-          std::memcpy(out + 4 * word, &vertices.at(primitives.corners[corner][primitive], rows[entry.first_component + word]), 4);
+          std::memcpy(out + 4 * word,
+                      &vertices.at(primitives.corners[corner][primitive], rows[entry.first_component + word]), 4);
         }
       }
     }
   }
-  for (pipe::StreamTarget& target : stream.targets) target.position += size_t{count} * primitives.corner_count * target.stride;
+  for (pipe::StreamTarget& target : stream.targets)
+    target.position += size_t{count} * primitives.corner_count * target.stride;
   return count;
 }
 

@@ -45,7 +45,9 @@ class Vertices {
   uint32_t rows() const { return rows_; }
   uint32_t chunk_bytes() const { return rows_ * row_bytes; }
   /// From data() to a vertex's first row.
-  uint32_t offset(uint32_t vertex) const { return vertex / chunk_vertices * chunk_bytes() + vertex % chunk_vertices * 4; }
+  uint32_t offset(uint32_t vertex) const {
+    return vertex / chunk_vertices * chunk_bytes() + vertex % chunk_vertices * 4;
+  }
 
   float* data() { return data_.front().lanes.data(); }
   float& at(uint32_t vertex, unsigned row) {

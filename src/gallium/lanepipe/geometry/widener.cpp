@@ -30,7 +30,8 @@ Widener::Pair Widener::position(uint32_t vertex) {
 
 void Widener::put(uint32_t vertex, const Pair& position, float z, float inverse_w) {
   const auto snap = [](double pixels) {
-    return static_cast<int32_t>(std::clamp<long>(std::lrint(pixels * subpixels), lowest_coordinate, highest_coordinate));
+    return static_cast<int32_t>(
+        std::clamp<long>(std::lrint(pixels * subpixels), lowest_coordinate, highest_coordinate));
   };
   vertices_.place(vertex) = {snap(position[0]), snap(position[1]), z, inverse_w};
 }
@@ -64,9 +65,11 @@ void Widener::set_coverage(uint32_t vertex, const std::array<double, coverage_ro
 }
 
 void Widener::point(uint32_t vertex, const Parent& parent) {
-  const float asked = linkage_.point_size == no_row ? rasterizer_.point_size : vertices_.at(vertex, linkage_.point_size);
+  const float asked =
+      linkage_.point_size == no_row ? rasterizer_.point_size : vertices_.at(vertex, linkage_.point_size);
   const bool smooth = rasterizer_.point_smooth && !rasterizer_.point_sprite && !state_.multisample;
-  double size = std::min({pipe::max_point_size, rasterizer_.point_size_max, std::max(rasterizer_.point_size_min, asked)});
+  double size =
+      std::min({pipe::max_point_size, rasterizer_.point_size_max, std::max(rasterizer_.point_size_min, asked)});
   if (!smooth) size = std::max(1.0, size);
   Pair centre = position(vertex);
   if (!smooth && !rasterizer_.point_sprite && !state_.multisample) {
@@ -116,8 +119,12 @@ void Widener::aliased_line(const Line& line) {
   const double first = boundary(line.from);
   Pair half_width{};
   half_width[1 - major] = std::clamp<double>(std::floor(rasterizer_.line_width + 0.5), 1, pipe::max_line_width) / 2;
-  const auto share = [&](double columns) { return (direction * (first + columns) - line.start[major]) / line.extent[major]; };
-  for_each_dash(boundary(line.to) - first, [&](double on, double off) { add_segment(line, {share(on), share(off)}, half_width); });
+  const auto share = [&](double columns) {
+    return (direction * (first + columns) - line.start[major]) / line.extent[major];
+  };
+  for_each_dash(boundary(line.to) - first, [&](double on, double off) {
+    add_segment(line, {share(on), share(off)}, half_width);
+  });
 }
 
 void Widener::rectangular_line(const Line& line) {
@@ -173,7 +180,8 @@ void Widener::for_each_dash(double length, FunctionRef<void(double, double)> dra
   if (length <= 0) return;
   if (!rasterizer_.line_stipple) return draw(0, length);
   const double factor = rasterizer_.line_stipple_factor;
-  const double origin = std::exchange(ordered_->stipple_position, std::fmod(ordered_->stipple_position + length, 16 * factor));
+  const double origin =
+      std::exchange(ordered_->stipple_position, std::fmod(ordered_->stipple_position + length, 16 * factor));
   const auto is_on = [&](unsigned bit) { return (rasterizer_.line_stipple_pattern >> bit % 16 & 1) != 0; };
   const auto start_of = [&](unsigned bit) { return bit * factor - origin; };
   for (auto bit = static_cast<unsigned>(origin / factor); start_of(bit) < length; ++bit) {

@@ -14,6 +14,7 @@ struct BlendSources {
 
 /// Combines a stamp's colours with the texels at `texels`, and stores those in `lanes` (GL 4.6, sections 17.3.6 to
 /// 17.3.9).
-void emit_color_write(jit::Builder& b, const ColorKey& key, const BlendSources& sources, jit::Ptr texels, jit::Bool lanes);
+void emit_color_write(jit::Builder& b, const ColorKey& key, const BlendSources& sources, jit::Ptr texels,
+                      jit::Bool lanes);
 
 }  // namespace lp::driver

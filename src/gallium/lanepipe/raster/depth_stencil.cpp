@@ -18,7 +18,9 @@ class StoredChannel {
         element_(word_element(layout)),
         shift_(channel.shift % 32),
         // Padding is always zero, so only a neighbour in the same word has to be masked.
-        mask_(layout.bytes == 4 && layout.has_depth() && layout.has_stencil() ? format::max_unsigned(channel.bits) << shift_ : ~0U),
+        mask_(layout.bytes == 4 && layout.has_depth() && layout.has_stencil()
+                  ? format::max_unsigned(channel.bits) << shift_
+                  : ~0U),
         word_(b.load_lanes<U32>(address_, element_)) {}
 
   U32 value() const { return (word_ & mask_) >> shift_; }
@@ -49,7 +51,8 @@ Bool emit_depth(Builder& b, const TestKey& key, Ptr call, const TestedSample& in
   const format::Channel channel = layout.depth();
   const StoredChannel stored(b, layout, channel, in.place.texels(b, call, depth_target, layout.bytes, in.sample));
   const U32 depth = encode_depth(channel, in.depth);
-  const Bool passes = channel.type == format::ChannelType::sfloat ? compare(key.depth_compare, in.depth, as<F32>(stored.value()))
+  const Bool passes = channel.type == format::ChannelType::sfloat
+                          ? compare(key.depth_compare, in.depth, as<F32>(stored.value()))
                       : channel.bits == 32 ? compare(key.depth_compare, depth, stored.value())
                                            : compare(key.depth_compare, I32(depth), I32(stored.value()));
   if (key.depth_write) stored.write(depth, lanes & passes);
@@ -92,12 +95,14 @@ Bool emit_tests(Builder& b, const TestKey& key, Ptr call, Ptr values, const Test
   const Bool depth_passes = emit_depth(b, key, call, in, in.covered & stencil_passes);
   if (key.writes_stencil()) {
     const U32 result = by_face([&](const StencilKey& side) {
-      const U32 tested = select(depth_passes, apply(side.pass, stencil, reference), apply(side.depth_fail, stencil, reference));
+      const U32 tested =
+          select(depth_passes, apply(side.pass, stencil, reference), apply(side.depth_fail, stencil, reference));
       return select(stencil_passes, tested, apply(side.fail, stencil, reference));
     });
     const U32 write_mask = field<U32>(b, face, offsetof(StencilValues, write_mask));
     // Loaded again, since the depth may share its word.
-    StoredChannel(b, layout, layout.stencil(), texels).write((result & write_mask) | (stencil & ~write_mask), in.covered);
+    StoredChannel(b, layout, layout.stencil(), texels)
+        .write((result & write_mask) | (stencil & ~write_mask), in.covered);
   }
   return in.covered & stencil_passes & depth_passes;
 }

@@ -24,11 +24,13 @@ bool reads_input(const Shader& shader, const Predicate& is_wanted) {
 PlaneKey planes_needed(const Shader& shader, const ShadeKey& key) {
   const tgsi::ShaderInfo& info = shader.info();
   const auto interpolates = [&](Interpolation how) {
-    return reads_input(shader, [&](const tgsi::Varying& input) { return interpolation_of(input, key.flat_shade) == how; });
+    return reads_input(shader,
+                       [&](const tgsi::Varying& input) { return interpolation_of(input, key.flat_shade) == how; });
   };
-  return {.depth = (info.frag_coord_read & tgsi::mask_z) != 0,
-          .perspective = interpolates(Interpolation::perspective) || (info.frag_coord_read & tgsi::mask_w) != 0,
-          .linear = interpolates(Interpolation::linear) || info.system_values.has(SystemValue::point_coord) || key.smooth};
+  return {
+      .depth = (info.frag_coord_read & tgsi::mask_z) != 0,
+      .perspective = interpolates(Interpolation::perspective) || (info.frag_coord_read & tgsi::mask_w) != 0,
+      .linear = interpolates(Interpolation::linear) || info.system_values.has(SystemValue::point_coord) || key.smooth};
 }
 
 bool sees_coverage(const Shader& shader, const ShadeKey& key) {
@@ -37,8 +39,8 @@ bool sees_coverage(const Shader& shader, const ShadeKey& key) {
           reads_input(shader, [](const tgsi::Varying& input) { return input.location == Location::centroid; }));
 }
 
-FragmentIo::FragmentIo(Builder& builder, const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers,
-                       const Invocation& invocation)
+FragmentIo::FragmentIo(Builder& builder, const Shader& shader, const ShadeKey& key,
+                       std::span<const SamplerKey> samplers, const Invocation& invocation)
     : StageIo(builder, invocation.state + offsetof(FragmentState, stage), samplers),
       shader_(shader),
       key_(key),
@@ -114,20 +116,25 @@ F32 FragmentIo::input(unsigned index, unsigned component, unsigned /*vertex*/) {
 F32 FragmentIo::depth(unsigned sample) {
   const LinearPlane centre = plane(setup_depth).from(place_.pixels(b));
   if (!key_.samples.apart) return clamp_depth(b, values_, centre.value);
-  return clamp_depth(b, values_, centre.at(key_.per_sample ? sample_offset() : point_of(sample_pattern(key_.samples.count)[sample])));
+  return clamp_depth(
+      b, values_, centre.at(key_.per_sample ? sample_offset() : point_of(sample_pattern(key_.samples.count)[sample])));
 }
 
 F32 FragmentIo::frag_coord(unsigned component) {
   if (component == 3) return plane(setup_inverse_w).at(position(Location::center));
-  if (component == 2) return key_.per_sample ? depth(0) : clamp_depth(b, values_, plane(setup_depth).at(place_.pixels(b)));
+  if (component == 2)
+    return key_.per_sample ? depth(0) : clamp_depth(b, values_, plane(setup_depth).at(place_.pixels(b)));
 
   const tgsi::Properties& properties = shader_.source().properties;
   const bool is_x = component == 0;
   const I32 stamp = field<I32>(invocation_.call, is_x ? offsetof(TileCall, x) : offsetof(TileCall, y)) +
                     I32(is_x ? place_.tile_x() : place_.tile_y());
-  F32 value = to_f32(stamp) + b.per_lane<F32>([&](unsigned lane) { return static_cast<float>(is_x ? lane_x(lane) : lane_y(lane)) + 0.5F; });
+  F32 value = to_f32(stamp) + b.per_lane<F32>([&](unsigned lane) {
+    return static_cast<float>(is_x ? lane_x(lane) : lane_y(lane)) + 0.5F;
+  });
   if (key_.per_sample) value += is_x ? sample_offset().x : sample_offset().y;
-  if (!is_x && properties.origin_upper_left) value = field<F32>(values_, offsetof(FragmentValues, framebuffer_height)) - value;
+  if (!is_x && properties.origin_upper_left)
+    value = field<F32>(values_, offsetof(FragmentValues, framebuffer_height)) - value;
   return properties.pixel_center_integer ? value - 0.5F : value;
 }
 
@@ -143,7 +150,8 @@ F32 FragmentIo::system_value(SystemValue value, unsigned component) {
     case SystemValue::sample_mask: {
       if (!key_.samples.apart || key_.per_sample) return as<F32>(U32(1) << invocation_.first_sample);
       U32 mask = 0;
-      for (unsigned sample = 0; sample < key_.samples.count; ++sample) mask |= select(invocation_.covered[sample], U32(1U << sample), U32(0));
+      for (unsigned sample = 0; sample < key_.samples.count; ++sample)
+        mask |= select(invocation_.covered[sample], U32(1U << sample), U32(0));
       return as<F32>(mask);
     }
     default: return 0.0F;

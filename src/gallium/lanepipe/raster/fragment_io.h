@@ -56,7 +56,8 @@ class FragmentIo final : public StageIo {
   Point position(tgsi::Location location);
   Weights weights(tgsi::Interpolation interpolation, tgsi::Location location);
   jit::F32 vertex_value(unsigned corner, jit::U32 row);
-  jit::F32 interpolate(jit::U32 row, tgsi::Interpolation interpolation, tgsi::Location location = tgsi::Location::center);
+  jit::F32 interpolate(jit::U32 row, tgsi::Interpolation interpolation,
+                       tgsi::Location location = tgsi::Location::center);
   jit::F32 frag_coord(unsigned component);
 
   const Shader& shader_;

@@ -56,7 +56,8 @@ class Rasteriser {
     Var<U32> listed(b);
     b.for_each_bit(triangles, [&](U32 triangle) { list_stamps(triangle * 4, listed); });
     const U32 stamps_before = stamps_used_;
-    b.for_range(0, listed, [&](U32 index) { draw_stamp(b.load<U32>(owners_.at(index, 4)), {b.load<U32>(places_.at(index, 4))}); });
+    b.for_range(0, listed,
+                [&](U32 index) { draw_stamp(b.load<U32>(owners_.at(index, 4)), {b.load<U32>(places_.at(index, 4))}); });
     if (key_.shades) setups_used_ += select(stamps_used_.get() != stamps_before, U32(setup_rows * row_bytes_), U32(0));
   }
 
@@ -70,7 +71,8 @@ class Rasteriser {
   std::array<I32, 3> edge_values(U32 owner, U32 pixels) {
     std::array values{Var<I32>(b), Var<I32>(b), Var<I32>(b)};
     const auto narrow = [&] {
-      for (unsigned edge = 0; edge < 3; ++edge) values[edge] = mul_add_s16(pixels, word<U32>(edges_, owner, edge_steps + edge));
+      for (unsigned edge = 0; edge < 3; ++edge)
+        values[edge] = mul_add_s16(pixels, word<U32>(edges_, owner, edge_steps + edge));
     };
     const auto wide = [&] {
       for (unsigned edge = 0; edge < 3; ++edge) {
@@ -91,7 +93,8 @@ class Rasteriser {
   void list_stamps(U32 owner, Var<U32>& listed) {
     const unsigned height = b.lanes() / block_size;
     const auto step = [](unsigned x, unsigned y) { return x * 0x0101 + y * 0x01010000; };
-    const U32 in_region = b.per_lane<U32>([&](unsigned lane) { return step(lane_x(lane) * block_size, lane_y(lane) * height); });
+    const U32 in_region =
+        b.per_lane<U32>([&](unsigned lane) { return step(lane_x(lane) * block_size, lane_y(lane) * height); });
     const U32 last = word<U32>(edges_, owner, edge_last_pixel);
     Var<U32> row(b, word<U32>(edges_, owner, edge_first_stamp));
     b.loop([&] {
@@ -99,7 +102,8 @@ class Rasteriser {
       b.loop([&] {
         const U32 places = region.get() + in_region;
         const U32 pixels = places & 0x00ff00ff;
-        const Bool touched = inside(owner, edge_values(owner, pixels), edge_stamp_threshold, min_u16(pixels, last) == pixels);
+        const Bool touched =
+            inside(owner, edge_values(owner, pixels), edge_stamp_threshold, min_u16(pixels, last) == pixels);
         b.store_lanes(owners_.at(listed, 4), owner);
         listed += b.compress_store(places_.at(listed, 4), places, touched);
         region += step(block_size * block_size, 0);
@@ -111,20 +115,25 @@ class Rasteriser {
   }
 
   Bool stipple(StampPlace place) {
-    const I32 x = I32(place.tile_x()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_x(lane)); });
-    const I32 y = I32(place.tile_y()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_y(lane)); });
+    const I32 x =
+        I32(place.tile_x()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_x(lane)); });
+    const I32 y =
+        I32(place.tile_y()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_y(lane)); });
     const U32 row = b.lookup<U32>(field<Ptr>(b, values_, offsetof(FragmentValues, stipple)), 32, y);
-    return (((row >> (x & 31)) & 1) != 0) | (b.load_invariant<U32>(part_ + offsetof(Part, is_polygon), Element::u8) == 0);
+    return (((row >> (x & 31)) & 1) != 0) |
+           (b.load_invariant<U32>(part_ + offsetof(Part, is_polygon), Element::u8) == 0);
   }
 
   void draw_stamp(U32 owner, StampPlace place) {
     const U32 pixels = place.packed_pixels(b);
     const std::array<I32, 3> values = edge_values(owner, pixels);
-    Bool in_box = min_u16(max_u16(pixels, word<U32>(edges_, owner, edge_first_pixel)), word<U32>(edges_, owner, edge_last_pixel)) == pixels;
+    Bool in_box = min_u16(max_u16(pixels, word<U32>(edges_, owner, edge_first_pixel)),
+                          word<U32>(edges_, owner, edge_last_pixel)) == pixels;
     if (key_.stipple) in_box &= stipple(place);
-    const LinearPlane depth = LinearPlane{word<F32>(setup_, owner, setup_depth), word<F32>(setup_, owner, setup_depth + 1),
-                                          word<F32>(setup_, owner, setup_depth + 2)}
-                                  .from(place.pixels(b));
+    const LinearPlane depth =
+        LinearPlane{word<F32>(setup_, owner, setup_depth), word<F32>(setup_, owner, setup_depth + 1),
+                    word<F32>(setup_, owner, setup_depth + 2)}
+            .from(place.pixels(b));
     const U32 back_facing = word<U32>(setup_, owner, setup_vertex) & back_facing_bit;
 
     const Ptr stamp = field<Ptr>(b, call_, offsetof(TileCall, stamps)) + stamps_used_.get();
@@ -132,12 +141,14 @@ class Rasteriser {
     U32 any_passed = 0;
     for (unsigned sample = 0; sample < samples.count; ++sample) {
       Bool covered = inside(owner, values, edge_threshold + (samples.apart ? 3 * sample : 0), in_box);
-      if (key_.sample_mask) covered &= (field<U32>(b, values_, offsetof(FragmentValues, sample_mask)) & (1U << sample)) != 0;
+      if (key_.sample_mask)
+        covered &= (field<U32>(b, values_, offsetof(FragmentValues, sample_mask)) & (1U << sample)) != 0;
       const F32 z = samples.apart ? depth.at(point_of(sample_pattern(samples.count)[sample])) : depth.value;
-      const U32 passed =
-          b.to_bits(emit_tests(b, key_.tests, call_, values_, {place, sample, covered, clamp_depth(b, values_, z), back_facing}));
+      const U32 passed = b.to_bits(
+          emit_tests(b, key_.tests, call_, values_, {place, sample, covered, clamp_depth(b, values_, z), back_facing}));
       if (key_.counts) passed_ += popcount(passed);
-      if (key_.shades) b.store((stamp + sizeof(StampHeader)).at(sample, 2), passed, samples.count == 1 ? Element::word : Element::u16);
+      if (key_.shades)
+        b.store((stamp + sizeof(StampHeader)).at(sample, 2), passed, samples.count == 1 ? Element::word : Element::u16);
       any_passed |= passed;
     }
     if (!key_.shades) return;

@@ -50,7 +50,8 @@ class Setup {
  private:
   template <typename T>
   T load(unsigned field_index) {
-    return b.load_lanes_invariant<T>(at_.triangles + field<U32>(b, at_.part, offsetof(Part, field_pitch)) * field_index);
+    return b.load_lanes_invariant<T>(at_.triangles +
+                                     field<U32>(b, at_.part, offsetof(Part, field_pitch)) * field_index);
   }
   template <typename T>
   void store(Ptr rows, unsigned row, T value) {
@@ -161,7 +162,8 @@ class Setup {
       if (key_.planes.linear) store_plane(setup_linear + 3 * index, plane);
       if (!key_.planes.perspective) continue;
       const F32 inverse_w = load<F32>(triangle_inverse_w + 1 + index);
-      store_plane(setup_perspective + 3 * index, {plane.along_x * inverse_w, plane.along_y * inverse_w, plane.value * inverse_w});
+      store_plane(setup_perspective + 3 * index,
+                  {plane.along_x * inverse_w, plane.along_y * inverse_w, plane.value * inverse_w});
     }
   }
 
@@ -173,12 +175,14 @@ class Setup {
     b.when((field<U32>(b, offset, offsetof(PolygonOffset, enabled)) & is_polygon) != 0, [&] {
       F32 units = field<F32>(b, offset, offsetof(PolygonOffset, units));
       if (key_.float_depth) {
-        const F32 deepest = max(max(abs(load<F32>(triangle_z)), abs(load<F32>(triangle_z + 1))), abs(load<F32>(triangle_z + 2)));
+        const F32 deepest =
+            max(max(abs(load<F32>(triangle_z)), abs(load<F32>(triangle_z + 1))), abs(load<F32>(triangle_z + 2)));
         units *= as<F32>(as<U32>(deepest) & 0x7f800000) * 0x1p-23F;
       }
       const F32 slope = max(abs(depth.along_x), abs(depth.along_y));
       value += clamp(fma(slope, field<F32>(b, offset, offsetof(PolygonOffset, factor)), units),
-                     field<F32>(b, offset, offsetof(PolygonOffset, low)), field<F32>(b, offset, offsetof(PolygonOffset, high)));
+                     field<F32>(b, offset, offsetof(PolygonOffset, low)),
+                     field<F32>(b, offset, offsetof(PolygonOffset, high)));
     });
     return {depth.along_x, depth.along_y, value};
   }
@@ -187,7 +191,8 @@ class Setup {
     store(at_.setup, setup_vertex, load<U32>(triangle_vertex));
     if (!key_.shades) return;
     b.store(at_.setup, field<Ptr>(b, at_.part, offsetof(Part, varyings)));
-    for (unsigned corner = 1; corner < 3; ++corner) store(at_.setup, setup_vertex + corner, load<U32>(triangle_vertex + corner));
+    for (unsigned corner = 1; corner < 3; ++corner)
+      store(at_.setup, setup_vertex + corner, load<U32>(triangle_vertex + corner));
     store(at_.setup, setup_id, load<U32>(triangle_id));
   }
 
@@ -202,6 +207,8 @@ class Setup {
 
 }  // namespace
 
-Bool emit_setup(Builder& b, const RasterKey& key, const SetupPointers& pointers) { return Setup(b, key, pointers).emit(); }
+Bool emit_setup(Builder& b, const RasterKey& key, const SetupPointers& pointers) {
+  return Setup(b, key, pointers).emit();
+}
 
 }  // namespace lp::driver

@@ -65,7 +65,8 @@ class Fragments {
   void change_alphas(const Change& change) {
     for (size_t index = 0; index < outputs_.size(); ++index) {
       const Semantic semantic = shader_.source().outputs[index].semantic;
-      if (semantic == Semantic::color || semantic == Semantic::second_color) outputs_[index][3] = change(outputs_[index][3]);
+      if (semantic == Semantic::color || semantic == Semantic::second_color)
+        outputs_[index][3] = change(outputs_[index][3]);
     }
   }
   void keep_only(Bool lanes) {
@@ -83,21 +84,26 @@ class Fragments {
     for (unsigned index = 0; index < covered_.size(); ++index) {
       const U32 sample = at_.first_sample + index;
       if (mask) covered_[index] &= (as<U32>(*mask) & (U32(1) << sample)) != 0;
-      if (key_.alpha_to_coverage) covered_[index] &= alpha() > (to_f32(I32(sample)) + 0.5F) / static_cast<float>(key_.samples.count);
+      if (key_.alpha_to_coverage)
+        covered_[index] &= alpha() > (to_f32(I32(sample)) + 0.5F) / static_cast<float>(key_.samples.count);
     }
     if (key_.alpha_to_one) change_alphas([](F32) { return 1.0F; });
   }
 
   Bool passes_alpha_test() {
-    const auto stored = [&](F32 value) { return key_.alpha_in_bytes ? round(clamp(value, 0.0F, 1.0F) * 255.0F) : value; };
-    return compare(key_.alpha_compare, stored(alpha()), stored(field<F32>(b, values_, offsetof(FragmentValues, alpha_reference))));
+    const auto stored = [&](F32 value) {
+      return key_.alpha_in_bytes ? round(clamp(value, 0.0F, 1.0F) * 255.0F) : value;
+    };
+    return compare(key_.alpha_compare, stored(alpha()),
+                   stored(field<F32>(b, values_, offsetof(FragmentValues, alpha_reference))));
   }
 
   void test(unsigned index) {
     const std::optional<F32> depth = scalar_output(Semantic::depth);
     TestedSample sample{io_.place(), at_.first_sample + index, covered_[index],
                         depth ? clamp_depth(b, values_, *depth) : io_.depth(index), io_.back_facing()};
-    if (const std::optional<F32> stencil = scalar_output(Semantic::stencil)) sample.stencil_reference = as<U32>(*stencil);
+    if (const std::optional<F32> stencil = scalar_output(Semantic::stencil))
+      sample.stencil_reference = as<U32>(*stencil);
     covered_[index] = emit_tests(b, key_.tests, at_.call, values_, sample);
     if (!key_.counts) return;
     const Ptr passed = at_.call + offsetof(TileCall, samples_passed);
@@ -116,7 +122,8 @@ class Fragments {
       for (F32& component : sources.second) component = clamp(component, 0.0F, 1.0F);
     }
     for (unsigned index = 0; index < covered_.size(); ++index) {
-      emit_color_write(b, key, sources, io_.place().texels(b, at_.call, target, layout.bytes, at_.first_sample + index), covered_[index]);
+      emit_color_write(b, key, sources, io_.place().texels(b, at_.call, target, layout.bytes, at_.first_sample + index),
+                       covered_[index]);
     }
   }
 
@@ -131,21 +138,27 @@ class Fragments {
 };
 
 /// Each round of its loop takes as many stamps as it has strands, so their number must be a multiple of that.
-std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers, unsigned strands) {
+std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers,
+                                 unsigned strands) {
   Builder b(strands == 1 ? "shade" : "shade_woven");
   const Ptr call = b.argument<Ptr>(0);
   const Ptr state = b.argument<Ptr>(1);
   const uint32_t pitch = stamp_bytes(key.samples.count);
   b.for_range(b.argument<U32>(2), b.argument<U32>(3), strands * pitch, [&](U32 offset) {
     const Ptr stamps = field<Ptr>(b, call, offsetof(TileCall, stamps)) + offset;
-    const auto coverage = [&](Ptr stamp, U32 sample) { return b.load_invariant<U32>((stamp + sizeof(StampHeader)).at(sample, 2), Element::u16); };
+    const auto coverage = [&](Ptr stamp, U32 sample) {
+      return b.load_invariant<U32>((stamp + sizeof(StampHeader)).at(sample, 2), Element::u16);
+    };
     const auto shade = [&](U32 first_sample, unsigned count) {
       std::vector<std::vector<Bool>> covered(strands);
       std::vector<std::optional<Fragments>> fragments(strands);
       b.weave(strands, [&](unsigned strand) {
         const Ptr stamp = stamps.at(strand, pitch);
-        for (unsigned index = 0; index < count; ++index) covered[strand].push_back(b.from_bits(coverage(stamp, first_sample + index)));
-        fragments[strand].emplace(b, shader, key, samplers, Invocation{call, state, stamp, first_sample, covered[strand]}).shade();
+        for (unsigned index = 0; index < count; ++index)
+          covered[strand].push_back(b.from_bits(coverage(stamp, first_sample + index)));
+        fragments[strand]
+            .emplace(b, shader, key, samplers, Invocation{call, state, stamp, first_sample, covered[strand]})
+            .shade();
       });
       for (std::optional<Fragments>& shaded : fragments) shaded->merge();
     };
@@ -162,8 +175,14 @@ std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, std:
 /// several stamps side by side takes over. Both give the same bits.
 class WarmingRoutine final : public Routine {
  public:
-  WarmingRoutine(std::unique_ptr<Routine> plain, unsigned strands, const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers)
-      : Routine(enter, 0, plain->lanes()), plain_(std::move(plain)), strands_(strands), shader_(shader), key_(key), samplers_(samplers.begin(), samplers.end()) {}
+  WarmingRoutine(std::unique_ptr<Routine> plain, unsigned strands, const Shader& shader, const ShadeKey& key,
+                 std::span<const SamplerKey> samplers)
+      : Routine(enter, 0, plain->lanes()),
+        plain_(std::move(plain)),
+        strands_(strands),
+        shader_(shader),
+        key_(key),
+        samplers_(samplers.begin(), samplers.end()) {}
 
   size_t code_size() const override { return (1 + strands_) * plain_->code_size(); }
 
@@ -171,7 +190,8 @@ class WarmingRoutine final : public Routine {
   /// The cost of compiling and the gain for each stamp both grow with the shader, so one figure serves all.
   static constexpr uint64_t warming_stamps = 1 << 15;
 
-  static uint32_t enter(uint64_t call, uint64_t state, uint64_t first, uint64_t end, std::byte* /*frame*/, const Routine* self) {
+  static uint32_t enter(uint64_t call, uint64_t state, uint64_t first, uint64_t end, std::byte* /*frame*/,
+                        const Routine* self) {
     static_cast<const WarmingRoutine*>(self)->shade(call, state, first, end);
     return 0;
   }
@@ -213,7 +233,8 @@ class WarmingRoutine final : public Routine {
 
 }  // namespace
 
-std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers) {
+std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key,
+                                               std::span<const SamplerKey> samplers) {
   std::unique_ptr<Routine> plain = compile(shader, key, samplers, 1);
   constexpr size_t woven_bytes = 64 << 10;
   const size_t strands = std::min<size_t>(woven_bytes / plain->code_size(), 3);

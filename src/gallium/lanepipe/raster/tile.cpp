@@ -41,7 +41,8 @@ class TileRunner {
   /// Shading starts when the lists pass these sizes, which fit in a core's cache. One more run may come on top.
   static constexpr size_t stamp_budget = 256 << 10;
   static constexpr size_t setup_budget = 512 << 10;
-  static constexpr size_t most_stamp_bytes = (size_t{Run::capacity} * most_stamps_in_tile + 1) * stamp_bytes(pipe::max_samples);
+  static constexpr size_t most_stamp_bytes =
+      (size_t{Run::capacity} * most_stamps_in_tile + 1) * stamp_bytes(pipe::max_samples);
   static constexpr size_t setup_bytes = size_t{setup_rows} * jit::max_lanes * 4;
   static constexpr size_t most_setup_bytes = setup_bytes * (Run::capacity / jit::max_lanes + 1);
 

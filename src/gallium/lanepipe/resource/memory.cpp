@@ -25,7 +25,8 @@ Memory::Memory(size_t size, Filling filling) : allocated_(size + 2 * memory_slac
   allocation_ = is_mapped() ? mmap(nullptr, allocated_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
                             : std::calloc(allocated_, 1);
   if (!allocation_ || allocation_ == MAP_FAILED) throw std::bad_alloc();
-  if (is_mapped() && filling == Filling::dense && size <= largest_dense_size) madvise(allocation_, allocated_, MADV_HUGEPAGE);
+  if (is_mapped() && filling == Filling::dense && size <= largest_dense_size)
+    madvise(allocation_, allocated_, MADV_HUGEPAGE);
   data_ = reinterpret_cast<std::byte*>(align_up(reinterpret_cast<uintptr_t>(allocation_) + memory_slack, alignment));
 }
 

@@ -28,10 +28,7 @@ class Texture final : public pipe::Texture, public Resource {
 
  private:
   Texture(const pipe::TextureShape& shape, const TextureLayout& layout)
-      : pipe::Texture(shape),
-        Resource(layout.bytes),
-        layout_(layout),
-        clears_(size_t{shape.levels} * shape.layers) {}
+      : pipe::Texture(shape), Resource(layout.bytes), layout_(layout), clears_(size_t{shape.levels} * shape.layers) {}
 
   TextureLayout layout_;
   std::atomic<uint32_t> unsettled_levels_ = 0;

@@ -14,7 +14,8 @@ constexpr size_t memory_budget = size_t{32} << 20;
 }  // namespace
 
 bool Scene::is_full() const {
-  return deferred_count_ == SceneMemory::max_batches || memory_.bins.used() + memory_.arena.bytes_used() > memory_budget;
+  return deferred_count_ == SceneMemory::max_batches ||
+         memory_.bins.used() + memory_.arena.bytes_used() > memory_budget;
 }
 
 bool Scene::use(Resource& resource, Use use) {
@@ -24,8 +25,8 @@ bool Scene::use(Resource& resource, Use use) {
 }
 
 bool Scene::uses(const Resource& resource, Use use) const {
-  return resource.is_used(use) &&
-         std::ranges::any_of(memory_.uses[static_cast<size_t>(use)], [&](const auto& used) { return used.get() == &resource; });
+  return resource.is_used(use) && std::ranges::any_of(memory_.uses[static_cast<size_t>(use)],
+                                                      [&](const auto& used) { return used.get() == &resource; });
 }
 
 bool Scene::conflicts(const Resource& resource, Use use) const {
@@ -62,9 +63,13 @@ void Scene::add_part(const Rect& area, const TileTask& task) {
   reach(area);
   const Rect tiles = tiles_under(area);
   Part* const part = arena().make<Part>();
-  *part = {.task = &task, .bounds = area, .runs = arena().raw_array<Run>(static_cast<size_t>(tiles.width()) * tiles.height())};
+  *part = {.task = &task,
+           .bounds = area,
+           .runs = arena().raw_array<Run>(static_cast<size_t>(tiles.width()) * tiles.height())};
   Run* run = part->runs.data();
-  for_each_tile(area, [&](TileIndex tile) { *run++ = {0, part, 0, static_cast<uint16_t>(tile.x), static_cast<uint16_t>(tile.y)}; });
+  for_each_tile(area, [&](TileIndex tile) {
+    *run++ = {0, part, 0, static_cast<uint16_t>(tile.x), static_cast<uint16_t>(tile.y)};
+  });
   append({part, part});
 }
 
@@ -101,7 +106,8 @@ uint32_t Scene::start() {
 void Scene::run_ordered(uint32_t task) {
   const uint32_t tile = memory_.busy_tiles[task];
   const uint32_t first = tile == 0 ? 0 : memory_.tile_ends[tile - 1];
-  run_tile({tile % tiles_across_, tile / tiles_across_}, std::span(memory_.runs).subspan(first, memory_.tile_ends[tile] - first));
+  run_tile({tile % tiles_across_, tile / tiles_across_},
+           std::span(memory_.runs).subspan(first, memory_.tile_ends[tile] - first));
 }
 
 void Scene::retire() {

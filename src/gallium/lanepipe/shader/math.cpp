@@ -69,7 +69,8 @@ F32 emit_divide(F32 x, F32 y) {
   const F32 reciprocal = 1.0F / y;
   // An error of less than half of the last place cannot move an exact quotient.
   if (y.constant() && std::abs(double{*y.constant()} * *reciprocal.constant() - 1) < 0x1p-25) return x * reciprocal;
-  // Both parts have the reciprocal's sign, and min drops the NaN that zero and infinity make, so those divide right too.
+  // Both parts have the reciprocal's sign, and min drops the NaN that zero and infinity make, so those divide right
+  // too.
   const F32 high = reciprocal * (1 - 0x1p-24F);
   const F32 low = reciprocal * min(fma(-high, y, 1.0F), 1.0F);
   return fma(x, high, x * low);

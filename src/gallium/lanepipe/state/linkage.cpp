@@ -32,8 +32,8 @@ void link_geometry_inputs(Linkage& linkage, const Shader& vertex, const Shader& 
   linkage.geometry_inputs.assign(inputs.size(), no_rows);
   for (size_t input = 0; input < inputs.size(); ++input) {
     for (const unsigned component : SetBits(geometry.info().inputs_read[input])) {
-      linkage.geometry_inputs[input][component] =
-          append(linkage.geometry_rows, source_of(vertex, inputs[input].semantic, inputs[input].index, component, false));
+      linkage.geometry_inputs[input][component] = append(
+          linkage.geometry_rows, source_of(vertex, inputs[input].semantic, inputs[input].index, component, false));
     }
   }
 }

@@ -19,7 +19,14 @@ constexpr RegisterRows no_rows{no_row, no_row, no_row, no_row};
 
 /// The linear values from which smooth points and lines get their coverage:
 /// saturate(1 + radius - length(u, v)) * saturate(1 + half_length - |along|).
-enum CoverageRow : uint8_t { coverage_u, coverage_v, coverage_radius, coverage_along, coverage_half_length, coverage_rows };
+enum CoverageRow : uint8_t {
+  coverage_u,
+  coverage_v,
+  coverage_radius,
+  coverage_along,
+  coverage_half_length,
+  coverage_rows
+};
 
 /// The rows that a fragment shader reads: the *varyings*. They do not depend on the stages before it.
 struct VaryingRows {

@@ -27,10 +27,10 @@ struct Symbol {
   enum class Kind : uint8_t { temporary, address, attribute, parameter, array, result };
 
   Kind kind;
-  Src value;                ///< Of an array, the first element.
-  unsigned length = 0;      ///< Of an array.
+  Src value;                 ///< Of an array, the first element.
+  unsigned length = 0;       ///< Of an array.
   bool has_repeats = false;  ///< Such an array cannot be addressed relatively.
-  tgsi::Varying varying;    ///< Of an attribute or result.
+  tgsi::Varying varying;     ///< Of an attribute or result.
 };
 
 struct Options {
@@ -56,7 +56,10 @@ bool has_repeated_state(const std::vector<Parameter>& parameters) {
 class Assembler {
  public:
   Assembler(std::string_view text, size_t start, Stage stage)
-      : lexer_(text, start), stage_(stage), limits_(stage == Stage::vertex ? vertex_limits : fragment_limits), b_(stage) {}
+      : lexer_(text, start),
+        stage_(stage),
+        limits_(stage == Stage::vertex ? vertex_limits : fragment_limits),
+        b_(stage) {}
 
   Assembled run() {
     while (lexer_.accept("OPTION")) {
@@ -146,7 +149,8 @@ class Assembler {
       count(&Resources::attributes, "attributes");
       attributes_.push_back(varying);
     }
-    if (varying.semantic == Semantic::position) return {Kind::attribute, b_.system_value(tgsi::SystemValue::frag_coord)};
+    if (varying.semantic == Semantic::position)
+      return {Kind::attribute, b_.system_value(tgsi::SystemValue::frag_coord)};
     const Src input = b_.input(varying.semantic, varying.index, varying.interpolation);
     const bool is_fog = is_vertex() ? varying.index == slot_fog_coord : varying.semantic == Semantic::fog;
     return {Kind::attribute, is_fog ? b_.merge(b_.imm(0, 0, 0, 1), input, tgsi::mask_x) : input};
@@ -258,7 +262,8 @@ class Assembler {
     if (!lexer_.at_word()) lexer_.expected("a statement or END");
     const std::string_view keyword = lexer_.next();
     if (keyword == "TEMP") return declare_registers(Kind::temporary, &Resources::temporaries, "temporaries");
-    if (keyword == "ADDRESS") return declare_registers(Kind::address, &Resources::address_registers, "address registers");
+    if (keyword == "ADDRESS")
+      return declare_registers(Kind::address, &Resources::address_registers, "address registers");
     if (keyword == "PARAM" || keyword == "ATTRIB" || keyword == "OUTPUT" || keyword == "ALIAS") {
       const std::string_view name = new_name();
       symbols_.emplace(name, definition(keyword));
@@ -370,9 +375,14 @@ class Assembler {
       bool shadow = false;
     };
     using enum TextureTarget;
-    constexpr Target targets[] = {{"1D", tex_1d}, {"2D", tex_2d},   {"3D", tex_3d},
-                                  {"CUBE", cube}, {"RECT", rect}, {"SHADOW1D", tex_1d, true},
-                                  {"SHADOW2D", tex_2d, true}, {"SHADOWRECT", rect, true}};
+    constexpr Target targets[] = {{"1D", tex_1d},
+                                  {"2D", tex_2d},
+                                  {"3D", tex_3d},
+                                  {"CUBE", cube},
+                                  {"RECT", rect},
+                                  {"SHADOW1D", tex_1d, true},
+                                  {"SHADOW2D", tex_2d, true},
+                                  {"SHADOWRECT", rect, true}};
     for (const auto& [name, target, shadow] : targets) {
       if ((!shadow || options_.shadow) && lexer_.accept(name)) return {.target = target, .shadow = shadow};
     }
@@ -419,7 +429,8 @@ class Assembler {
     Operands sources;
     for (unsigned i = 0; i < mnemonic.sources; ++i) {
       if (form != Form::kill) lexer_.expect(",");
-      sources[i] = form == Form::swizzle ? extended_swizzle() : source(form == Form::scalars || form == Form::address_load);
+      sources[i] =
+          form == Form::swizzle ? extended_swizzle() : source(form == Form::scalars || form == Form::address_load);
     }
     if (!is_vertex()) count_fragment_instruction(form == Form::lookup || form == Form::kill, dst, sources[0]);
 

@@ -90,7 +90,8 @@ constexpr Mnemonic mnemonics[] = {
 
 const Mnemonic* find_mnemonic(std::string_view name, tgsi::Stage stage) {
   for (const Mnemonic& mnemonic : mnemonics) {
-    if (mnemonic.name == name && (mnemonic.stages & (stage == tgsi::Stage::vertex ? vertex : fragment))) return &mnemonic;
+    if (mnemonic.name == name && (mnemonic.stages & (stage == tgsi::Stage::vertex ? vertex : fragment)))
+      return &mnemonic;
   }
   return nullptr;
 }

@@ -14,7 +14,7 @@ struct SavedClientState {
     }
     if (mask & GL_CLIENT_VERTEX_ARRAY_BIT) {
       const VertexState& vertex = ctx.vertex;
-      arrays = {vertex.array,   *vertex.array,        ctx.buffers.array, ctx.immediate.client_active_texture,
+      arrays = {vertex.array,   *vertex.array,       ctx.buffers.array, ctx.immediate.client_active_texture,
                 vertex.restart, vertex.restart_index};
     }
   }

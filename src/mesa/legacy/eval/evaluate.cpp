@@ -146,7 +146,8 @@ void api::eval_mesh2(Context& ctx, GLenum mode, GLint i1, GLint i2, GLint j1, GL
   if (mode != GL_POINT && mode != GL_LINE && mode != GL_FILL) return ctx.invalid_enum("mesh mode", mode);
   for (int64_t j = j1; j <= j2; ++j) {
     if (mode != GL_FILL) {
-      draw_strip(ctx, mode == GL_POINT ? GL_POINTS : GL_LINE_STRIP, i1, i2, [&](int64_t i) { evaluate_grid(ctx, i, j); });
+      draw_strip(ctx, mode == GL_POINT ? GL_POINTS : GL_LINE_STRIP, i1, i2,
+                 [&](int64_t i) { evaluate_grid(ctx, i, j); });
     } else if (j < j2) {
       draw_strip(ctx, GL_QUAD_STRIP, i1, i2, [&](int64_t i) {
         evaluate_grid(ctx, i, j);

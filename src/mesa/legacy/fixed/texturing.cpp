@@ -104,7 +104,8 @@ void set_texgen(Context& ctx, GLenum coordinate, GLenum pname, const Params& par
   TexGen* texgen = find_texgen(ctx, coordinate);
   if (!texgen) return;
   if (pname == GL_TEXTURE_GEN_MODE) {
-    if (!can_generate(params.as_enum(), coordinate)) return ctx.invalid_enum("mode for that coordinate", params.as_enum());
+    if (!can_generate(params.as_enum(), coordinate))
+      return ctx.invalid_enum("mode for that coordinate", params.as_enum());
     return ctx.set(texgen->mode, params.as_enum(), {Dirty::legacy_program});
   }
   if (pname != GL_OBJECT_PLANE && pname != GL_EYE_PLANE) return ctx.invalid_enum("generation parameter", pname);

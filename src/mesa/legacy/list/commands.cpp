@@ -34,7 +34,9 @@ class Player {
     if (ctx_.mode & gate_batched) flush_vertices(ctx_);
     draw_mesh(ctx_, *draw.mesh);
   }
-  void operator()(const step::Attribute& attribute) const { immediate_attribute(ctx_, attribute.slot, attribute.value); }
+  void operator()(const step::Attribute& attribute) const {
+    immediate_attribute(ctx_, attribute.slot, attribute.value);
+  }
   void operator()(const step::Begin& begin) const {
     ctx_.entry = Entry::glBegin;
     if (ctx_.mode & gate_begin_end) return ctx_.invalid_operation("not allowed between glBegin and glEnd");

@@ -42,7 +42,8 @@ void replace_primary_color(tgsi::Shader& shader, const tgsi::Register& replaceme
 /// Puts a lookup in front of the shader, through a sampler and an input that it does not use.
 ImageShader make_image_shader(Context& ctx, const std::shared_ptr<pipe::Shader>& original, ImageRole role) {
   tgsi::Shader shader = original->source();
-  const auto unit = static_cast<uint8_t>(std::min<unsigned>(std::countr_one(tgsi::scan(shader).samplers), tgsi::max_samplers - 1));
+  const auto unit =
+      static_cast<uint8_t>(std::min<unsigned>(std::countr_one(tgsi::scan(shader).samplers), tgsi::max_samplers - 1));
   shader.samplers.resize(std::max<size_t>(shader.samplers.size(), unit + 1));
   shader.samplers[unit] = {tgsi::TextureTarget::rect};
   uint8_t generic = 0;
@@ -51,7 +52,8 @@ ImageShader make_image_shader(Context& ctx, const std::shared_ptr<pipe::Shader>&
   shader.inputs.push_back({Semantic::generic, generic, tgsi::Interpolation::linear});
 
   const tgsi::Dst texel{{.file = File::temp, .index = shader.temp_count++}};
-  std::vector<tgsi::Instruction> prefix{{Op::tex, texel, {tgsi::Src{{.file = File::sampler, .index = unit}}, coordinates}}};
+  std::vector<tgsi::Instruction> prefix{
+      {Op::tex, texel, {tgsi::Src{{.file = File::sampler, .index = unit}}, coordinates}}};
   if (role == ImageRole::color) {
     replace_primary_color(shader, texel.reg);
   } else if (role == ImageRole::mask) {
@@ -126,8 +128,8 @@ void draw_image(Context& ctx, ImageRole role, const pipe::Surface& image, const 
   constexpr pipe::Wrap edge = pipe::Wrap::clamp_to_edge;
   const RectangleDraw::Texture texture{
       shader.sampler, {.texture = image.texture, .format = image.format}, {.wrap = {edge, edge, edge}}};
-  draw_rectangle(ctx, {.corners = {static_cast<float>(area.x0), static_cast<float>(area.y0), static_cast<float>(area.x1),
-                                   static_cast<float>(area.y1)},
+  draw_rectangle(ctx, {.corners = {static_cast<float>(area.x0), static_cast<float>(area.y0),
+                                   static_cast<float>(area.x1), static_cast<float>(area.y1)},
                        .depth = position.window[2],
                        .inputs = inputs,
                        .fragment = shader.shader,

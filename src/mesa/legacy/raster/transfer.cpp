@@ -113,10 +113,10 @@ void get_pixel_map(Context& ctx, GLenum map, GLenum type, void* values) {
     std::byte* destination = pack_bytes(ctx, values, entries.size() * sizeof value).value_or(nullptr);
     for (size_t i = 0; destination && i < entries.size(); ++i) {
       if constexpr (std::is_integral_v<T>) {
-value = static_cast<T>(std::llround(entries[i] * unit_of<T>(map)));
-} else {
-value = entries[i];
-}
+        value = static_cast<T>(std::llround(entries[i] * unit_of<T>(map)));
+      } else {
+        value = entries[i];
+      }
       std::memcpy(destination + i * sizeof value, &value, sizeof value);
     }
   });

@@ -18,7 +18,9 @@ void add_hit(SelectState& state, float z) {
   state.hit = {std::min(so_far.nearest, z), std::max(so_far.farthest, z)};
 }
 
-GLuint to_hit_depth(float z) { return z > 0 ? static_cast<GLuint>(std::llround(std::min(z, 1.0F) * double{UINT32_MAX})) : 0; }
+GLuint to_hit_depth(float z) {
+  return z > 0 ? static_cast<GLuint>(std::llround(std::min(z, 1.0F) * double{UINT32_MAX})) : 0;
+}
 
 void write_hit(SelectState& state) {
   if (!state.hit) return;
@@ -56,7 +58,8 @@ GLint leave_mode(SelectState& state) {
   write_hit(state);
   GLint result = 0;
   if (state.mode == GL_SELECT) result = state.hits.has_overflowed() ? -1 : state.hit_count;
-  if (state.mode == GL_FEEDBACK) result = state.feedback.has_overflowed() ? -1 : static_cast<GLint>(state.feedback.count);
+  if (state.mode == GL_FEEDBACK)
+    result = state.feedback.has_overflowed() ? -1 : static_cast<GLint>(state.feedback.count);
   state.hits.count = state.feedback.count = 0;
   state.hit_count = 0;
   state.names.clear();
@@ -149,7 +152,8 @@ void api::load_name(Context& ctx, GLuint name) {
 }
 
 void api::push_name(Context& ctx, GLuint name) {
-  if (ctx.select.names.size() == limits::name_stack_depth) return ctx.error(GL_STACK_OVERFLOW, "the name stack is full");
+  if (ctx.select.names.size() == limits::name_stack_depth)
+    return ctx.error(GL_STACK_OVERFLOW, "the name stack is full");
   if (auto* names = names_to_change(ctx)) names->push_back(name);
 }
 
