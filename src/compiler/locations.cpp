@@ -40,20 +40,20 @@ std::string UniformMap::apply(glsl::Program& program) {
     const auto found = by_name_.find(uniform.name);
     if (uniform.location < 0 || found == by_name_.end()) continue;
     const auto [first, count] = found->second;
-    if (uniform.element_count() > count && !is_free(first + count, uniform.element_count() - count)) {
+    if (uniform.location_count() > count && !is_free(first + count, uniform.location_count() - count)) {
       return fmt::format("'{}' has {} elements, but the uniform map has room for only {}", uniform.name,
-                         uniform.element_count(), count);
+                         uniform.location_count(), count);
     }
     wanted[uniform.name] = first;
-    next = std::max(next, first + uniform.element_count());
+    next = std::max(next, first + uniform.location_count());
   }
   for (const glsl::Uniform& uniform : program.uniforms) {
-    if (uniform.location >= 0 && wanted.try_emplace(uniform.name, next).second) next += uniform.element_count();
+    if (uniform.location >= 0 && wanted.try_emplace(uniform.name, next).second) next += uniform.location_count();
   }
   if (std::string fault = glsl::locate_uniforms(program, wanted); !fault.empty()) return fault;
   for (const glsl::Uniform& uniform : program.uniforms) {
     if (uniform.location < 0) continue;
-    claim(uniform.name, {wanted[uniform.name], std::max(by_name_[uniform.name].count, uniform.element_count())});
+    claim(uniform.name, {wanted[uniform.name], std::max(by_name_[uniform.name].count, uniform.location_count())});
   }
   return {};
 }

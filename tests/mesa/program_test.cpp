@@ -103,6 +103,13 @@ TEST_F(Programs, UniformsConvertTransposeAndStopAtTheEndOfAnArray) {
     EXPECT_EQ(glGetUniformLocation(program, name), -1) << name;
 }
 
+TEST_F(Programs, InactiveElementsIgnoreTheirValues) {
+  const GLuint program = use_program(vertex, fragment("uniform vec4 list[4], after;", "list[0] + after"));
+  const GLint list = glGetUniformLocation(program, "list");
+  for (int i = 0; i < 4; ++i) glUniform4fv(list + i, 1, i == 0 ? green.data() : red.data());
+  EXPECT_TRUE(draws(green));
+}
+
 TEST_F(Programs, SamplersOfTwoTypesCannotShareAUnit) {
   const GLuint program = use_program(
       vertex, fragment("uniform sampler2D a; uniform sampler3D b;", "texture(a, vec2(0)) * texture(b, vec3(0))"));

@@ -28,11 +28,17 @@ bool declarations_agree(const Function& a, const Function& b) {
          });
 }
 
-/// Sets `read` and `written` on the variables that an expression names.
+/// Sets `read`, `written` and `max_index` on the variables that an expression names.
 void mark_uses(const Expr* expr, bool is_target) {
   if (!expr) return;
-  if (const auto* reference = expr->as<VariableRef>()) {
-    (is_target ? reference->variable->written : reference->variable->read) = true;
+  const auto* index = expr->as<Index>();
+  const Constant* fixed = index && index->base()->as<VariableRef>() ? index->index()->as<Constant>() : nullptr;
+  if (const auto* reference = (fixed ? index->base() : expr)->as<VariableRef>()) {
+    Variable& variable = *reference->variable;
+    (is_target ? variable.written : variable.read) = true;
+    const uint32_t last = std::min(fixed ? fixed->values[0].u : UINT32_MAX, variable.type->length - 1);
+    variable.max_index = std::max(variable.max_index, static_cast<int32_t>(last));
+    return;
   }
   for (size_t i = 0; i < expr->operands.size(); ++i) mark_uses(expr->operands[i], is_target && i == 0);
 }
@@ -66,7 +72,10 @@ class FunctionLinker {
     const auto main = by_signature_.find("main()");
     if (main == by_signature_.end()) return linker_.error("the {} shader has no 'main'", stage_name(merged_.stage));
 
-    for (Variable* variable : merged_.globals) variable->read = variable->written = false;
+    for (Variable* variable : merged_.globals) {
+      variable->read = variable->written = false;
+      variable->max_index = -1;
+    }
     for (const Shader* shader : shaders) merged_.global_initializers.append(cloner_.clone(shader->global_initializers));
     follow(merged_.global_initializers);
     reach(*main->second);

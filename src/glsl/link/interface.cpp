@@ -101,9 +101,11 @@ class InterfaceMatcher {
   std::unordered_set<const Type*> matched_blocks_;
 };
 
-Variable* member_variable(Arena& arena, const Variable& instance, size_t index) {
+Variable* member_variable(Shader& shader, const Variable& instance, size_t index) {
+  Arena& arena = shader.arena;
   const Field& field = instance.block->fields[index];
-  const std::string name = fmt::format("{}.{}", instance.block->name, field.name);
+  const bool is_array = vertex_type(shader.stage, instance)->is_array();
+  const std::string name = fmt::format("{}{}.{}", instance.block->name, is_array ? "[]" : "", field.name);
   return arena.make<Variable>(Variable{
       .name = field.builtin == Builtin::none ? arena.copy(std::string_view(name)) : field.name,
       .type = with_arrays_of(instance.type, field.type),
@@ -137,7 +139,7 @@ void split_blocks(Shader& shader) {
     }
     first_member[variable] = globals.size();
     for (size_t i = 0; i < variable->block->fields.size(); ++i) {
-      globals.push_back(member_variable(shader.arena, *variable, i));
+      globals.push_back(member_variable(shader, *variable, i));
     }
   }
   if (first_member.empty()) return;

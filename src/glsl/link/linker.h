@@ -31,7 +31,8 @@ struct Linker {
   bool failed = false;
 };
 
-/// In a linked stage, the `read` and `written` of a variable count only what `main` reaches.
+/// In a linked stage, the `read` and `written` of a global count only what `main` reaches. So does `max_index`, for
+/// which any use but a constant index is one of the last element.
 inline bool is_used(const Variable& variable) { return variable.read || variable.written; }
 
 /// Whether a variable is a whole block, or an array of blocks.
@@ -62,7 +63,8 @@ void merge_functions(Linker& linker, std::span<const Shader* const> shaders, Clo
 /// Checks that what `consumer` reads is what `producer` writes.
 void match_interfaces(Linker& linker, const Shader& producer, const Shader& consumer);
 
-/// Replaces each instance of an input or output block by a variable for each member, named "Block.member".
+/// Replaces each instance of an input or output block by a variable for each member, named "Block.member", or
+/// "Block[].member" in an array of blocks.
 void split_blocks(Shader& shader);
 
 /// Gives the varyings between two stages their places. A null stage is fixed function.

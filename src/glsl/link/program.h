@@ -60,6 +60,8 @@ struct Uniform : Resource {
   StageSet stages;
   bool is_state = false;  ///< It mirrors GL state, and is part of a gl_* variable.
   uint32_t slot = 0;      ///< In the program's storage, for the default block. Each element has a slot for each column.
+  /// For the elements of an array that are past the last active one. Programs count on from the first location.
+  uint32_t spare_locations = 0;
 
   // For members of named blocks, with the values that GL reports
   int32_t block = -1;
@@ -67,6 +69,8 @@ struct Uniform : Resource {
   int32_t array_stride = -1;
   int32_t matrix_stride = -1;
   bool row_major = false;
+
+  uint32_t location_count() const { return element_count() + spare_locations; }
 };
 
 /// Each element of an array of blocks is one of these, and all list the same members.

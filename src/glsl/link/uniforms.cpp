@@ -6,9 +6,12 @@
 
 #include "glsl/link/leaves.h"
 #include "glsl/link/linker.h"
+#include "glsl/visit.h"
 
 namespace lp::glsl {
 namespace {
+
+constexpr uint32_t max_spare_locations = 1024;
 
 /// An active uniform of the default block.
 struct Declaration {
@@ -25,6 +28,39 @@ bool is_active(const Variable& variable) {
 
 /// Only the GL layer reads the values of such a uniform.
 bool is_only_opaque(const Variable& variable) { return variable.type->without_arrays()->is_opaque(); }
+
+using Lengths = std::unordered_map<std::string_view, uint32_t>;
+
+/// Ends each array at the last element that any stage uses: OpenGL 3.3, 2.11.4. Returns the lengths that were declared.
+Lengths trim_arrays(Linker& linker) {
+  const auto can_trim = [](const Variable* variable) {
+    return is_active(*variable) && variable->type->is_array() && !variable->type->has_opaque && !variable->initializer;
+  };
+  Lengths used;
+  for (const LinkedStage* stage : linker.stages) {
+    for (const Variable* variable : stage->shader.globals) {
+      if (!can_trim(variable)) continue;
+      used[variable->name] = std::max(used[variable->name], static_cast<uint32_t>(variable->max_index) + 1);
+    }
+  }
+  Lengths declared;
+  for (const LinkedStage* stage : linker.stages) {
+    bool has_changed = false;
+    for (Variable* variable : stage->shader.globals) {
+      if (!can_trim(variable) || used[variable->name] == variable->type->length) continue;
+      declared[variable->name] = variable->type->length;
+      variable->type = array_type(variable->type->element, used[variable->name]);
+      has_changed = true;
+    }
+    if (!has_changed) continue;
+    const auto retype = [](Expr*& expr) {
+      if (const auto* reference = expr->as<VariableRef>()) expr->type = reference->variable->type;
+    };
+    for_each_expr(stage->shader.global_initializers, retype);
+    for (const Function* function : stage->shader.functions) for_each_expr(function->body, retype);
+  }
+  return declared;
+}
 
 struct StageLimits {
   int32_t components;
@@ -168,9 +204,14 @@ uint32_t sampler_count(const Type* type) {
 }
 
 void assign_uniforms(Linker& linker) {
+  const Lengths declared = trim_arrays(linker);
   check_limits(linker);
   if (linker.failed) return;
   UniformAssigner(linker).run();
+  for (Uniform& uniform : linker.program.uniforms) {
+    const auto found = declared.find(uniform.name);
+    if (found != declared.end()) uniform.spare_locations = std::min(found->second - uniform.array_size, max_spare_locations);
+  }
   if (const std::string fault = locate_uniforms(linker.program, linker.bindings.uniforms); !fault.empty()) {
     linker.error("{}", fault);
   }
@@ -189,7 +230,7 @@ std::string locate_uniforms(Program& program, const Bindings::Locations& bound) 
   for (const auto& [wanted, uniform] : order) {
     if (wanted < next) return fmt::format("uniform '{}' at location {} overlaps another", uniform->name, wanted);
     const uint64_t location = wanted == unbound ? next : wanted;
-    next = location + uniform->element_count();
+    next = location + uniform->location_count();
     if (next > link_limits.uniform_locations) {
       return fmt::format("uniform '{}' does not fit in the {} locations", uniform->name, link_limits.uniform_locations);
     }

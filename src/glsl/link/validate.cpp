@@ -212,7 +212,10 @@ void check_uniforms(const Program& program) {
       require(use == Use::none, "uniforms overlap");
       use = uniform.type->is_sampler() ? Use::sampler : Use::value;
     }
-    for (uint32_t i = 0; uniform.location >= 0 && i < uniform.element_count(); ++i) {
+    if (uniform.location < 0) continue;
+    require(fits(uniform.location, int64_t{uniform.element_count()} + uniform.spare_locations, std::ssize(locations)),
+            "a location is out of range");
+    for (uint32_t i = 0; i < uniform.location_count(); ++i) {
       require(!locations[static_cast<uint32_t>(uniform.location) + i], "uniforms share a location");
       locations[static_cast<uint32_t>(uniform.location) + i] = true;
     }

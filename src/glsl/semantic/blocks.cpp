@@ -84,7 +84,10 @@ class BlockReader {
   void for_each_member(FunctionRef<void(const ast::Declarator&, const Type*, Qualifiers)> visit) {
     for (const ast::Declaration& member : declaration_.members) {
       Qualifiers qualifiers = read_member_qualifiers(member);
-      if (defines_structure(*member.type)) an_.error(member.location, "a structure cannot be defined in a block");
+      // Only GLSL 1.10 lets definitions nest.
+      if (defines_structure(*member.type) && an_.env.language.version != 110) {
+        an_.error(member.location, "a structure cannot be defined in a block");
+      }
       const Type* type = resolve_type(an_, *member.type);
       qualifiers.precision = settle_precision(an_, member.location, type, qualifiers.precision);
       if (type->has_opaque) type = an_.error(member.location, "a block cannot hold a `{}`", type->name)->type;

@@ -46,7 +46,7 @@ struct Build {
 /// Links units that have all compiled, unless the cache has the program.
 Build build(Units units, Bindings bindings, Support support, const DiskCache* cache = nullptr);
 
-/// Below this much source, the cache saves less than its files cost. docs/program-binaries.md has the measurement.
+/// Below this much source, a hit saves about as little as a miss costs.
 inline constexpr size_t min_cached_bytes = 4096;
 
 }  // namespace lp::glsl

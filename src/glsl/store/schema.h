@@ -59,8 +59,8 @@ template <> inline constexpr auto schema<Resource> = record<Resource>(
 template <> inline constexpr auto schema<FragmentOutput> = std::tuple_cat(schema<Resource>, record<FragmentOutput, 1>(
     &FragmentOutput::index));
 template <> inline constexpr auto schema<Uniform> = std::tuple_cat(schema<Resource>, record<Uniform, 1>(
-    &Uniform::stages, &Uniform::is_state, &Uniform::slot, &Uniform::block, &Uniform::offset, &Uniform::array_stride,
-    &Uniform::matrix_stride, &Uniform::row_major));
+    &Uniform::stages, &Uniform::is_state, &Uniform::slot, &Uniform::spare_locations, &Uniform::block, &Uniform::offset,
+    &Uniform::array_stride, &Uniform::matrix_stride, &Uniform::row_major));
 template <> inline constexpr auto schema<UniformBlock> = record<UniformBlock>(
     &UniformBlock::name, &UniformBlock::stages, &UniformBlock::size, &UniformBlock::binding,
     &UniformBlock::first_uniform, &UniformBlock::uniform_count);

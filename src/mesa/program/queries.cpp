@@ -69,7 +69,7 @@ void get_program(Context& ctx, const ProgramObject* program, GLenum pname, Resul
     case GL_INFO_LOG_LENGTH: return out.put(text_capacity(program->info_log));
     case GL_ATTACHED_SHADERS: return out.put(program->attached.size());
     case GL_ACTIVE_ATTRIBUTES: return out.put(linked.attributes.size());
-    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: return out.put(longest_name(linked.attributes, reported_name));
+    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: return out.put(longest_name(linked.attributes, &glsl::Resource::name));
     case GL_ACTIVE_UNIFORMS: return out.put(linked.uniforms.size());
     case GL_ACTIVE_UNIFORM_MAX_LENGTH: return out.put(longest_name(linked.uniforms, reported_name));
     case GL_ACTIVE_UNIFORM_BLOCKS: return out.put(linked.blocks.size());

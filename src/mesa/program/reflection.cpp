@@ -70,13 +70,6 @@ void return_shape(const glsl::Type* element, uint32_t count, GLint* size, GLenum
   if (type) *type = type_enum(element);
 }
 
-void return_resource(const glsl::Resource* resource, GLsizei capacity, GLsizei* length, GLint* size, GLenum* type,
-                     GLchar* name) {
-  if (!resource) return;
-  return_text(reported_name(*resource), capacity, length, name);
-  return_shape(resource->type, resource->element_count(), size, type);
-}
-
 std::optional<GLint> uniform_property(const glsl::Uniform& uniform, GLenum pname) {
   switch (pname) {
     case GL_UNIFORM_TYPE: return type_enum(uniform.type);
@@ -134,15 +127,19 @@ GLint api::get_uniform_location(Context& ctx, GLuint program, const GLchar* name
 void api::get_active_attrib(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
                             GLenum* type, GLchar* name) {
   const auto object = lookup_program(ctx, program);
-  return_resource(active_entry(ctx, object.get(), &glsl::Program::attributes, index, capacity), capacity, length, size,
-                  type, name);
+  const glsl::Resource* attribute = active_entry(ctx, object.get(), &glsl::Program::attributes, index, capacity);
+  if (!attribute) return;
+  return_text(attribute->name, capacity, length, name);
+  return_shape(attribute->type, attribute->element_count(), size, type);
 }
 
 void api::get_active_uniform(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
                              GLenum* type, GLchar* name) {
   const auto object = lookup_program(ctx, program);
-  return_resource(active_entry(ctx, object.get(), &glsl::Program::uniforms, index, capacity), capacity, length, size,
-                  type, name);
+  const glsl::Uniform* uniform = active_entry(ctx, object.get(), &glsl::Program::uniforms, index, capacity);
+  if (!uniform) return;
+  return_text(reported_name(*uniform), capacity, length, name);
+  return_shape(uniform->type, uniform->element_count(), size, type);
 }
 
 void api::get_transform_feedback_varying(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length,

@@ -107,7 +107,7 @@ void get_uniform(Context& ctx, GLuint program, GLint location, Results& out) {
   const auto linked = lookup_linked(ctx, program);
   if (!linked) return;
   if (static_cast<GLuint>(location) >= linked->locations.size() ||
-      linked->locations[static_cast<GLuint>(location)].rows == 0) {
+      linked->locations[static_cast<GLuint>(location)].elements == 0) {
     return ctx.invalid_operation("program {} has no uniform at location {}", program, location);
   }
   const UniformLocation& source = linked->locations[static_cast<GLuint>(location)];

@@ -127,6 +127,15 @@ TEST(Link, GivesEachElementOfEachLeafALocation) {
   EXPECT_TRUE(fails_with("overlaps", {shader}, {.uniforms = {{"s[0].f", 0}, {"b", 1}}}));
 }
 
+TEST(Link, ArraysAreActiveUpToTheLastElementThatAnyStageUses) {
+  const auto program = linked({vs("uniform vec4 a[9], b[9]; void main() { gl_Position = a[2] + b[gl_VertexID]; }"),
+                               fs("uniform vec4 a[9]; void main() { gl_FragColor = a[4] + gl_LightSource[1].diffuse; }")});
+  EXPECT_EQ(named(program->uniforms, "a").array_size, 5U);
+  EXPECT_EQ(named(program->uniforms, "b").array_size, 9U);
+  EXPECT_EQ(named(program->uniforms, "b").location, 9);
+  EXPECT_TRUE(program->uniforms.back().name.starts_with("gl_LightSource[1]"));
+}
+
 TEST(Link, LaysBlocksOutByStd140) {
   const auto program =
       linked({vs("struct S { vec2 p; bool q; };"
@@ -142,8 +151,14 @@ TEST(Link, LaysBlocksOutByStd140) {
   EXPECT_EQ(named(program->blocks, "B[1]").size, 144U);
 }
 
+TEST(Link, ABlockOfGlsl110MayDefineAStructure) {
+  const auto program = linked({vs("#version 110\n#extension GL_ARB_uniform_buffer_object : require\n"
+                                  "uniform B { struct { vec4 v; } s[2]; }; void main() { gl_Position = s[1].v; }")});
+  EXPECT_EQ(named(program->uniforms, "s[1].v").offset, 16);
+}
+
 TEST(Link, RefusesWhatIsPastALimit) {
-  EXPECT_TRUE(fails_with("components of uniforms", {vs("uniform vec4 u[4097]; void main() { gl_Position = u[0]; }")}));
+  EXPECT_TRUE(fails_with("components of uniforms", {vs("uniform vec4 u[4097]; void main() { gl_Position = u[4096]; }")}));
   EXPECT_TRUE(
       fails_with("33 samplers", {vs("uniform sampler1D s[33]; void main() { gl_Position = texture(s[0], 0.); }")}));
   EXPECT_TRUE(fails_with("larger than", {vs("uniform B { float u[4097]; }; void main() { gl_Position.x = u[0]; }")}));
@@ -156,6 +171,14 @@ TEST(Link, ResolvesFeedbackNames) {
   EXPECT_EQ(program->feedback[2].offset, 16U);
   EXPECT_TRUE(fails_with("twice", {shader}, {.feedback_varyings = {"v", "v[0]"}}));
   EXPECT_TRUE(fails_with("not an output", {shader}, {.feedback_varyings = {"v[3]"}}));
+}
+
+TEST(Link, FeedbackNamesOneElementOfAnArrayOfBlocks) {
+  const Source shader = vs("out B { float m[3]; } b[2]; void main() { b[1].m[2] = 1; }");
+  EXPECT_EQ(linked({shader}, {.feedback_varyings = {"B[1].m[2]"}})->feedback[0].first_scalar, 5U);
+  for (const char* name : {"B.m", "B.m[1]", "B[].m", "b[0].m"}) {
+    EXPECT_TRUE(fails_with("not an output", {shader}, {.feedback_varyings = {name}})) << name;
+  }
 }
 
 TEST(Link, SizesGeometryInputsByThePrimitive) {

@@ -173,7 +173,7 @@ TEST(Binary, OfAnotherCompilerIsRebuiltWithItsLocations) {
 TEST(Binary, KeepsMacrosLimitsAndExtensions) {
   Source source =
       fs("#if defined GL_EXT_texture_array\n#error\n#endif\n"
-         "uniform vec4 u[N * gl_MaxLights]; out vec4 c; void main() { c = u[0]; }");
+         "uniform vec4 u[N * gl_MaxLights]; out vec4 c; void main() { c = u[u.length() - 1]; }");
   source.support.defines = {"N 3"};
   source.support.limits.max_lights = 2;
   source.support.extensions.set(Extension::EXT_texture_array, false);
