@@ -103,10 +103,11 @@ TEST_F(Programs, UniformsConvertTransposeAndStopAtTheEndOfAnArray) {
     EXPECT_EQ(glGetUniformLocation(program, name), -1) << name;
 }
 
-TEST_F(Programs, InactiveElementsIgnoreTheirValues) {
+TEST_F(Programs, InactiveElementsDoNotAliasOtherUniforms) {
   const GLuint program = use_program(vertex, fragment("uniform vec4 list[4], after;", "list[0] + after"));
   const GLint list = glGetUniformLocation(program, "list");
   for (int i = 0; i < 4; ++i) glUniform4fv(list + i, 1, i == 0 ? green.data() : red.data());
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
   EXPECT_TRUE(draws(green));
 }
 
@@ -172,6 +173,16 @@ TEST_F(Binaries, LoadWithTheirInitialUniforms) {
   glUseProgram(copy);
   EXPECT_TRUE(draws(green));
   EXPECT_EQ(binary_of(copy), bytes);
+}
+
+TEST_F(Binaries, TheHintWaitsForALink) {
+  const GLuint program = use_program(vertex, fragment("", "vec4(1)"));
+  const std::string bytes = binary_of(program);
+  glProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+  EXPECT_EQ(parameter(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT), GL_FALSE);
+  glProgramBinary(program, static_cast<GLenum>(get_integer(GL_PROGRAM_BINARY_FORMATS)), bytes.data(),
+                  static_cast<GLsizei>(bytes.size()));
+  EXPECT_EQ(parameter(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT), GL_TRUE);
 }
 
 TEST_F(Binaries, WrongOnesFailToLink) {

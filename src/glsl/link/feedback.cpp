@@ -50,7 +50,8 @@ std::optional<Selection> select(const Outputs& outputs, std::string_view name) {
   if (const size_t dot = name.find('.'); found == outputs.end() && dot != name.npos) {
     // "Block[1].member[2]" is "[1][2]" of the variable "Block[].member".
     const size_t member_end = std::min(name.find_first_of(".[", dot + 1), name.size());
-    found = outputs.find(fmt::format("{}{}{}", name.substr(0, root_end), root_end < dot ? "[]" : "", name.substr(dot, member_end - dot)));
+    found = outputs.find(fmt::format("{}{}{}", name.substr(0, root_end), root_end < dot ? "[]" : "",
+                                     name.substr(dot, member_end - dot)));
     path = fmt::format("{}{}", name.substr(root_end, dot - root_end), name.substr(member_end));
   }
   if (found == outputs.end()) return std::nullopt;

@@ -60,7 +60,7 @@ struct Uniform : Resource {
   StageSet stages;
   bool is_state = false;  ///< It mirrors GL state, and is part of a gl_* variable.
   uint32_t slot = 0;      ///< In the program's storage, for the default block. Each element has a slot for each column.
-  /// For the elements of an array that are past the last active one. Programs count on from the first location.
+  /// Left unused after an array, for its inactive elements: programs count on from the first location.
   uint32_t spare_locations = 0;
 
   // For members of named blocks, with the values that GL reports

@@ -210,7 +210,8 @@ void assign_uniforms(Linker& linker) {
   UniformAssigner(linker).run();
   for (Uniform& uniform : linker.program.uniforms) {
     const auto found = declared.find(uniform.name);
-    if (found != declared.end()) uniform.spare_locations = std::min(found->second - uniform.array_size, max_spare_locations);
+    if (found != declared.end())
+      uniform.spare_locations = std::min(found->second - uniform.array_size, max_spare_locations);
   }
   if (const std::string fault = locate_uniforms(linker.program, linker.bindings.uniforms); !fault.empty()) {
     linker.error("{}", fault);

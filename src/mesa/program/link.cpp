@@ -49,6 +49,7 @@ void install_build(Context& ctx, ProgramObject& program, glsl::Build build) {
   program.info_log = std::move(build.log);
   program.linked = build.program ? LinkedProgram::create(ctx, std::move(build), program.info_log) : nullptr;
   program.validated = false;
+  if (program.linked) program.binary_retrievable_hint = program.next_binary_retrievable_hint;
   if (program.linked && ctx.programs.current.get() == &program) run(ctx, program.linked);
   if (!program.linked && debug(Debug::errors))
     log(fmt::format("program {} failed to link:\n{}", program.name, program.info_log));
@@ -118,7 +119,7 @@ void api::program_parameteri(Context& ctx, GLuint program, GLenum pname, GLint v
   if (!object) return;
   if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT) return ctx.invalid_enum("parameter of a program", pname);
   if (value != GL_FALSE && value != GL_TRUE) return ctx.invalid_value("{} is neither GL_FALSE nor GL_TRUE", value);
-  object->binary_retrievable_hint = value == GL_TRUE;
+  object->next_binary_retrievable_hint = value == GL_TRUE;
 }
 
 }  // namespace lp::gl

@@ -120,12 +120,11 @@ LinkedProgram::LinkedProgram(glsl::Build build)
     uniforms_by_name_[uniform.name] = &uniform;
     if (uniform.location < 0) continue;
     const auto first = static_cast<size_t>(uniform.location);
-    locations.resize(std::max(locations.size(), first + uniform.location_count()));
-    for (uint32_t i = 0; i < uniform.location_count(); ++i) {
-      const uint32_t element = std::min(i, uniform.element_count());
+    locations.resize(std::max(locations.size(), first + uniform.element_count()));
+    for (uint32_t i = 0; i < uniform.element_count(); ++i) {
       locations[first + i] = {
-          .slot = uniform.slot + element * uniform.type->slots,
-          .elements = uniform.element_count() - element,
+          .slot = uniform.slot + i * uniform.type->slots,
+          .elements = uniform.element_count() - i,
           .base = uniform.type->base,
           .rows = uniform.type->rows,
           .columns = uniform.type->columns,

@@ -16,7 +16,7 @@ namespace lp::gl {
 /// All that glUniform needs to know about a location. One that no uniform has is of no rows.
 struct UniformLocation {
   uint32_t slot = 0;
-  uint32_t elements = 0;  ///< From this one to the end of its array. 0 for a spare location.
+  uint32_t elements = 0;  ///< From this one to the end of its array.
   glsl::BaseType base = glsl::BaseType::float32;
   uint8_t rows = 0;
   uint8_t columns = 0;

@@ -78,6 +78,7 @@ struct ProgramObject : ShaderOrProgram {
   std::shared_ptr<LinkedProgram> linked;  ///< Null unless the last link succeeded.
   bool validated = false;
   bool binary_retrievable_hint = false;
+  bool next_binary_retrievable_hint = false;  ///< It takes effect at the next link that succeeds.
 };
 
 // These raise the error, and return null, if the name is not that of such an object.

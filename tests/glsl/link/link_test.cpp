@@ -128,8 +128,9 @@ TEST(Link, GivesEachElementOfEachLeafALocation) {
 }
 
 TEST(Link, ArraysAreActiveUpToTheLastElementThatAnyStageUses) {
-  const auto program = linked({vs("uniform vec4 a[9], b[9]; void main() { gl_Position = a[2] + b[gl_VertexID]; }"),
-                               fs("uniform vec4 a[9]; void main() { gl_FragColor = a[4] + gl_LightSource[1].diffuse; }")});
+  const auto program =
+      linked({vs("uniform vec4 a[9], b[9]; void main() { gl_Position = a[2] + b[gl_VertexID]; }"),
+              fs("uniform vec4 a[9]; void main() { gl_FragColor = a[4] + gl_LightSource[1].diffuse; }")});
   EXPECT_EQ(named(program->uniforms, "a").array_size, 5U);
   EXPECT_EQ(named(program->uniforms, "b").array_size, 9U);
   EXPECT_EQ(named(program->uniforms, "b").location, 9);
@@ -152,13 +153,15 @@ TEST(Link, LaysBlocksOutByStd140) {
 }
 
 TEST(Link, ABlockOfGlsl110MayDefineAStructure) {
-  const auto program = linked({vs("#version 110\n#extension GL_ARB_uniform_buffer_object : require\n"
-                                  "uniform B { struct { vec4 v; } s[2]; }; void main() { gl_Position = s[1].v; }")});
+  const auto program =
+      linked({vs("#version 110\n#extension GL_ARB_uniform_buffer_object : require\n"
+                 "uniform B { struct { vec4 v; } s[2]; }; void main() { gl_Position = s[1].v; }")});
   EXPECT_EQ(named(program->uniforms, "s[1].v").offset, 16);
 }
 
 TEST(Link, RefusesWhatIsPastALimit) {
-  EXPECT_TRUE(fails_with("components of uniforms", {vs("uniform vec4 u[4097]; void main() { gl_Position = u[4096]; }")}));
+  EXPECT_TRUE(
+      fails_with("components of uniforms", {vs("uniform vec4 u[4097]; void main() { gl_Position = u[4096]; }")}));
   EXPECT_TRUE(
       fails_with("33 samplers", {vs("uniform sampler1D s[33]; void main() { gl_Position = texture(s[0], 0.); }")}));
   EXPECT_TRUE(fails_with("larger than", {vs("uniform B { float u[4097]; }; void main() { gl_Position.x = u[0]; }")}));
