@@ -187,6 +187,21 @@ TEST_F(Blits, ResolveWhileMirroring) {
   EXPECT_TRUE(area_is(0, 0, 4, 8, green));
 }
 
+TEST_F(Blits, AverageTheSamplesOfEveryFormatInLinearSpace) {
+  glEnable(GL_FRAMEBUFFER_SRGB);
+  glEnable(GL_SAMPLE_MASK);
+  glSampleMaski(0, 0b0100);
+  for (const GLenum format : {GL_RGBA8, GL_SRGB8_ALPHA8, GL_RGBA16F, GL_R11F_G11F_B10F}) {
+    make_framebuffer();
+    attach_renderbuffer(GL_COLOR_ATTACHMENT0, format, size, 4);
+    clear_to(black);
+    glRectf(-1, -1, 1, 1);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    blit({0, 0, size, size}, {0, 0, size, size});
+    EXPECT_TRUE(all_pixels_are({0.25F, 0.25F, 0.25F, 1})) << std::hex << format;
+  }
+}
+
 TEST_F(Blits, RefuseToScaleSamples) {
   make_source(4);
   blit({0, 0, 8, 8}, {0, 0, 16, 16});

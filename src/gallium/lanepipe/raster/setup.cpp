@@ -119,12 +119,12 @@ class Setup {
     return (abs(a) | abs(b)) < 0x8000;
   }
 
-  void store_thresholds(unsigned index, I32 a, I32 b, I32 centre, I32 sixteenths) {
+  void store_thresholds(unsigned index, I32 a, I32 b, I32 centre, I32 fraction) {
     std::optional<I32> loosest;
     unsigned row = edge_threshold + index;
     for (const SampleOffset offset : sample_pattern(key_.samples.places())) {
       const I32 threshold =
-          key_.samples.apart ? centre - ((a * offset.x + b * offset.y + sixteenths) >> sample_offset_bits) : centre;
+          key_.samples.apart ? centre - ((a * offset.x + b * offset.y + fraction) >> sample_offset_bits) : centre;
       store(at_.edges, row, threshold);
       loosest = loosest ? min(*loosest, threshold) : threshold;
       row += 3;

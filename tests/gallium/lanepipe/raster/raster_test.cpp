@@ -46,8 +46,9 @@ class Raster : public Rig, public testing::Test {
       for (int index = 0; index < width * height; ++index) {
         const int x = index % width, y = index / width;
         if (std::abs(x - centre[0]) > size + 2 || std::abs(y - centre[1]) > size + 2) continue;
+        constexpr int64_t step = 256 >> sample_offset_bits;
         for (const SampleOffset offset : sample_pattern(samples)) {
-          if (covers(corners, x * 256 + 128 + offset.x * 16, y * 256 + 128 + offset.y * 16))
+          if (covers(corners, x * 256 + 128 + offset.x * step, y * 256 + 128 + offset.y * step))
             expected[index] += 1.0F / samples;
         }
       }
