@@ -17,7 +17,7 @@ struct Version {
   int major = 1;
   int minor = 0;
 
-  auto operator<=>(const Version&) const = default;
+  auto operator<=>(const Version&) const = default;  // NOLINT(modernize-use-nullptr): the 0 of its own <=>.
 };
 
 /// What a program asks of a context.

@@ -85,7 +85,7 @@ EGLSync create_fence(EGLDisplay handle, EGLenum type, bool has_attributes, Error
   if (type != EGL_SYNC_FENCE) return fail(unknown_type);
   if (has_attributes) return fail(EGL_BAD_ATTRIBUTE);
   if (Context::current() == nullptr || current_display() != handle) return fail(EGL_BAD_MATCH);
-  return display->syncs.add(std::make_shared<Sync>(Context::current()->submit().flush()));
+  return display->syncs.add(std::make_shared<Sync>(Sync{Context::current()->submit().flush()}));
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ void flush_vertices(Context& ctx) {
   }
 }
 
-void set_steady_attribute(Context& ctx, unsigned slot, const Bits4& value, unsigned size) {
+void set_steady_attribute(Context& ctx, unsigned slot, Bits4 value, unsigned size) {
   const Bits4 before = steady_value(ctx, slot);
   if (value == before) return;
   Batch& batch = ctx.immediate.batch;

@@ -16,10 +16,10 @@ bool immediate_begin(Context& ctx, GLenum mode);
 void immediate_end(Context& ctx);
 
 /// For a slot that the batch does not hold, or a position outside glBegin and glEnd.
-void set_steady_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value, unsigned size);
+void set_steady_attribute(Context& ctx, unsigned slot, pipe::Bits4 value, unsigned size);
 
 /// For any slot of a batch. Components from `size` on are those of (0, 0, 0, 1).
-inline void set_batch_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value, unsigned size = 4) {
+inline void set_batch_attribute(Context& ctx, unsigned slot, pipe::Bits4 value, unsigned size = 4) {
   Batch& batch = ctx.immediate.batch;
   if (slot == slot_generic0) {
     if (ctx.mode & gate_begin_end) return batch.add_vertex(value, size);
@@ -30,9 +30,9 @@ inline void set_batch_attribute(Context& ctx, unsigned slot, const pipe::Bits4& 
 }
 
 /// Where every command that sets an attribute ends.
-inline void set_attribute(Context& ctx, unsigned slot, const pipe::Bits4& value, unsigned size) {
+inline void set_attribute(Context& ctx, unsigned slot, pipe::Bits4 value, unsigned size) {
   if (ctx.immediate.recorder) [[unlikely]] {
-    return record_attribute(ctx, slot, value);
+    return record_attribute(ctx, slot, pipe::Bits4(value));
   }
   set_batch_attribute(ctx, slot, value, size);
 }
@@ -43,25 +43,24 @@ pipe::Bits4 immediate_current(Context& ctx, unsigned slot);
 /// Sets an attribute from each enabled array, the position last. It knows nothing of primitive restart.
 void array_element(Context& ctx, GLint index);
 
-/// Puts a value together in a register. Written a component at a time, it would stall the load that copies it.
+/// Inlined and passed by value, so that the components go straight to the batch and are not stored and loaded first.
 template <unsigned size, typename T, typename Convert>
-pipe::Bits4 make_value(const T* components, const Convert& convert) {
-  using Floats [[gnu::vector_size(sizeof(pipe::Bits4))]] = float;
+[[gnu::always_inline]] inline pipe::Bits4 make_value(const T* components, const Convert& convert) {
   const auto at = [&](unsigned i, float absent) {
     return i < size ? static_cast<float>(convert(components[i])) : absent;
   };
-  return std::bit_cast<pipe::Bits4>(Floats{at(0, 0), at(1, 0), at(2, 0), at(3, 1)});
+  return std::bit_cast<pipe::Bits4>(pipe::Vec4{at(0, 0), at(1, 0), at(2, 0), at(3, 1)});
 }
 
 /// The components of glVertex, glTexCoord and the like, as floats.
 template <unsigned size, typename T>
-pipe::Bits4 scaled_value(const T* components) {
+[[gnu::always_inline]] inline pipe::Bits4 scaled_value(const T* components) {
   return make_value<size>(components, [](T component) { return component; });
 }
 
 /// Those of glColor and glNormal: GL 2.1 table 2.9.
 template <unsigned size, typename T>
-pipe::Bits4 normalized_value(const T* components) {
+[[gnu::always_inline]] inline pipe::Bits4 normalized_value(const T* components) {
   if constexpr (std::is_floating_point_v<T>) {
     return scaled_value<size>(components);
   } else {
