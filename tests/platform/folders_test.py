@@ -18,6 +18,7 @@ ARROWS = {
     "gallium/lanepipe/": (*INTERFACE, "gallium/jit/"),
     "mesa/": (*INTERFACE, "glsl/"),
     "platform/": (*INTERFACE, "mesa/frontend.h", "mesa/framebuffer/drawable.h", "gallium/lanepipe/screen.h"),
+    "compiler/": ("glsl/", "gallium/tgsi/", "mesa/state_tracker/lower/"),
     "tools/": ("",),
 }
 
