@@ -27,7 +27,8 @@ def wrong_includes(name, text):
     folder = next(folder for folder in ARROWS if name.startswith(folder))
     allowed = (folder, "util/", *ARROWS[folder])
     included = re.findall(r'^\s*#\s*include "(.*)"', text, re.MULTILINE)
-    return [path for path in included if not path.startswith(allowed) or ".." in path]
+    # A name with no folder is a header of the same folder, such as the one that Bison generates.
+    return [path for path in included if "/" in path and (not path.startswith(allowed) or ".." in path)]
 
 
 class Folders(unittest.TestCase):
