@@ -108,6 +108,20 @@ TEST_F(Lowering, IndexesNestedAggregatesAndTables) {
     })"));
 }
 
+using CompatLowering = CompatTest;
+
+TEST_F(CompatLowering, ScalarShadowLookupsIgnoreTheDepthMode) {
+  const float depth = 0.5;
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT, 1, 1, 0, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  glTexParameteri(GL_TEXTURE_2D, GL_DEPTH_TEXTURE_MODE, GL_ALPHA);
+  use_program("#version 130\nin vec4 position; void main() { gl_Position = position; }",
+              "#version 130\nuniform sampler2DShadow map;"
+              "void main() { gl_FragColor = vec4(texture(map, vec3(0.75)), texture(map, vec3(0.25)), 0, 1); }");
+  draw_rect();
+  EXPECT_TRUE(all_pixels_are(green));
+}
+
 TEST_F(Lowering, RefusesAShaderThatInliningWouldBlowUp) {
   std::string text = "#version 330\nvoid f0() { gl_Position += 1.0; }\n";
   for (int i = 1; i <= 40; ++i) {
