@@ -16,7 +16,7 @@ driver_sources = files(
   'geometry/widener.cpp',
   'raster/blend.cpp', 'raster/depth_stencil.cpp', 'raster/fragment_io.cpp', 'raster/hidden.cpp', 'raster/raster.cpp',
   'raster/setup.cpp', 'raster/shade.cpp', 'raster/tile.cpp',
-  'resource/convert.cpp', 'resource/image.cpp', 'resource/memory.cpp', 'resource/rows.cpp',
+  'resource/backlog.cpp', 'resource/convert.cpp', 'resource/image.cpp', 'resource/memory.cpp', 'resource/rows.cpp',
   'scene/queue.cpp', 'scene/scene.cpp',
   'schedule/cpu_count.cpp', 'schedule/job.cpp', 'schedule/pool.cpp',
   'state/linkage.cpp', 'state/variants.cpp',)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gallium/lanepipe/raster/state.h"
+#include "gallium/lanepipe/resource/texture.h"
 #include "gallium/lanepipe/state/shader.h"
 #include "gallium/pipe/context.h"
 #include "util/bits.h"
@@ -81,6 +82,13 @@ struct Bindings {
     return index == depth_target     ? framebuffer.depth
            : index == stencil_target ? framebuffer.stencil
                                      : framebuffer.colors[index];
+  }
+  /// Whether a fragment shader can hardly look at every tile of a texture, and had better ask for those that it needs.
+  bool samples_sparsely(DrawStage stage, const Texture& texture) const {
+    constexpr uint64_t texels_per_pixel = 32;
+    return stage == DrawStage::fragment && texture.backlog() &&
+           uint64_t{texture.shape().width} * texture.shape().height >=
+               texels_per_pixel * framebuffer.width * framebuffer.height;
   }
   bool is_multisampled() const { return rasterizer.multisample && framebuffer.samples > 1; }
 };

@@ -109,7 +109,8 @@ class Context final : public pipe::Context {
   }
   void set_framebuffer(const pipe::Framebuffer& framebuffer) override {
     set(bound_.framebuffer, framebuffer,
-        {Change::pipeline, Change::framebuffer, Change::primitive_values, Change::fragment_values});
+        {Change::pipeline, Change::framebuffer, Change::primitive_values, Change::fragment_values,
+         of_stage(Change::samplers, DrawStage::fragment)});
   }
   void set_stream_output(pipe::StreamOutput* output) override { set(bound_.stream, output, {Change::pipeline}); }
   void set_primitive_sink(pipe::PrimitiveSink* sink) override { set(bound_.sink, sink, {Change::pipeline}); }

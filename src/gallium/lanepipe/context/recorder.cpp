@@ -40,7 +40,11 @@ void Recorder::prepare_scene() {
       const std::shared_ptr<pipe::Texture>& sampled = bound_.stage(stage).samplers[unit].view.texture;
       if (!sampled) continue;
       Texture& texture = driver_texture(*sampled);
-      stage == DrawStage::fragment ? queue_.prepare_to_sample(texture) : queue_.prepare_to_sample_early(texture);
+      const bool sparse = bound_.samples_sparsely(stage, texture);
+      texture.note_sampling(sparse);
+      sparse                         ? queue_.prepare_to_read(texture)
+      : stage == DrawStage::fragment ? queue_.prepare_to_sample(texture)
+                                     : queue_.prepare_to_sample_early(texture);
     }
   }
   for (const unsigned target : SetBits(targets_of(code_.keys()) & ~targets_in_use_)) {
@@ -107,7 +111,7 @@ void Recorder::use_targets() {
     Texture& texture = driver_texture(*bound_.target(target).texture);
     queue_.use(texture, Use::write);
     has_feedback_ |= queue_.scene().uses(texture, Use::sample);
-    if (target == stencil_target && keys.writes_stencil) texture.uniform_stencil = -1;
+    if (target == stencil_target && keys.writes_stencil) texture.note_stencil(-1);
   }
   targets_in_use_ |= targets_of(keys);
 }

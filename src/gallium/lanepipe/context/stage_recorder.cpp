@@ -32,6 +32,9 @@ void StageRecorder::record_samplers(const StageBindings& bound, Queue& queue) {
       Texture& texture = driver_texture(*view.texture);
       queue.use(texture, Use::sample);
       descriptors[unit] = make_texture_descriptor(view, state, texture.data(), texture.layout());
+      if (Backlog* backlog = texture.backlog()) {
+        descriptors[unit].supply = {backlog->debts(), Backlog::catch_up_tiles, backlog, backlog->tiles_across()};
+      }
     } else if (view.buffer) {
       Buffer& buffer = driver_buffer(*view.buffer);
       queue.use(buffer, Use::sample);

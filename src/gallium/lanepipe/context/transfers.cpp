@@ -28,9 +28,13 @@ void clear(Queue& queue, const pipe::Surface& surface, const Rect& asked, const 
   const uint32_t layers = surface.layer_count;
   if (area.empty()) return;
   if (area == image.rect() && mask == all_bits && !debug(Debug::no_fast_clear)) {
-    queue.prepare_to_replace(texture);
+    // Only a scene that does nothing else can go into a backlog.
+    texture.is_sampled_sparsely() ? queue.submit() : queue.prepare_to_replace(texture);
+    const bool has_stencil_word = image.texel_bytes == 8 && format::describe(image.format).has_stencil();
+    const Texel stale = has_stencil_word && texture.stencil_is_untouched() ? Texel{~0U} : all_bits;
     queue.use(texture, Use::write);
-    for (uint32_t layer = 0; layer < layers; ++layer) queue.scene().add_clear(image.layer(layer), value);
+    for (uint32_t layer = 0; layer < layers; ++layer)
+      queue.scene().add_clear({image.layer(layer), value, stale, texture.is_sampled_sparsely()});
     return texture.note_clear(surface.level);
   }
   queue.prepare_to_write(texture);
@@ -55,7 +59,7 @@ void change(Queue& queue, Texture& texture, const Rect& area, const Work& work) 
 
 void note_unknown_stencil(Texture& texture, pipe::Format source) {
   const format::Description& layout = format::describe(source);
-  if (layout.has_stencil() || layout.is_color()) texture.uniform_stencil = -1;
+  if (layout.has_stencil() || layout.is_color()) texture.note_stencil(-1);
 }
 
 }  // namespace
@@ -81,14 +85,14 @@ void clear_depth_stencil(Queue& queue, const pipe::Surface& surface, const Rect&
   if (!layout.has_depth()) depth.reset();
   if (!layout.has_stencil()) stencil_mask = 0;
   // While every texel has one stencil, a clear that leaves it so may write all of it, or none.
-  const int before = texture.uniform_stencil;
+  const int before = texture.uniform_stencil();
   const int merged = (stencil & stencil_mask) | (before & ~stencil_mask);
   if (before >= 0 && (merged == before || covers_texture(surface, area))) {
     stencil = static_cast<uint8_t>(merged);
     stencil_mask = layout.has_stencil() && (depth || merged != before) ? 0xff : 0;
-    texture.uniform_stencil = merged;
+    texture.note_stencil(merged);
   } else if (stencil_mask != 0) {
-    texture.uniform_stencil = stencil_mask == 0xff && covers_texture(surface, area) ? stencil : -1;
+    texture.note_stencil(stencil_mask == 0xff && covers_texture(surface, area) ? stencil : -1);
   }
   if (!depth && stencil_mask == 0) return;
 

@@ -253,6 +253,26 @@ void Assembler::name_vertices(const DrawState& draw, const Piece& piece, uint32_
 
 template <typename Index>
 void Assembler::name_indexed(const std::byte* indices, uint32_t count, uint32_t base_vertex, uint32_t* out) {
+  const auto index_at = [&](uint32_t element) {
+    Index index = 0;
+    std::memcpy(&index, indices + size_t{element} * sizeof index, sizeof index);
+    return index;
+  };
+  // Where the indices keep close together, taking every vertex between them is quicker than telling them apart.
+  Index lowest = index_at(0);
+  Index highest = lowest;
+  for (uint32_t element = 0; element < count; ++element) {
+    lowest = std::min(lowest, index_at(element));
+    highest = std::max(highest, index_at(element));
+  }
+  if (const uint32_t spread = highest - lowest; spread < count * 3 / 8 && !debug(Debug::no_reuse)) {
+    const uint32_t shift = vertex_count_ - lowest;
+    for (uint32_t element = 0; element < count; ++element) out[element] = index_at(element) + shift;
+    std::iota(&vertex_ids_[vertex_count_], &vertex_ids_[vertex_count_ + spread + 1], lowest + base_vertex);
+    vertex_count_ += spread + 1;
+    return;
+  }
+
   uint32_t* const ids = vertex_ids_.data();
   uint16_t* const recent = recent_.data();
   const uint32_t reusable = debug(Debug::no_reuse) ? 0 : ~0U;
@@ -260,9 +280,7 @@ void Assembler::name_indexed(const std::byte* indices, uint32_t count, uint32_t 
   uint32_t next = vertex_count_;
   // Whether an index has been seen is too random to predict, so this loop has no branches.
   for (uint32_t element = 0; element < count; ++element) {
-    Index index = 0;
-    std::memcpy(&index, indices + element * sizeof index, sizeof index);
-    const uint32_t id = index + base_vertex;
+    const uint32_t id = index_at(element) + base_vertex;
     uint16_t& slot = recent[(id ^ id >> 12) % std::tuple_size_v<decltype(recent_)>];
     const uint32_t candidate = slot;
     const uint32_t checked = candidate - oldest < ((next - oldest) & reusable) ? candidate : next;

@@ -19,6 +19,8 @@ namespace {
 /// Rasterises many draws before it shades any, so that it need not shade what they hide of each other.
 class TileRunner {
  public:
+  explicit TileRunner(bool catches_up = true) : catches_up_(catches_up) {}
+
   void run(TileIndex tile, std::span<const Run* const> runs) {
     tile_ = tile;
     call_ = {.x = tile.rect().x0, .y = tile.rect().y0, .stamps = stamps_.data(), .setups = setups_.data()};
@@ -76,6 +78,7 @@ class TileRunner {
   void open(uint32_t targets) {
     for (const unsigned target : SetBits(targets & ~opened_)) {
       const Image image = targets_->images[target].layer(layer_);
+      if (catches_up_) image.catch_up(tile_);
       image.open(tile_);
       call_.targets[target] = {image.texel(call_.x, call_.y), image.sample_pitch, image.row_pitch};
     }
@@ -120,6 +123,7 @@ class TileRunner {
     count(Counter::lanes_shaded, lanes);
   }
 
+  const bool catches_up_;
   Memory stamps_{stamp_budget + most_stamp_bytes, Memory::Filling::sparse};
   Memory setups_{setup_budget + most_setup_bytes, Memory::Filling::sparse};
   std::vector<Segment> segments_;
@@ -137,6 +141,14 @@ void run_tile(TileIndex tile, std::span<const Run* const> runs) {
   const Stopwatch stopwatch(Counter::tile_time);
   count(Counter::tiles);
   per_thread<TileRunner>().run(tile, runs);
+}
+
+void run_postponed_tile(TileIndex tile, std::span<const Run* const> runs) {
+  struct BacklogRunner : TileRunner {
+    BacklogRunner() : TileRunner(false) {}
+  };
+  count(Counter::tiles);
+  per_thread<BacklogRunner>().run(tile, runs);
 }
 
 }  // namespace lp::driver

@@ -5,6 +5,8 @@
 #include <cwchar>
 #include <span>
 
+#include "gallium/lanepipe/resource/backlog.h"
+
 namespace lp::driver {
 namespace {
 
@@ -50,18 +52,24 @@ State* Image::state(TileIndex tile) const {
   return *clears ? &(*clears)->tiles[tile.y * divide_up(width, tile_size) + tile.x] : nullptr;
 }
 
-void Image::clear(const Texel& value) const {
+void Image::catch_up(TileIndex tile) const {
+  if (backlog) backlog->catch_up(tile);
+}
+
+void Image::clear(const Texel& value, const Texel& stale) const {
   if (!*clears) {
     const size_t count = size_t{divide_up(width, tile_size)} * divide_up(height, tile_size);
-    *clears = std::make_unique<ClearFlags>(ClearFlags{value, std::vector(count, State::drawn)});
+    *clears = std::make_unique<ClearFlags>(ClearFlags{value, stale, std::vector(count, State::drawn)});
   }
   ClearFlags& flags = **clears;
   const State filled = flags.value == value ? State::filled : State::pending;
   for (State& tile : flags.tiles) tile = tile == State::filled ? filled : State::pending;
   flags.value = value;
+  flags.stale = stale;
 }
 
 void Image::clear(TileIndex tile, const Rect& area, const Texel& value, const Texel& mask) const {
+  catch_up(tile);
   const Texel* present = clear_value(tile);
   if (present && *present == value) return;
   open(tile, mask == all_bits ? area : Rect{});
@@ -76,7 +84,7 @@ const Texel* Image::clear_value(TileIndex tile) const {
 void Image::settle(TileIndex tile) const {
   State* flag = state(tile);
   if (!flag || *flag != State::pending) return;
-  fill(tile.rect() & rect(), (*clears)->value, all_bits);
+  fill(tile.rect() & rect(), (*clears)->value, (*clears)->stale);
   *flag = State::filled;
 }
 

@@ -30,6 +30,13 @@ struct TileIndex {
   }
 };
 
+/// Work that goes tile by tile, such as a clear, a copy or a transfer.
+class TileTask {
+ public:
+  virtual ~TileTask() = default;
+  virtual void run(TileIndex tile) const = 0;
+};
+
 /// The tiles that a rectangle of pixels touches, which must not be empty.
 inline Rect tiles_under(const Rect& pixels) {
   constexpr int32_t size = tile_size;
@@ -54,8 +61,11 @@ struct ClearFlags {
   };
 
   Texel value{};
+  Texel stale{};  ///< The bits that a pending tile needs written.
   std::vector<State> tiles;
 };
+
+class Backlog;
 
 /// A view of one layer of one level of a texture, with all of its samples. Threads may work on different tiles at once.
 struct Image {
@@ -68,6 +78,7 @@ struct Image {
   uint8_t samples = 1;
   pipe::Format format = pipe::Format::none;
   std::unique_ptr<ClearFlags>* clears = nullptr;  ///< Absent until the first clear.
+  Backlog* backlog = nullptr;
 
   /// The same level, so many layers on.
   Image layer(uint32_t count) const {
@@ -82,8 +93,11 @@ struct Image {
     return data + sample * sample_pitch + texel_offset(x, y, row_pitch, texel_bytes);
   }
 
-  /// Clears the whole image, without touching its memory.
-  void clear(const Texel& value) const;
+  /// Does what a tile is owed by the backlog, if there is one. It comes before any other use of the tile.
+  void catch_up(TileIndex tile) const;
+
+  /// Clears the whole image, without touching its memory. The bits outside `stale` are already right in every texel.
+  void clear(const Texel& value, const Texel& stale) const;
   /// Sets the bits `mask` of the texels in one tile's part of `area`.
   void clear(TileIndex tile, const Rect& area, const Texel& value, const Texel& mask) const;
 

@@ -171,6 +171,7 @@ void read_tile(const Image& image, TileIndex tile, const Rect& area, const pipe:
                int sample) {
   const Rect part = area & tile.rect();
   if (part.empty()) return;
+  image.catch_up(tile);
   count(Counter::bytes_read, size_t{image.texel_bytes} * part.width() * part.height());
   Buffers& buffers = per_thread<Buffers>();
   if (const Texel* value = image.clear_value(tile)) {
@@ -200,6 +201,7 @@ void write_tile(const Image& image, TileIndex tile, const Rect& area, const pipe
                 int sample) {
   const Rect part = area & tile.rect();
   if (part.empty()) return;
+  image.catch_up(tile);
   const bool merges = keeps_part(image.format, rows.format);
   image.open(tile, merges ? Rect{} : area);
   Buffers& buffers = per_thread<Buffers>();
@@ -238,6 +240,8 @@ void copy_to_tile(const Image& to, TileIndex tile, const Rect& area, const Image
   const Rect source{part.x0 + dx, part.y0 + dy, part.x1 + dx, part.y1 + dy};
   const Format format = carrier(from.format, aspects);
   if (dx == 0 && dy == 0 && format == from.format && is_whole_blocks(part, to)) {
+    from.catch_up(tile);
+    to.catch_up(tile);
     const Texel* value = from.clear_value(tile);
     if (value && format == to.format) return to.clear(tile, part, *value, all_bits);
     if (!value && (format == to.format || converts_quickly(to.format, format, area)))

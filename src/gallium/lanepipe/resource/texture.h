@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "gallium/lanepipe/resource/image.h"
+#include "gallium/lanepipe/resource/backlog.h"
 #include "gallium/lanepipe/resource/layout.h"
 #include "gallium/lanepipe/resource/resource.h"
 
@@ -16,6 +16,11 @@ class Texture final : public pipe::Texture, public Resource {
 
   const TextureLayout& layout() const { return layout_; }
   Image image(unsigned level, unsigned layer, pipe::Format format);
+  Backlog* backlog() const { return backlog_.get(); }
+
+  /// Whether it was last sampled through its backlog, so that it is worth putting its draws off.
+  bool is_sampled_sparsely() const { return is_sampled_sparsely_; }
+  void note_sampling(bool sparse) { is_sampled_sparsely_.store(sparse, std::memory_order_relaxed); }
 
   // What will be true once the work that has been recorded so far is done.
 
@@ -24,15 +29,26 @@ class Texture final : public pipe::Texture, public Resource {
   /// A bit for each of those, which the caller will now settle.
   uint32_t take_unsettled_levels() { return unsettled_levels_ == 0 ? 0 : unsettled_levels_.exchange(0); }
   /// The stencil of every texel, while they all agree; otherwise negative. It lets a clear of depth alone be whole.
-  std::atomic<int> uniform_stencil = 0;
+  int uniform_stencil() const { return uniform_stencil_; }
+  void note_stencil(int uniform_or_negative) {
+    uniform_stencil_ = uniform_or_negative;
+    if (uniform_or_negative != 0) stencil_is_untouched_ = false;
+  }
+  bool stencil_is_untouched() const { return stencil_is_untouched_; }
 
  private:
   Texture(const pipe::TextureShape& shape, const TextureLayout& layout)
-      : pipe::Texture(shape), Resource(layout.bytes), layout_(layout), clears_(size_t{shape.levels} * shape.layers) {}
+      : pipe::Texture(shape), Resource(layout.bytes), layout_(layout), clears_(size_t{shape.levels} * shape.layers) {
+    if (Backlog::suits(shape)) backlog_ = std::make_unique<Backlog>(image(0, 0, shape.format));
+  }
 
   TextureLayout layout_;
   std::atomic<uint32_t> unsettled_levels_ = 0;
+  std::atomic<bool> is_sampled_sparsely_ = false;
+  std::atomic<int> uniform_stencil_ = 0;
+  std::atomic<bool> stencil_is_untouched_ = true;
   std::vector<std::unique_ptr<ClearFlags>> clears_;
+  std::unique_ptr<Backlog> backlog_;
 };
 
 inline Texture& driver_texture(pipe::Texture& texture) { return static_cast<Texture&>(texture); }
@@ -47,7 +63,8 @@ inline Image Texture::image(unsigned level, unsigned layer, pipe::Format format)
           .texel_bytes = static_cast<uint8_t>(layout_.texel_bytes),
           .samples = static_cast<uint8_t>(layout_.samples),
           .format = format,
-          .clears = &clears_[size_t{level} * shape().layers + layer]};
+          .clears = &clears_[size_t{level} * shape().layers + layer],
+          .backlog = backlog_.get()};
 }
 
 /// One of a surface's layers.

@@ -6,14 +6,15 @@
 
 namespace lp::driver {
 
-/// Takes the first slot that is free, whose memory is the likeliest to be in the cache.
 Scene& Queue::begin_scene() {
-  if (last_number_ >= slots_.size()) pool().wait(*timeline_, last_number_ + 1 - slots_.size());
-  Slot& slot = *std::ranges::find_if(slots_, [](const Slot& slot) { return !slot.scene || slot.scene->is_finished(); });
-  if (!slot.memory) slot.memory = std::make_unique_for_overwrite<SceneMemory>();
-  const auto scene = std::make_shared<Scene>(timeline_, last_number_ + 1, *slot.memory);
+  if (last_number_ >= scenes_.size()) pool().wait(*timeline_, last_number_ + 1 - scenes_.size());
+  // The first memory that is free is the likeliest to be in the cache.
+  auto memory = std::ranges::find_if(memories_, [](const auto& some) { return !some->is_taken; });
+  if (memory == memories_.end()) memory = memories_.insert(memory, std::make_unique_for_overwrite<SceneMemory>());
+  const auto scene = std::make_shared<Scene>(timeline_, last_number_ + 1, *memory);
   pool().offer(scene);
-  slot.scene = scene;
+  (*memory)->is_taken = true;
+  scenes_[scene->number() % scenes_.size()] = scene;
   ++last_number_;
   return *(open_ = scene.get());
 }
@@ -45,6 +46,7 @@ void Queue::settle(Texture& texture) {
     use(texture, Use::write);
     const Image image = texture.image(level, 0, texture.shape().format);
     scene().add_task(image.rect(), [image, layers = texture.shape().level_layers(level)](TileIndex tile) {
+      image.catch_up(tile);
       for (uint32_t layer = 0; layer < layers; ++layer) image.layer(layer).settle(tile);
     });
   }
@@ -75,8 +77,8 @@ void Queue::prepare_to_replace(const Resource& resource) {
 void Queue::wait_to_change(Buffer& buffer) {
   prepare_to_write(buffer);
   if (buffer.is_used(Use::fetch)) {
-    for (const Slot& slot : slots_) {
-      if (slot.scene) pool().wait_for_early(*slot.scene);
+    for (const std::shared_ptr<Scene>& scene : scenes_) {
+      if (scene) pool().wait_for_early(*scene);
     }
   }
   pool().wait_for_users(buffer, Use::write, nullptr);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "gallium/lanepipe/resource/texture.h"
 #include "gallium/lanepipe/scene/scene.h"
@@ -57,17 +58,13 @@ class Queue {
   void wait_to_change(Buffer& buffer);
 
  private:
-  struct Slot {
-    std::unique_ptr<SceneMemory> memory;
-    std::shared_ptr<Scene> scene;
-  };
-
   Scene& begin_scene();
   void settle(Texture& texture);
   bool open_scene_uses(const Resource& resource, Use use) const { return open_ && open_->uses(resource, use); }
 
   std::shared_ptr<Timeline> timeline_ = std::make_shared<Timeline>();
-  std::array<Slot, 4> slots_;
+  std::array<std::shared_ptr<Scene>, 4> scenes_;  ///< By number, round and round.
+  std::vector<std::shared_ptr<SceneMemory>> memories_;
   Scene* open_ = nullptr;
   uint64_t last_number_ = 0;
 };

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "gallium/lanepipe/geometry/batch.h"
+#include "gallium/lanepipe/raster/state.h"
 #include "gallium/lanepipe/raster/tile.h"
+#include "gallium/lanepipe/resource/backlog.h"
 #include "gallium/lanepipe/statistics.h"
 
 namespace lp::driver {
@@ -11,7 +13,34 @@ namespace {
 
 constexpr size_t memory_budget = size_t{32} << 20;
 
+/// The tiles of a scene that has finished without running them.
+class PostponedTiles final : public TileTask {
+ public:
+  PostponedTiles(std::shared_ptr<SceneMemory> memory, uint32_t tiles_across)
+      : memory_(std::move(memory)), tiles_across_(tiles_across) {}
+  PostponedTiles(const PostponedTiles&) = delete;
+  PostponedTiles& operator=(const PostponedTiles&) = delete;
+  ~PostponedTiles() override { memory_->release(); }
+
+  void run(TileIndex tile) const override {
+    const uint32_t index = tile.y * tiles_across_ + tile.x;
+    if (tile.x < tiles_across_ && index < memory_->tile_ends.size()) run_postponed_tile(tile, memory_->runs_of(index));
+  }
+
+ private:
+  std::shared_ptr<SceneMemory> memory_;
+  uint32_t tiles_across_;
+};
+
 }  // namespace
+
+void SceneMemory::release() {
+  lists.clear();
+  busy_tiles.clear();
+  bins.reset();
+  arena.reset();
+  is_taken = false;
+}
 
 bool Scene::is_full() const {
   return deferred_count_ == SceneMemory::max_batches ||
@@ -85,11 +114,7 @@ void Scene::for_each_run(const Visitor& visit) const {
 }
 
 /// Sorts the runs by tile, which keeps their order within each.
-uint32_t Scene::start() {
-  const Stopwatch stopwatch(Counter::serial_time);
-  count(Counter::scenes);
-  for (const auto& [image, value] : memory_.clears) image.clear(value);
-
+void Scene::sort_runs() {
   std::vector<uint32_t>& ends = memory_.tile_ends;
   ends.assign(size_t{tiles_across_} * tiles_down_, 0);
   for_each_run([&](const Run&, uint32_t tile) { ++ends[tile]; });
@@ -100,28 +125,50 @@ uint32_t Scene::start() {
   }
   memory_.runs.resize(total);
   for_each_run([&](const Run& run, uint32_t tile) { memory_.runs[ends[tile]++] = &run; });
-  return static_cast<uint32_t>(memory_.busy_tiles.size());
+}
+
+/// Whether all that the scene does is to clear one depth image and draw into it with no shader.
+bool Scene::can_postpone() const {
+  if (memory_.clears.size() != 1 || !memory_.clears[0].may_postpone) return false;
+  for (const PartList* list : memory_.lists) {
+    for (const Part* part = list->first; part; part = part->next) {
+      if (part->task || part->state->code->shade || !part->state->counters.empty()) return false;
+      for (const unsigned target : SetBits(part->state->code->raster_targets)) {
+        if (part->state->targets->images[target].data != memory_.clears[0].image.data) return false;
+      }
+    }
+  }
+  return true;
+}
+
+uint32_t Scene::start() {
+  const Stopwatch stopwatch(Counter::serial_time);
+  count(Counter::scenes);
+  for (const SceneMemory::Clear& clear : memory_.clears) {
+    clear.image.clear(clear.value, clear.stale);
+    if (clear.image.backlog) clear.image.backlog->restart(nullptr);
+  }
+  sort_runs();
+  if (!can_postpone()) return static_cast<uint32_t>(memory_.busy_tiles.size());
+  memory_.clears[0].image.backlog->restart(std::make_unique<PostponedTiles>(std::move(owner_), tiles_across_));
+  return 0;
 }
 
 void Scene::run_ordered(uint32_t task) {
   const uint32_t tile = memory_.busy_tiles[task];
-  const uint32_t first = tile == 0 ? 0 : memory_.tile_ends[tile - 1];
-  run_tile({tile % tiles_across_, tile / tiles_across_},
-           std::span(memory_.runs).subspan(first, memory_.tile_ends[tile] - first));
+  run_tile({tile % tiles_across_, tile / tiles_across_}, memory_.runs_of(tile));
 }
 
 void Scene::retire() {
   for (const auto& clock : memory_.clocks) *clock = now();
-  for (unsigned use = 0; use < use_count; ++use) {
-    for (const auto& resource : memory_.uses[use]) resource->release(static_cast<Use>(use));
-    memory_.uses[use].clear();
-  }
   memory_.clocks.clear();
   memory_.clears.clear();
-  memory_.lists.clear();
-  memory_.busy_tiles.clear();
-  memory_.bins.reset();
-  memory_.arena.reset();
+  // A resource may end with its last use here, and its backlog would then give the memory to another scene.
+  const std::array uses = std::exchange(memory_.uses, {});
+  if (owner_) std::exchange(owner_, nullptr)->release();
+  for (unsigned use = 0; use < use_count; ++use) {
+    for (const auto& resource : uses[use]) resource->release(static_cast<Use>(use));
+  }
 }
 
 }  // namespace lp::driver

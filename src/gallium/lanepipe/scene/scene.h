@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -18,7 +19,19 @@ struct SceneMemory {
   struct Clear {
     Image image;
     Texel value;
+    Texel stale;
+    bool may_postpone;  ///< The draws that follow may go into the image's backlog.
   };
+
+  /// The runs of one tile, once they are sorted.
+  std::span<const Run* const> runs_of(uint32_t tile) const {
+    const uint32_t first = tile == 0 ? 0 : tile_ends[tile - 1];
+    return std::span(runs).subspan(first, tile_ends[tile] - first);
+  }
+  /// Empties it, for another scene to take.
+  void release();
+
+  std::atomic<bool> is_taken = false;
 
   Arena arena;  ///< For the recording thread alone.
   BinMemory bins;
@@ -37,9 +50,8 @@ struct SceneMemory {
 /// Its early tasks are batches of geometry, and its ordered ones are tiles.
 class Scene final : public Job {
  public:
-  /// `memory` must outlive the scene's work.
-  Scene(std::shared_ptr<Timeline> timeline, uint64_t number, SceneMemory& memory)
-      : Job(std::move(timeline), number), memory_(memory) {}
+  Scene(std::shared_ptr<Timeline> timeline, uint64_t number, std::shared_ptr<SceneMemory> memory)
+      : Job(std::move(timeline), number), memory_(*memory), owner_(std::move(memory)) {}
 
   /// What is made here lasts until the scene has finished.
   Arena& arena() { return memory_.arena; }
@@ -51,7 +63,7 @@ class Scene final : public Job {
   bool conflicts(const Resource& resource, Use use) const override;
 
   /// Clears an image before anything else in the scene.
-  void add_clear(const Image& image, const Texel& value) { memory_.clears.push_back({image, value}); }
+  void add_clear(const SceneMemory::Clear& clear) { memory_.clears.push_back(clear); }
   /// Runs a batch on this thread, which must be under a FloatMode.
   void run_now(Batch& batch);
   /// Leaves a batch to any thread. It must be in the arena.
@@ -77,12 +89,16 @@ class Scene final : public Job {
   template <typename Visitor>
   void for_each_run(const Visitor& visit) const;
 
+  void sort_runs();
+  bool can_postpone() const;
+
   void run_early(uint32_t task) override;
   uint32_t start() override;
   void run_ordered(uint32_t task) override;
   void retire() override;
 
   SceneMemory& memory_;
+  std::shared_ptr<SceneMemory> owner_;  ///< Null once a backlog has taken the memory over.
   const uint64_t id_ = unique_id();
   uint32_t deferred_count_ = 0;
   PartList* open_list_ = nullptr;  ///< The last of the lists, if no batch is going to fill it.

@@ -49,15 +49,6 @@ struct Run {
   uint16_t tile_y = 0;
 };
 
-/// Work other than drawing that goes tile by tile, in order with the triangles: a clear, a copy or a transfer.
-class TileTask {
- public:
-  virtual void run(TileIndex tile) const = 0;
-
- protected:
-  ~TileTask() = default;
-};
-
 /// Consecutive triangles of one draw, or else a task.
 struct Part {
   const FragmentState* state = nullptr;

@@ -41,6 +41,7 @@ struct SamplerKey {
   Addressing addressing = Addressing::narrow;
   bool shortcuts = false;  ///< Texels that no lane gives any weight are not read.
   bool windows = false;    ///< See window.h.
+  bool on_demand = false;  ///< A tile may have to be asked for: see TileSupply.
 
   bool operator==(const SamplerKey&) const = default;
 };
@@ -49,6 +50,14 @@ static_assert(std::has_unique_object_representations_v<SamplerKey>);
 constexpr unsigned huge_unit = 16;
 /// A larger texture samples as if nothing were bound.
 constexpr size_t max_sampled_bytes = size_t{huge_unit} << 32;
+
+/// For an image whose tiles are drawn only when they are first read. Tiles are numbered row by row.
+struct TileSupply {
+  const void* debts = nullptr;  ///< A word for each tile, which is zero if it is ready.
+  void (*prepare)(void* owner, const uint32_t* tiles, uint32_t count) = nullptr;
+  void* owner = nullptr;
+  uint32_t tiles_across = 0;
+};
 
 /// Levels and layers count from the view's first.
 struct SamplerDescriptor {
@@ -68,6 +77,7 @@ struct SamplerDescriptor {
   int32_t max_level = 0;
   float max_anisotropy = 0;
   std::array<uint32_t, 4> border{};  ///< The words of a texel.
+  TileSupply supply;
   PerLevel offset{};
   PerLevel row_pitch{};
   PerLevel layer_pitch{};

@@ -54,6 +54,10 @@ class Unit {
   I32 max_level() const { return field<I32>(offsetof(Data, max_level)); }
   F32 max_anisotropy() const { return field<F32>(offsetof(Data, max_anisotropy)); }
   U32 border(unsigned word) const { return field<U32>(offsetof(Data, border), word); }
+  template <typename T>
+  T supply(size_t member) const {
+    return field<T>(offsetof(Data, supply) + member);
+  }
 
   unsigned block_bytes() const { return block_texels * layout.bytes; }
   unsigned lane_bytes() const { return layout.bytes < 4 ? layout.bytes : 4; }
