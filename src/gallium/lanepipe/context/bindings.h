@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -84,11 +85,13 @@ struct Bindings {
                                      : framebuffer.colors[index];
   }
   /// Whether a fragment shader can hardly look at every tile of a texture, and had better ask for those that it needs.
-  bool samples_sparsely(DrawStage stage, const Texture& texture) const {
-    constexpr uint64_t texels_per_pixel = 32;
-    return stage == DrawStage::fragment && texture.backlog() &&
-           uint64_t{texture.shape().width} * texture.shape().height >=
-               texels_per_pixel * framebuffer.width * framebuffer.height;
+  bool samples_sparsely(DrawStage stage, const pipe::SamplerView& view) const {
+    constexpr float texels_per_pixel = 32;
+    if (stage != DrawStage::fragment || !view.texture || view.first_level != 0 || view.level_count != 1) return false;
+    const Texture& texture = driver_texture(*view.texture);
+    if (!texture.backlog()) return false;
+    const float pixels = std::abs(4 * viewport.scale[0] * viewport.scale[1]);
+    return static_cast<float>(texture.shape().width * texture.shape().height) >= texels_per_pixel * pixels;
   }
   bool is_multisampled() const { return rasterizer.multisample && framebuffer.samples > 1; }
 };

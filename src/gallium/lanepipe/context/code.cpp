@@ -65,7 +65,7 @@ bool CodeSelector::update_sampler_keys(const Bindings& bound, DrawStage stage) {
       const auto& [view, state] = bound.stage(stage).samplers[unit];
       key = make_sampler_key(shader->source().samplers[unit], view, state,
                              view.texture ? &driver_texture(*view.texture).layout() : nullptr);
-      key.on_demand = view.texture && bound.samples_sparsely(stage, driver_texture(*view.texture));
+      key.on_demand = bound.samples_sparsely(stage, view);
     }
     changed |= std::exchange(keys[unit], key) != key;
   }

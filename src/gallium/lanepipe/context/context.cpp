@@ -92,7 +92,10 @@ class Context final : public pipe::Context {
   }
   /// No shader can choose a viewport, so only the first is ever used.
   void set_viewport(unsigned index, const pipe::Viewport& viewport) override {
-    if (index == 0) set(bound_.viewport, viewport, {Change::primitive_values, Change::fragment_values});
+    if (index != 0) return;
+    // See Bindings::samples_sparsely.
+    if (viewport.scale != bound_.viewport.scale) recorder_.note({of_stage(Change::samplers, DrawStage::fragment)});
+    set(bound_.viewport, viewport, {Change::primitive_values, Change::fragment_values});
   }
   void set_clip_planes(std::span<const pipe::Vec4, pipe::max_clip_planes> planes) override {
     for (size_t index = 0; index < planes.size(); ++index)
@@ -109,8 +112,7 @@ class Context final : public pipe::Context {
   }
   void set_framebuffer(const pipe::Framebuffer& framebuffer) override {
     set(bound_.framebuffer, framebuffer,
-        {Change::pipeline, Change::framebuffer, Change::primitive_values, Change::fragment_values,
-         of_stage(Change::samplers, DrawStage::fragment)});
+        {Change::pipeline, Change::framebuffer, Change::primitive_values, Change::fragment_values});
   }
   void set_stream_output(pipe::StreamOutput* output) override { set(bound_.stream, output, {Change::pipeline}); }
   void set_primitive_sink(pipe::PrimitiveSink* sink) override { set(bound_.sink, sink, {Change::pipeline}); }

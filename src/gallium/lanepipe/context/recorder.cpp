@@ -37,10 +37,10 @@ void Recorder::prepare_scene() {
   for (const DrawStage stage : draw_stages) {
     if (!samples_anew(stage)) continue;
     for (const unsigned unit : SetBits(bound_.shader(stage)->info().samplers)) {
-      const std::shared_ptr<pipe::Texture>& sampled = bound_.stage(stage).samplers[unit].view.texture;
-      if (!sampled) continue;
-      Texture& texture = driver_texture(*sampled);
-      const bool sparse = bound_.samples_sparsely(stage, texture);
+      const pipe::SamplerView& view = bound_.stage(stage).samplers[unit].view;
+      if (!view.texture) continue;
+      Texture& texture = driver_texture(*view.texture);
+      const bool sparse = bound_.samples_sparsely(stage, view);
       texture.note_sampling(sparse);
       sparse                         ? queue_.prepare_to_read(texture)
       : stage == DrawStage::fragment ? queue_.prepare_to_sample(texture)

@@ -29,12 +29,13 @@ void clear(Queue& queue, const pipe::Surface& surface, const Rect& asked, const 
   if (area.empty()) return;
   if (area == image.rect() && mask == all_bits && !debug(Debug::no_fast_clear)) {
     // Only a scene that does nothing else can go into a backlog.
-    texture.is_sampled_sparsely() ? queue.submit() : queue.prepare_to_replace(texture);
+    const bool may_postpone = image.backlog && texture.is_sampled_sparsely();
+    may_postpone ? queue.submit() : queue.prepare_to_replace(texture);
     const bool has_stencil_word = image.texel_bytes == 8 && format::describe(image.format).has_stencil();
     const Texel stale = has_stencil_word && texture.stencil_is_untouched() ? Texel{~0U} : all_bits;
     queue.use(texture, Use::write);
     for (uint32_t layer = 0; layer < layers; ++layer)
-      queue.scene().add_clear({image.layer(layer), value, stale, texture.is_sampled_sparsely()});
+      queue.scene().add_clear({image.layer(layer), value, stale, may_postpone});
     return texture.note_clear(surface.level);
   }
   queue.prepare_to_write(texture);

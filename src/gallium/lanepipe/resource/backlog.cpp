@@ -11,7 +11,7 @@ namespace lp::driver {
 
 bool Backlog::suits(const pipe::TextureShape& shape) {
   constexpr uint64_t fewest_texels = uint64_t{1024} * 1024;
-  return format::describe(shape.format).has_depth() && shape.levels == 1 && shape.layers == 1 && shape.samples == 1 &&
+  return format::describe(shape.format).has_depth() && shape.layers == 1 && shape.samples == 1 &&
          uint64_t{shape.width} * shape.height >= fewest_texels && !debug(Debug::no_backlog);
 }
 

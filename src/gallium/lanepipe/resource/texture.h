@@ -16,6 +16,7 @@ class Texture final : public pipe::Texture, public Resource {
 
   const TextureLayout& layout() const { return layout_; }
   Image image(unsigned level, unsigned layer, pipe::Format format);
+  /// That of level 0, or null.
   Backlog* backlog() const { return backlog_.get(); }
 
   /// Whether it was last sampled through its backlog, so that it is worth putting its draws off.
@@ -64,7 +65,7 @@ inline Image Texture::image(unsigned level, unsigned layer, pipe::Format format)
           .samples = static_cast<uint8_t>(layout_.samples),
           .format = format,
           .clears = &clears_[size_t{level} * shape().layers + layer],
-          .backlog = backlog_.get()};
+          .backlog = level == 0 ? backlog_.get() : nullptr};
 }
 
 /// One of a surface's layers.

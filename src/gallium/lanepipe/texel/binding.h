@@ -17,7 +17,7 @@ constexpr unsigned fraction_bits = 8;
 constexpr int fixed_one = 1 << fraction_bits;
 
 /// How far apart the texels of a texture can lie.
-enum class Addressing : uint8_t {
+enum class Addressing : uint16_t {
   narrow,  ///< A row of texels is below 32 KB, so a 16-bit multiply finds it.
   wide,
   huge,  ///< Byte offsets would overflow, so the descriptor's count units of `huge_unit` bytes.
@@ -26,6 +26,7 @@ enum class Addressing : uint8_t {
 /// State that cannot affect a result is left at its default, so equal code has equal bytes.
 struct SamplerKey {
   format::Format format = format::Format::none;  ///< `none`: nothing is bound.
+  Addressing addressing = Addressing::narrow;
   tgsi::TextureTarget target = tgsi::TextureTarget::tex_2d;
   bool integer = false;
   format::Swizzles swizzle{};  ///< From the format's channels to the result.
@@ -38,10 +39,9 @@ struct SamplerKey {
   bool seamless = false;
   bool anisotropic = false;
   bool power_of_two = false;  ///< Each axis that repeats has such a size.
-  Addressing addressing = Addressing::narrow;
-  bool shortcuts = false;  ///< Texels that no lane gives any weight are not read.
-  bool windows = false;    ///< See window.h.
-  bool on_demand = false;  ///< A tile may have to be asked for: see TileSupply.
+  bool shortcuts = false;     ///< Texels that no lane gives any weight are not read.
+  bool windows = false;       ///< See window.h.
+  bool on_demand = false;     ///< A tile may have to be asked for: see TileSupply.
 
   bool operator==(const SamplerKey&) const = default;
 };
