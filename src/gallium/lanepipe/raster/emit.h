@@ -47,7 +47,8 @@ struct StampPlace {
 
   /// Each lane's pixel from the triangle's origin, as x | y << 16.
   jit::U32 packed_pixels(jit::Builder& b) const {
-    return (bits & 0x00ff00ff) | b.per_lane<jit::U32>([](unsigned lane) { return lane_x(lane) | lane_y(lane) << 16; });
+    return (bits & place_from_origin) |
+           b.per_lane<jit::U32>([](unsigned lane) { return lane_x(lane) | lane_y(lane) << 16; });
   }
   Point pixels(jit::Builder& b) const {
     const jit::I32 packed(packed_pixels(b));

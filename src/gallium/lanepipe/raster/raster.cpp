@@ -1,6 +1,7 @@
 #include "gallium/lanepipe/raster/raster.h"
 
 #include <array>
+#include <vector>
 
 #include "gallium/lanepipe/raster/depth_stencil.h"
 #include "gallium/lanepipe/raster/setup.h"
@@ -89,6 +90,25 @@ class Rasteriser {
     return lanes;
   }
 
+  Bool is_in_box(U32 owner, U32 pixels) {
+    return min_u16(max_u16(pixels, word<U32>(edges_, owner, edge_first_pixel)),
+                   word<U32>(edges_, owner, edge_last_pixel)) == pixels;
+  }
+
+  /// For each place of a sample.
+  std::vector<Var<Bool>> coverage(U32 owner, StampPlace place) {
+    std::vector<Var<Bool>> covered;
+    for (unsigned index = 0; index < key_.samples.places(); ++index) covered.emplace_back(b, true);
+    b.when((place.bits & place_is_inside) == 0, [&] {
+      const U32 pixels = place.packed_pixels(b);
+      const std::array<I32, 3> values = edge_values(owner, pixels);
+      for (unsigned index = 0; index < covered.size(); ++index) {
+        covered[index] = inside(owner, values, edge_threshold + 3 * index, is_in_box(owner, pixels));
+      }
+    });
+    return covered;
+  }
+
   /// Goes over a triangle's box a *region* at a time: a stamp of stamps, with a lane for each.
   void list_stamps(U32 owner, Var<U32>& listed) {
     const unsigned height = b.lanes() / block_size;
@@ -96,16 +116,27 @@ class Rasteriser {
     const U32 in_region =
         b.per_lane<U32>([&](unsigned lane) { return step(lane_x(lane) * block_size, lane_y(lane) * height); });
     const U32 last = word<U32>(edges_, owner, edge_last_pixel);
+    const Bool is_large = min(last & 0xffff, last >> 16) >= block_size * block_size;
     Var<U32> row(b, word<U32>(edges_, owner, edge_first_stamp));
     b.loop([&] {
       Var<U32> region(b, row);
       b.loop([&] {
         const U32 places = region.get() + in_region;
-        const U32 pixels = places & 0x00ff00ff;
-        const Bool touched =
-            inside(owner, edge_values(owner, pixels), edge_stamp_threshold, min_u16(pixels, last) == pixels);
-        b.store_lanes(owners_.at(listed, 4), owner);
-        listed += b.compress_store(places_.at(listed, 4), places, touched);
+        const U32 pixels = places & place_from_origin;
+        const std::array<I32, 3> values = edge_values(owner, pixels);
+        const auto list = [&](U32 words, Bool lanes) {
+          b.store_lanes(owners_.at(listed, 4), owner);
+          listed += b.compress_store(places_.at(listed, 4), words, lanes);
+        };
+        Var<Bool> touched(b, inside(owner, values, edge_any_threshold, min_u16(pixels, last) == pixels));
+        b.when(is_large, [&] {
+          const Bool in_box =
+              is_in_box(owner, pixels) & is_in_box(owner, pixels + ((block_size - 1) | (height - 1) << 16));
+          const Bool whole = inside(owner, values, edge_all_threshold, in_box);
+          list(places | place_is_inside, whole);
+          touched &= !whole;
+        });
+        list(places, touched);
         region += step(block_size * block_size, 0);
         b.break_if((region.get() & 0xff) > (last & 0xff));
       });
@@ -125,11 +156,7 @@ class Rasteriser {
   }
 
   void draw_stamp(U32 owner, StampPlace place) {
-    const U32 pixels = place.packed_pixels(b);
-    const std::array<I32, 3> values = edge_values(owner, pixels);
-    Bool in_box = min_u16(max_u16(pixels, word<U32>(edges_, owner, edge_first_pixel)),
-                          word<U32>(edges_, owner, edge_last_pixel)) == pixels;
-    if (key_.stipple) in_box &= stipple(place);
+    const std::vector<Var<Bool>> inside = coverage(owner, place);
     const LinearPlane depth =
         LinearPlane{word<F32>(setup_, owner, setup_depth), word<F32>(setup_, owner, setup_depth + 1),
                     word<F32>(setup_, owner, setup_depth + 2)}
@@ -140,7 +167,8 @@ class Rasteriser {
     const SampleKey& samples = key_.samples;
     U32 any_passed = 0;
     for (unsigned sample = 0; sample < samples.count; ++sample) {
-      Bool covered = inside(owner, values, edge_threshold + (samples.apart ? 3 * sample : 0), in_box);
+      Bool covered = inside[samples.apart ? sample : 0];
+      if (key_.stipple) covered &= stipple(place);
       if (key_.sample_mask)
         covered &= (field<U32>(b, values_, offsetof(FragmentValues, sample_mask)) & (1U << sample)) != 0;
       const F32 z = samples.apart ? depth.at(point_of(sample_pattern(samples.count)[sample])) : depth.value;

@@ -121,16 +121,19 @@ class Setup {
 
   void store_thresholds(unsigned index, I32 a, I32 b, I32 centre, I32 fraction) {
     std::optional<I32> loosest;
+    std::optional<I32> tightest;
     unsigned row = edge_threshold + index;
     for (const SampleOffset offset : sample_pattern(key_.samples.places())) {
       const I32 threshold =
           key_.samples.apart ? centre - ((a * offset.x + b * offset.y + fraction) >> sample_offset_bits) : centre;
       store(at_.edges, row, threshold);
       loosest = loosest ? min(*loosest, threshold) : threshold;
+      tightest = tightest ? max(*tightest, threshold) : threshold;
       row += 3;
     }
-    store(at_.edges, edge_stamp_threshold + index,
-          *loosest - max(a, I32(0)) * (block_size - 1) - max(b, I32(0)) * (stamp_height() - 1));
+    const auto across_stamp = [&](I32 x, I32 y) { return (x << 2) - x + (stamp_height() == 2 ? y : (y << 2) - y); };
+    store(at_.edges, edge_any_threshold + index, *loosest - across_stamp(max(a, I32(0)), max(b, I32(0))));
+    store(at_.edges, edge_all_threshold + index, *tightest - across_stamp(min(a, I32(0)), min(b, I32(0))));
   }
 
   void store_plane(unsigned row, const LinearPlane& plane) {

@@ -16,8 +16,9 @@ enum EdgeRow : uint8_t {
   edge_steps,        ///< Three rows, as are the next three kinds: a and b as a pair, if they are narrow enough.
   edge_a = edge_steps + 3,
   edge_b = edge_a + 3,
-  edge_stamp_threshold = edge_b + 3,         ///< At a stamp's first pixel, for any of its samples to be inside.
-  edge_threshold = edge_stamp_threshold + 3  ///< Three rows for each place of a sample.
+  edge_any_threshold = edge_b + 3,              ///< At a stamp's first pixel, for some of its samples to be inside,
+  edge_all_threshold = edge_any_threshold + 3,  ///< and for all of them.
+  edge_threshold = edge_all_threshold + 3       ///< Three rows for each place of a sample.
 };
 
 struct SetupPointers {

@@ -30,6 +30,9 @@ struct StampHeader {
   /// From the lowest byte up, in pixels: x from the triangle's origin, x in the tile, and the same for y.
   uint32_t place = 0;
 };
+constexpr uint32_t place_from_origin = 0x007f007f;
+/// Set in a place if the stamp is known to lie wholly inside its triangle.
+constexpr uint32_t place_is_inside = 0x80;
 
 constexpr unsigned stamp_bytes(unsigned samples) { return sizeof(StampHeader) + 2 * std::max(samples, 2U); }
 constexpr unsigned most_stamps_in_tile = tile_size * tile_size / 8;

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t alignment = 64;
 constexpr size_t smallest_mapping = size_t{1} << 19;
 /// Huge pages save page faults and TLB misses. Above this size, much may stay untouched, and they would waste memory.
-constexpr size_t largest_dense_size = size_t{80} << 20;
+constexpr size_t largest_dense_size = size_t{256} << 20;
 constexpr size_t largest_size = size_t{1} << 40;
 
 }  // namespace
