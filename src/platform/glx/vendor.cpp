@@ -67,11 +67,17 @@ Entry entry(const GLubyte* wanted) {
   return find_entry(entries, reinterpret_cast<const char*>(wanted));
 }
 
+/// A glX name that a program asks of EGL becomes a GL dispatch slot, and the loader's filler for an empty slot returns
+/// garbage. apitrace's eglretrace looks up glXGetCurrentDisplay in this way, and uses the result unless it is null.
+void* return_null() { return nullptr; }
+
 void fill_imports(__GLXapiImports& imports) {
   imports.isScreenSupported = [](Display*, int) -> Bool { return True; };
   imports.getProcAddress = [](const GLubyte* name) {
     const std::string_view text = reinterpret_cast<const char*>(name);
-    return text.starts_with("glX") ? entry(name).function : gl_function(text.data());
+    if (!text.starts_with("glX")) return gl_function(text.data());
+    void* function = entry(name).function;
+    return function != nullptr ? function : reinterpret_cast<void*>(return_null);
   };
   imports.getDispatchAddress = [](const GLubyte* name) { return entry(name).stub; };
   imports.setDispatchIndex = [](const GLubyte* name, int index) {
