@@ -22,14 +22,14 @@ F32 from_quad(Builder& b, F32 value, unsigned step) {
 }
 
 /// Even lanes get the gradient along x, and odd lanes that along y.
-Vector alternating_gradient(Builder& b, const Vector& coordinates, const CubeFace* face) {
+Vector alternating_gradient(Builder& b, const Vector& coordinates) {
   Vector change;
   for (unsigned axis = 0; axis < 3; ++axis) {
     const F32 value = coordinates[axis];
     change[axis] = from_quad(b, value, [](unsigned lane) { return lane % 2 ? y_neighbour : x_neighbour; }) -
                    from_quad(b, value, 0);
   }
-  return face ? face->gradient(change) : change;
+  return change;
 }
 
 /// The square of a gradient's length in texels of level 0.
@@ -58,8 +58,8 @@ F32 longer(F32 a, F32 b) { return as<F32>(min(max(as<U32>(a), as<U32>(b)), as<U3
 
 }  // namespace
 
-Gradients quad_gradients(Builder& b, const Vector& coordinates, const CubeFace* face) {
-  const Vector alternating = alternating_gradient(b, coordinates, face);
+Gradients quad_gradients(Builder& b, const Vector& coordinates) {
+  const Vector alternating = alternating_gradient(b, coordinates);
   Gradients gradients;
   for (unsigned axis = 0; axis < 3; ++axis) {
     gradients.x[axis] = from_quad(b, alternating[axis], 0);
@@ -73,7 +73,17 @@ I32 lod_from_gradients(const Unit& unit, const Gradients& gradients) {
 }
 
 I32 lod_from_quads(const Unit& unit, const Vector& coordinates, const CubeFace* face) {
-  const F32 squares = length_squared(unit, alternating_gradient(unit.b, coordinates, face));
+  if (face) {
+    // A quad can span faces, so each lane measures on its own, and gets what textureGrad would from dFdx and dFdy.
+    const auto towards = [&](unsigned neighbour) {
+      Vector change;
+      for (unsigned axis = 0; axis < 3; ++axis)
+        change[axis] = swap_lanes(coordinates[axis], neighbour) - coordinates[axis];
+      return face->gradient(change);
+    };
+    return lod_from_gradients(unit, {towards(x_neighbour), towards(y_neighbour)});
+  }
+  const F32 squares = length_squared(unit, alternating_gradient(unit.b, coordinates));
   return log2_of_root(longer(squares, swap_lanes(squares, x_neighbour)));
 }
 

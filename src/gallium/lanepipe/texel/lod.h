@@ -12,12 +12,12 @@ struct Gradients {
   Vector y;
 };
 
-/// The differences within each quad, taken from its first lane. `face` is null except for cubes.
-Gradients quad_gradients(jit::Builder& b, const Vector& coordinates, const CubeFace* face);
+/// The differences within each quad, taken from its first lane.
+Gradients quad_gradients(jit::Builder& b, const Vector& coordinates);
 
 /// The level of detail in fixed point, before bias and limits.
 I32 lod_from_gradients(const Unit& unit, const Gradients& gradients);
-/// The same as from quad_gradients, with half of the arithmetic.
+/// The same as from quad_gradients, with half of the arithmetic. `face` is null except for cubes.
 I32 lod_from_quads(const Unit& unit, const Vector& coordinates, const CubeFace* face);
 
 /// A level of detail that the shader gives.

@@ -176,7 +176,7 @@ class Lookup {
   Components sample_anisotropically() const {
     Builder& b = unit_.b;
     const Anisotropy plan =
-        plan_anisotropy(unit_, instruction_.op == Op::txd ? given_gradients() : quad_gradients(b, operand_, face()));
+        plan_anisotropy(unit_, instruction_.op == Op::txd ? given_gradients() : quad_gradients(b, operand_));
     const LevelChoice choice = choose(plan.lod);
     const I32 probes = to_i32(plan.probes);
     const F32 share = 1.0F / plan.probes;

@@ -240,6 +240,21 @@ TEST_F(Sampler, ACubeMeasuresGradientsOnItsFace) {
   }
 }
 
+TEST_F(Sampler, ACubeTakesTheSameLevelFromImplicitAndGivenGradients) {
+  const Binding binding = numbered_levels(TextureTarget::cube);
+  Block directions = ramp({0.7F, 0.2F, 1}, {0.15F}, {0, 0.1F});
+  for (unsigned lane = 0; lane < block_texels; ++lane) directions[2][lane] = bits(between(0.9F, 1.1F));
+  const auto differences = [&](unsigned neighbour) {
+    Block change;
+    for (unsigned c = 0; c < 4; ++c) {
+      for (unsigned lane = 0; lane < block_texels; ++lane)
+        change[c][lane] = bits(real(directions[c][lane | neighbour]) - real(directions[c][lane & ~neighbour]));
+    }
+    return change;
+  };
+  EXPECT_EQ(run(binding, Op::tex, directions), run(binding, Op::txd, directions, differences(1), differences(4)));
+}
+
 TEST_F(Sampler, AnisotropyTakesFinerLevelsUpToItsLimit) {
   Binding binding = numbered_levels(TextureTarget::tex_2d);
   const Block stretched = ramp({}, {16.0F / 64, 0}, {0, 2.0F / 64});
