@@ -11,9 +11,8 @@ Scene& Queue::begin_scene() {
   // The first memory that is free is the likeliest to be in the cache.
   auto memory = std::ranges::find_if(memories_, [](const auto& some) { return !some->is_taken; });
   if (memory == memories_.end()) memory = memories_.insert(memory, std::make_unique_for_overwrite<SceneMemory>());
-  const auto scene = std::make_shared<Scene>(timeline_, last_number_ + 1, *memory);
+  const auto scene = std::make_shared<Scene>(timeline_, last_number_ + 1, lease(*memory));
   pool().offer(scene);
-  (*memory)->is_taken = true;
   scenes_[scene->number() % scenes_.size()] = scene;
   ++last_number_;
   return *(open_ = scene.get());

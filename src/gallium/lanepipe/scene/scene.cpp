@@ -18,9 +18,6 @@ class PostponedTiles final : public TileTask {
  public:
   PostponedTiles(std::shared_ptr<SceneMemory> memory, uint32_t tiles_across)
       : memory_(std::move(memory)), tiles_across_(tiles_across) {}
-  PostponedTiles(const PostponedTiles&) = delete;
-  PostponedTiles& operator=(const PostponedTiles&) = delete;
-  ~PostponedTiles() override { memory_->release(); }
 
   void run(TileIndex tile) const override {
     const uint32_t index = tile.y * tiles_across_ + tile.x;
@@ -34,12 +31,15 @@ class PostponedTiles final : public TileTask {
 
 }  // namespace
 
-void SceneMemory::release() {
-  lists.clear();
-  busy_tiles.clear();
-  bins.reset();
-  arena.reset();
-  is_taken = false;
+std::shared_ptr<SceneMemory> lease(const std::shared_ptr<SceneMemory>& memory) {
+  memory->is_taken = true;
+  return {memory.get(), [memory](SceneMemory* /*same*/) {
+            memory->lists.clear();
+            memory->busy_tiles.clear();
+            memory->bins.reset();
+            memory->arena.reset();
+            memory->is_taken = false;
+          }};
 }
 
 bool Scene::is_full() const {
@@ -150,7 +150,7 @@ uint32_t Scene::start() {
   }
   sort_runs();
   if (!can_postpone()) return static_cast<uint32_t>(memory_.busy_tiles.size());
-  memory_.clears[0].image.backlog->restart(std::make_unique<PostponedTiles>(std::move(owner_), tiles_across_));
+  memory_.clears[0].image.backlog->restart(std::make_unique<PostponedTiles>(lease_, tiles_across_));
   return 0;
 }
 
@@ -163,12 +163,11 @@ void Scene::retire() {
   for (const auto& clock : memory_.clocks) *clock = now();
   memory_.clocks.clear();
   memory_.clears.clear();
-  // A resource may end with its last use here, and its backlog would then give the memory to another scene.
-  const std::array uses = std::exchange(memory_.uses, {});
-  if (owner_) std::exchange(owner_, nullptr)->release();
   for (unsigned use = 0; use < use_count; ++use) {
-    for (const auto& resource : uses[use]) resource->release(static_cast<Use>(use));
+    for (const auto& resource : memory_.uses[use]) resource->release(static_cast<Use>(use));
+    memory_.uses[use].clear();
   }
+  lease_.reset();
 }
 
 }  // namespace lp::driver

@@ -28,8 +28,6 @@ struct SceneMemory {
     const uint32_t first = tile == 0 ? 0 : tile_ends[tile - 1];
     return std::span(runs).subspan(first, tile_ends[tile] - first);
   }
-  /// Empties it, for another scene to take.
-  void release();
 
   std::atomic<bool> is_taken = false;
 
@@ -46,12 +44,15 @@ struct SceneMemory {
   std::vector<uint32_t> busy_tiles;
 };
 
+/// Takes a memory, and empties it for the next scene when the last copy of the result has gone.
+std::shared_ptr<SceneMemory> lease(const std::shared_ptr<SceneMemory>& memory);
+
 /// Calls that can go through the tiles in one pass: none of them samples what another writes.
 /// Its early tasks are batches of geometry, and its ordered ones are tiles.
 class Scene final : public Job {
  public:
   Scene(std::shared_ptr<Timeline> timeline, uint64_t number, std::shared_ptr<SceneMemory> memory)
-      : Job(std::move(timeline), number), memory_(*memory), owner_(std::move(memory)) {}
+      : Job(std::move(timeline), number), memory_(*memory), lease_(std::move(memory)) {}
 
   /// What is made here lasts until the scene has finished.
   Arena& arena() { return memory_.arena; }
@@ -98,7 +99,7 @@ class Scene final : public Job {
   void retire() override;
 
   SceneMemory& memory_;
-  std::shared_ptr<SceneMemory> owner_;  ///< Null once a backlog has taken the memory over.
+  std::shared_ptr<SceneMemory> lease_;
   const uint64_t id_ = unique_id();
   uint32_t deferred_count_ = 0;
   PartList* open_list_ = nullptr;  ///< The last of the lists, if no batch is going to fill it.
