@@ -27,7 +27,7 @@ TEST(Rules, Expressions) {
                       {"void f() { @dot(v, v.xy); }", "`dot(vec3, vec2)`"},
                       {"void f() { modf(1.5, @v.x); }", "is an input"},
                       {"void f() { @textureOffset(s[0], v.xy, ivec2(i)); }", "constant expression"},
-                      {"void f() { @textureOffset(s[0], v.xy, ivec2(8)); }", "from -8 to 7"},
+                      {"void f() { @textureOffset(s[0], v.xy, ivec2(32)); }", "from -32 to 31"},
                   });
 }
 
@@ -101,7 +101,7 @@ TEST(Rules, GeometryShaders) {
                       {"in vec2 a[2]; in vec2 @b[3];", "differ in size"},
                       {"vec4 p = gl_in[2].gl_Position; @layout(lines) in;", "2 vertices"},
                       {"layout(points) out; @layout(line_strip) out;", "another output primitive"},
-                      {"@layout(max_vertices = 100000) out;", "more than 256"},
+                      {"@layout(max_vertices = 100000) out;", "more than 1024"},
                   });
 }
 
