@@ -1,7 +1,7 @@
 # Ordinary GL programs. Each line holds the tests of one part of src/mesa.
 mesa_test_sources = []
 mesa_test_sources += files('context_test.cpp', 'draw_test.cpp', 'share_test.cpp')
-mesa_test_sources += files('glsl_test.cpp')
+mesa_test_sources += files('es_test.cpp', 'glsl_test.cpp')
 mesa_test_sources += files('legacy/fixed_test.cpp', 'legacy/immediate_test.cpp')
 mesa_test_sources += files('framebuffer_test.cpp', 'raster_test.cpp', 'texture_test.cpp')
 mesa_test_sources += files('legacy/attrib_test.cpp', 'legacy/list_test.cpp', 'legacy/select_test.cpp')

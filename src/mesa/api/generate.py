@@ -51,7 +51,8 @@ class Generator:
         self.extensions = {f'GL_{row.name}': named_apis(row) or registry.default_apis(f'GL_{row.name}')
                            for row in self.rows('extension')}
         self.contents = {api: self.api_contents(api) for api in APIS}
-        self.values = {api: {registry.enums[name] for name in self.contents[api].enums} for api in APIS}
+        # A bit may have the value of an enumerant that the API lacks: GL_COLOR_BUFFER_BIT is GL_LIGHT0.
+        self.values = {api: {registry.enums[name] for name in self.contents[api].enums - registry.bits} for api in APIS}
         self.entries = self.command_rows('entry')
         self.records = self.command_rows('record')
         self.check_state_rows()
@@ -155,10 +156,10 @@ class Generator:
                 f'{self.gates(name)}}},' for name in self.registry.commands]
 
     def enum_rows(self, text: Text) -> list[str]:
-        known = set().union(*(contents.enums for contents in self.contents.values()))
+        known = set().union(*(contents.enums for contents in self.contents.values())) - self.registry.bits
         names: dict[int, str] = {}
         for name, value in self.registry.enums.items():
-            if name in known and 0 <= value < 1 << 32 and not name.endswith(('_BIT', '_BITS_MASK')):
+            if name in known and 0 <= value < 1 << 32:
                 names.setdefault(value, name)
         return [f'  {{{value:#x}, {text.add(name)}, {self.value_apis(value)}}},'
                 for value, name in sorted(names.items())]

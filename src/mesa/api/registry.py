@@ -60,6 +60,7 @@ class Registry:
         commands = map(read_command, self.root.iterfind('commands/command'))
         self.commands = {command.name: command for command in sorted(commands, key=lambda command: command.name)}
         self.enums = {e.attrib['name']: int(e.attrib['value'], 0) for e in self.root.iterfind('enums/enum')}
+        self.bits = {e.attrib['name'] for e in self.root.iterfind('enums[@type="bitmask"]/enum')}
         self.extensions = {e.attrib['name']: e for e in self.root.iterfind('extensions/extension')}
 
     def default_apis(self, extension: str) -> set[str]:

@@ -105,13 +105,16 @@ constexpr TypeRow type_rows[] = {
 struct EsRow {
   GLenum format;
   GLenum type;
+  GLenum asked;
   GLenum internal;
 };
 
 constexpr EsRow es_rows[] = {
-#define LP_ES_FORMAT(format, type, internal) {format, type, internal},
+#define LP_ES_FORMAT(format, type, internal) {format, type, internal, internal},
+#define LP_ES_UNSIZED(format, type, internal) {format, type, format, internal},
 #include "mesa/formats/es_formats.def"
 #undef LP_ES_FORMAT
+#undef LP_ES_UNSIZED
 };
 
 template <typename Row, size_t count>
@@ -200,12 +203,10 @@ std::optional<PixelFormat> pixel_format(Context& ctx, GLenum format, GLenum type
 
 const InternalFormat* es_effective_format(const InternalFormat& internal, GLenum format, GLenum type) {
   if (internal.is_compressed()) return &internal;  // The extensions that allow encoding list no pixels for it.
-  if (type == GL_HALF_FLOAT_OES) type = GL_HALF_FLOAT;
-  if (!internal.sized && (internal.name != format || type == GL_BYTE)) return nullptr;
+  if (internal.sized && type == GL_HALF_FLOAT_OES) type = GL_HALF_FLOAT;
   for (const EsRow& row : es_rows) {
-    if (row.format == format && row.type == type && (!internal.sized || row.internal == internal.name)) {
+    if (row.format == format && row.type == type && row.asked == internal.name)
       return find_internal_format(row.internal);
-    }
   }
   return nullptr;
 }

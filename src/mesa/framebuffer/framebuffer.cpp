@@ -32,16 +32,26 @@ uint32_t layers_in(const Attachment& attachment) {
   return layer_count(target, attachment.shape().size) * (attachment.layered ? face_count(target) : 1);
 }
 
-bool is_attachment_complete(const Context& ctx, const Attachment& attachment, unsigned slot) {
+/// What ES adds to the rules for a texture's image (ES 3.2 section 9.4.1).
+bool es_can_attach(Context& ctx, const Attachment& attachment) {
+  // Only half floats have an extension that renders to them without a sized format.
+  const ImageShape& shape = attachment.shape();
+  if (shape.is_unsized() && shape.format->bits(Component::red) == 32) return false;
+  Texture& texture = *attachment.texture;
+  return attachment.level <= texture.first_level() || completeness(ctx, texture).mipmaps;
+}
+
+bool is_attachment_complete(Context& ctx, const Attachment& attachment, unsigned slot) {
   const ImageShape& shape = attachment.shape();
   if (!shape.has_texels() || !shape.format->is_renderable_in(ctx.api)) return false;
   if (attachment.texture && attachment.layer >= layers_in(attachment)) return false;
+  if (attachment.texture && ctx.is_es() && !es_can_attach(ctx, attachment)) return false;
   if (attachment.layered && !is_level_complete(*attachment.texture, attachment.level)) return false;
   if (slot == depth_slot) return shape.format->has_depth();
   return slot == stencil_slot ? shape.format->has_stencil() : shape.format->is_color();
 }
 
-GLenum object_status(const Context& ctx, const Framebuffer& framebuffer) {
+GLenum object_status(Context& ctx, const Framebuffer& framebuffer) {
   const auto& attachments = framebuffer.attachments;
   for (unsigned slot = 0; slot < attachment_slots; ++slot) {
     if (attachments[slot] && !is_attachment_complete(ctx, attachments[slot], slot)) {
@@ -95,7 +105,7 @@ FramebufferImages measure_window(const Framebuffer& framebuffer) {
           .color_format = window_format(framebuffer, front_slot)};
 }
 
-FramebufferImages measure_object(const Context& ctx, const Framebuffer& framebuffer) {
+FramebufferImages measure_object(Context& ctx, const Framebuffer& framebuffer) {
   FramebufferImages images{.status = object_status(ctx, framebuffer)};
   if (!images.is_complete()) return images;
   images.width = images.height = images.layers = UINT32_MAX;

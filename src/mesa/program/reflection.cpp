@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <numeric>
-#include <optional>
 
 #include "mesa/api/values.h"
 #include "mesa/program/state.h"
@@ -70,17 +69,16 @@ void return_shape(const glsl::Type* element, uint32_t count, GLint* size, GLenum
   if (type) *type = type_enum(element);
 }
 
-std::optional<GLint> uniform_property(const glsl::Uniform& uniform, GLenum pname) {
+GLint uniform_property(const glsl::Uniform& uniform, GLenum pname) {
   switch (pname) {
-    case GL_UNIFORM_TYPE: return type_enum(uniform.type);
-    case GL_UNIFORM_SIZE: return uniform.element_count();
-    case GL_UNIFORM_NAME_LENGTH: return text_capacity(reported_name(uniform));
+    case GL_UNIFORM_TYPE: return static_cast<GLint>(type_enum(uniform.type));
+    case GL_UNIFORM_SIZE: return static_cast<GLint>(uniform.element_count());
+    case GL_UNIFORM_NAME_LENGTH: return static_cast<GLint>(text_capacity(reported_name(uniform)));
     case GL_UNIFORM_BLOCK_INDEX: return uniform.block;
     case GL_UNIFORM_OFFSET: return uniform.offset;
     case GL_UNIFORM_ARRAY_STRIDE: return uniform.array_stride;
     case GL_UNIFORM_MATRIX_STRIDE: return uniform.matrix_stride;
-    case GL_UNIFORM_IS_ROW_MAJOR: return uniform.row_major;
-    default: return std::nullopt;
+    default: return uniform.row_major;
   }
 }
 
@@ -172,11 +170,8 @@ void api::get_active_uniformsiv(Context& ctx, GLuint program, GLsizei count, con
   for (GLsizei i = 0; i < count; ++i) {
     if (!active_entry(ctx, object.get(), &glsl::Program::uniforms, indices[i])) return;
   }
-  for (GLsizei i = 0; i < count; ++i) {
-    const std::optional<GLint> value = uniform_property(reflection_of(*object).uniforms[indices[i]], pname);
-    if (!value) return ctx.invalid_enum("property of a uniform", pname);
-    params[i] = *value;
-  }
+  if (pname < GL_UNIFORM_TYPE || pname > GL_UNIFORM_IS_ROW_MAJOR) return ctx.invalid_enum("uniform property", pname);
+  for (GLsizei i = 0; i < count; ++i) params[i] = uniform_property(reflection_of(*object).uniforms[indices[i]], pname);
 }
 
 GLuint api::get_uniform_block_index(Context& ctx, GLuint program, const GLchar* name) {

@@ -138,7 +138,7 @@ bool clamps_vertex_color(Context& ctx) { return clamps(ctx, ctx.state.shading.cl
 
 pipe::Vec4 queried_color(Context& ctx, const pipe::Vec4& color) {
   pipe::Vec4 result = color;
-  if (ctx.is_es() || clamps_fragment_color(ctx)) {
+  if (clamps_fragment_color(ctx)) {
     for (float& component : result) component = std::clamp(component, 0.0F, 1.0F);
   }
   return result;

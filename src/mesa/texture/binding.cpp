@@ -1,9 +1,9 @@
 // The names of textures and samplers, and the units that they are bound to.
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
+#include "mesa/context/objects.h"
 #include "mesa/framebuffer/state.h"
 #include "mesa/texture/state.h"
 #include "mesa/texture_api.h"
@@ -14,10 +14,6 @@ namespace {
 void unit_changed(Context& ctx, const TextureUnit& unit) {
   ctx.dirty.set(Dirty::textures);
   if (unit.enabled_targets != 0) ctx.dirty.set(Dirty::legacy_program);
-}
-
-bool check_count(Context& ctx, GLsizei count) {
-  return count >= 0 || ctx.fail(GL_INVALID_VALUE, "the count, {}, is negative", count);
 }
 
 uint8_t target_bit(const Context& ctx, GLenum target) { return 1 << static_cast<unsigned>(*find_target(ctx, target)); }
@@ -81,7 +77,7 @@ void api::active_texture(Context& ctx, GLenum texture) {
 }
 
 void api::gen_textures(Context& ctx, GLsizei n, GLuint* textures) {
-  if (check_count(ctx, n)) ctx.shared->textures.generate(n, textures);
+  generate_names(ctx, ctx.shared->textures, n, textures);
 }
 
 void api::bind_texture(Context& ctx, GLenum target_name, GLuint name) {
@@ -100,8 +96,7 @@ void api::bind_texture(Context& ctx, GLenum target_name, GLuint name) {
 }
 
 void api::delete_textures(Context& ctx, GLsizei n, const GLuint* textures) {
-  if (!check_count(ctx, n)) return;
-  for (const GLuint name : std::span(textures, n)) {
+  for (const GLuint name : given_names(ctx, n, textures)) {
     const std::shared_ptr<Texture> texture = ctx.shared->textures.erase(name);
     if (!texture) continue;
     texture->deleted = true;
@@ -116,26 +111,22 @@ void api::delete_textures(Context& ctx, GLsizei n, const GLuint* textures) {
 GLboolean api::is_texture(Context& ctx, GLuint texture) { return ctx.shared->textures.find(texture) != nullptr; }
 
 GLboolean api::are_textures_resident(Context& ctx, GLsizei n, const GLuint* textures, GLboolean* /*residences*/) {
-  if (!check_count(ctx, n)) return GL_FALSE;
-  for (const GLuint name : std::span(textures, n)) {
+  for (const GLuint name : given_names(ctx, n, textures)) {
     if (!is_texture(ctx, name)) return ctx.fail(GL_INVALID_VALUE, "{} is not a texture", name);
   }
-  return GL_TRUE;
+  return n >= 0;
 }
 
 void api::prioritize_textures(Context& ctx, GLsizei n, const GLuint* textures, const GLfloat* priorities) {
-  if (!check_count(ctx, n)) return;
-  for (GLsizei i = 0; i < n; ++i) {
-    if (const auto texture = ctx.shared->textures.find(textures[i])) {
-      texture->parameters.priority = std::clamp(priorities[i], 0.0F, 1.0F);
-    }
+  for (const GLuint name : given_names(ctx, n, textures)) {
+    const float priority = std::clamp(*priorities++, 0.0F, 1.0F);
+    if (const auto texture = ctx.shared->textures.find(name)) texture->parameters.priority = priority;
   }
 }
 
 void api::gen_samplers(Context& ctx, GLsizei count, GLuint* samplers) {
-  if (!check_count(ctx, count)) return;
-  ctx.shared->samplers.generate(count, samplers);
-  for (const GLuint name : std::span(samplers, count)) ctx.shared->samplers.find_or_create(name);
+  generate_names(ctx, ctx.shared->samplers, count, samplers);
+  for (GLsizei i = 0; samplers && i < count; ++i) ctx.shared->samplers.find_or_create(samplers[i]);
 }
 
 void api::bind_sampler(Context& ctx, GLuint index, GLuint name) {
@@ -149,8 +140,7 @@ void api::bind_sampler(Context& ctx, GLuint index, GLuint name) {
 }
 
 void api::delete_samplers(Context& ctx, GLsizei count, const GLuint* samplers) {
-  if (!check_count(ctx, count)) return;
-  for (const GLuint name : std::span(samplers, count)) {
+  for (const GLuint name : given_names(ctx, count, samplers)) {
     const std::shared_ptr<Sampler> sampler = ctx.shared->samplers.erase(name);
     for (TextureUnit& unit : ctx.textures.units) {
       if (!sampler || unit.sampler != sampler) continue;

@@ -73,7 +73,7 @@ bool can_generate(const Context& ctx, const TextureImage& image) {
   const InternalFormat& format = *image.format;
   if (format.is_integer() || format.has_stencil()) return false;
   if (!ctx.is_es()) return !format.is_compressed() || format::can_compress(format.layout);
-  return format.is_color() && (image.reported_format == format.base || format.is_renderable_in(Api::es));
+  return format.is_color() && (image.is_unsized() || format.is_renderable_in(Api::es));
 }
 
 }  // namespace
@@ -94,13 +94,13 @@ void api::generate_mipmap(Context& ctx, GLenum target) {
   if (!texture) return;
   if (describe(texture->target).levels == 1) return ctx.invalid_enum("target with mipmaps", target);
   const unsigned first = texture->first_level();
-  if (!is_level_complete(*texture, first)) {
-    if (texture->target == Target::cube) ctx.invalid_operation("the faces of the cube do not match");
-    return;
-  }
   const TextureImage& base = texture->image(first);
-  if (!can_generate(ctx, base)) return ctx.invalid_operation("{} cannot be filtered", Enum{base.reported_format});
-  generate_mipmaps(ctx, *texture, 0, face_count(texture->target));
+  if (!base.format && ctx.is_es()) return ctx.invalid_operation("the base level has no image");
+  if (base.format && !can_generate(ctx, base)) {
+    return ctx.invalid_operation("{} cannot be filtered", Enum{base.reported_format});
+  }
+  if (is_level_complete(*texture, first)) return generate_mipmaps(ctx, *texture, 0, face_count(texture->target));
+  if (texture->target == Target::cube) ctx.invalid_operation("the faces of the cube do not match");
 }
 
 }  // namespace lp::gl

@@ -223,12 +223,14 @@ void set_texture_parameter(Context& ctx, GLenum target, GLenum pname, const Para
   if (!texture) return;
   TextureParameters changed = texture->parameters;
   if (!Setter(ctx, texture->target, pname, value).set(changed)) return;
-  if (const GLint last = texture->immutable_levels - 1; last >= 0) {
+  // ARB_texture_storage clamps the levels as they are set, and ES only as they are used.
+  if (const GLint last = texture->immutable_levels - 1; last >= 0 && !ctx.is_es()) {
     if (pname == GL_TEXTURE_BASE_LEVEL) changed.base_level = std::min(changed.base_level, last);
     if (pname == GL_TEXTURE_MAX_LEVEL) changed.max_level = std::min(changed.max_level, last);
   }
   if (changed == texture->parameters) return;
   texture->parameters = changed;
+  if (pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL) ++texture->generation;
   texture_changed(ctx, *texture);
 }
 

@@ -14,7 +14,7 @@ using format::Swizzle;
 
 GLenum depth_mode(const TextureParameters& parameters, const ImageShape& image, Api api) {
   // OES_depth_texture's unsized formats read as luminance.
-  if (api == Api::es && image.reported_format == image.format->base) return GL_LUMINANCE;
+  if (api == Api::es && image.is_unsized()) return GL_LUMINANCE;
   return parameters.depth_mode;
 }
 
@@ -87,8 +87,7 @@ bool can_sample(const Context& ctx, const Texture& texture, const Completeness& 
   const format::Description& layout = format::describe(images.view.format);
   if (!layout.has_depth()) return !layout.is_integer();
   // ES 3.0 section 3.8.13.
-  const bool is_sized = texture.image(texture.first_level()).reported_format != images.format->base;
-  return !(ctx.is_es() && is_sized && sampler.compare_mode == GL_NONE);
+  return !ctx.is_es() || sampler.compare_mode != GL_NONE || texture.image(texture.first_level()).is_unsized();
 }
 
 pipe::SamplerView buffer_view(const Texture& texture) {

@@ -70,6 +70,8 @@ struct ImageShape {
   bool fixed_sample_locations = true;
 
   bool has_texels() const { return format != nullptr && !size.empty(); }
+  /// Whether the application named only the base format.
+  bool is_unsized() const { return reported_format == format->base; }
 };
 
 /// One level of one face.
@@ -107,7 +109,7 @@ struct Texture : Object {
   std::shared_ptr<Buffer> buffer;  ///< For Target::buffer.
   const InternalFormat* buffer_format = nullptr;
 
-  /// Changes whenever an image is replaced or moved, so that framebuffers can tell.
+  /// Changes whenever an image is replaced or moved, or the range of levels changes, so that framebuffers can tell.
   std::atomic<uint32_t> generation = 0;
 
   // What completeness() has worked out. Contexts that share the texture may ask at the same time.
