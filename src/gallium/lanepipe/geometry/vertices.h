@@ -35,6 +35,11 @@ class Vertices {
     reserve(count_ + count);
     return std::exchange(count_, count_ + count);
   }
+  /// Four whose values lie side by side in each row.
+  uint32_t add_four() {
+    count_ = align_up(count_, 4);
+    return add(4);
+  }
   void reserve(uint32_t count) {
     make_room(data_, size_t{divide_up(count, chunk_vertices)} * rows_);
     make_room(places_, count);
@@ -78,15 +83,17 @@ struct Primitives {
   void reset(unsigned corners_each) {
     corner_count = corners_each;
     count = 0;
+    room = 0;
   }
   void reserve(size_t total) {
     for (unsigned corner = 0; corner < corner_count; ++corner) make_room(corners[corner], total);
     make_room(ids, total);
     make_room(flags, total);
+    room = total;
   }
   template <size_t size>
   void add(const std::array<uint32_t, size>& vertices, uint32_t id, uint8_t primitive_flags = 0) {
-    reserve(count + 1);
+    if (count >= room) reserve(2 * count + chunk_vertices);
     for (size_t corner = 0; corner < size; ++corner) corners[corner][count] = vertices[corner];
     ids[count] = id;
     flags[count++] = primitive_flags;
@@ -94,6 +101,7 @@ struct Primitives {
 
   unsigned corner_count = 0;
   uint32_t count = 0;
+  size_t room = 0;
   std::array<std::vector<uint32_t>, max_corners> corners;
   std::vector<uint32_t> ids;
   std::vector<uint8_t> flags;

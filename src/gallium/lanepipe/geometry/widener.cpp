@@ -13,6 +13,10 @@ double diamond_position(const std::array<double, 2>& point, size_t axis) {
   return std::abs(point[0] - centre[0]) + std::abs(point[1] - centre[1]) < 0.5 ? centre[axis] : point[axis];
 }
 
+int32_t in_guard_band(int64_t coordinate) {
+  return static_cast<int32_t>(std::clamp<int64_t>(coordinate, lowest_coordinate, highest_coordinate));
+}
+
 }  // namespace
 
 Widener::Widener(const DrawState& draw, Vertices& vertices, Primitives& triangles)
@@ -20,6 +24,8 @@ Widener::Widener(const DrawState& draw, Vertices& vertices, Primitives& triangle
       rasterizer_(state_.rasterizer),
       linkage_(*draw.code->linkage),
       ordered_(draw.ordered),
+      has_sprite_coordinates_(linkage_.varyings.point_coord != no_row ||
+                              (rasterizer_.point_sprite && rasterizer_.sprite_texcoords != 0)),
       vertices_(vertices),
       triangles_(triangles) {}
 
@@ -29,10 +35,7 @@ Widener::Pair Widener::position(uint32_t vertex) {
 }
 
 void Widener::put(uint32_t vertex, const Pair& position, float z, float inverse_w) {
-  const auto snap = [](double pixels) {
-    return static_cast<int32_t>(
-        std::clamp<long>(std::lrint(pixels * subpixels), lowest_coordinate, highest_coordinate));
-  };
+  const auto snap = [](double pixels) { return in_guard_band(std::lrint(pixels * subpixels)); };
   vertices_.place(vertex) = {snap(position[0]), snap(position[1]), z, inverse_w};
 }
 
@@ -68,31 +71,35 @@ void Widener::point(uint32_t vertex, const Parent& parent) {
   const float asked =
       linkage_.point_size == no_row ? rasterizer_.point_size : vertices_.at(vertex, linkage_.point_size);
   const bool smooth = rasterizer_.point_smooth && !rasterizer_.point_sprite && !state_.multisample;
-  double size =
+  float size =
       std::min({pipe::max_point_size, rasterizer_.point_size_max, std::max(rasterizer_.point_size_min, asked)});
-  if (!smooth) size = std::max(1.0, size);
-  Pair centre = position(vertex);
+  if (!smooth) size = std::max(1.0F, size);
+  Place centre = vertices_.place(vertex);
+  centre.z += parent.depth_offset;
+  auto reach = static_cast<int32_t>(std::lrint((smooth ? size + 1 : size) * (subpixels / 2.0F)));
   if (!smooth && !rasterizer_.point_sprite && !state_.multisample) {
-    size = std::floor(size + 0.5);
-    const double half = static_cast<int>(size) % 2 == 0 ? 0 : 0.5;
-    for (double& coordinate : centre) coordinate = std::floor(coordinate + 0.5 - half) + half;
+    // A square of whole pixels, about the nearest centre or corner of one.
+    const int32_t pixels = (2 * reach + subpixels / 2) / subpixels;
+    const int32_t half = pixels % 2 * (subpixels / 2);
+    const auto snapped = [&](int32_t coordinate) { return ((coordinate + subpixels / 2 - half) & -subpixels) + half; };
+    centre = {snapped(centre.x), snapped(centre.y), centre.z, centre.inverse_w};
+    reach = pixels * (subpixels / 2);
   }
-  const double reach = size / 2 + (smooth ? 0.5 : 0);
 
-  const uint32_t first = vertices_.add(4);
+  const uint32_t first = vertices_.add_four();
   for (unsigned row = 0; row < linkage_.varyings.count; ++row) {
     const bool flat = linkage_.rows[Linkage::first_varying + row].interpolation == tgsi::Interpolation::flat;
-    const float value = varying(flat ? parent.provoking : vertex, row);
-    for (uint32_t corner = 0; corner < 4; ++corner) varying(first + corner, row) = value;
+    std::fill_n(&varying(first, row), 4, float{varying(flat ? parent.provoking : vertex, row)});
   }
-  const Place place = vertices_.place(vertex);
   for (uint32_t corner = 0; corner < 4; ++corner) {
     const bool right = corner % 2 != 0;
     const bool top = corner / 2 != 0;
-    const Pair offset{right ? reach : -reach, top ? reach : -reach};
-    put(first + corner, {centre[0] + offset[0], centre[1] + offset[1]}, place.z + parent.depth_offset, place.inverse_w);
-    set_sprite_coordinates(first + corner, right ? 1 : 0, top != rasterizer_.sprite_upper_left ? 1 : 0);
-    if (smooth) set_coverage(first + corner, {offset[0], offset[1], reach, 0, 1});
+    vertices_.place(first + corner) = {in_guard_band(centre.x + (right ? reach : -reach)),
+                                       in_guard_band(centre.y + (top ? reach : -reach)), centre.z, centre.inverse_w};
+    if (has_sprite_coordinates_)
+      set_sprite_coordinates(first + corner, right ? 1 : 0, top != rasterizer_.sprite_upper_left ? 1 : 0);
+    const double radius = static_cast<double>(reach) / subpixels;
+    if (smooth) set_coverage(first + corner, {right ? radius : -radius, top ? radius : -radius, radius, 0, 1});
   }
   add_quad(first, parent.id);
 }

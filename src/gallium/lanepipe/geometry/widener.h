@@ -51,6 +51,7 @@ class Widener {
   const pipe::Rasterizer& rasterizer_;
   const Linkage& linkage_;
   OrderedEffects* ordered_;
+  const bool has_sprite_coordinates_;
   Vertices& vertices_;
   Primitives& triangles_;
 };
