@@ -7,7 +7,8 @@
 namespace lp::glsl {
 
 inline constexpr size_t max_source_bytes = size_t{1} << 24;
-inline constexpr unsigned max_nesting = 256;  ///< Of statements and expressions together.
+inline constexpr unsigned max_nesting = 256;     ///< Of statements and expressions together.
+inline constexpr unsigned max_nested_arms = 16;  ///< The levels that an `else if` chain takes, however long it is.
 inline constexpr unsigned max_parser_depth = 20000;
 inline constexpr unsigned max_macro_nesting = 64;  ///< Of macro calls in arguments, and of parentheses in `#if`.
 inline constexpr unsigned max_macro_parameters = 256;

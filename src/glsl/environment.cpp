@@ -32,9 +32,30 @@ bool Environment::has(std::string_view availability) const {
 }
 
 bool Environment::require(Location location, std::string_view feature, std::string_view availability) {
-  if (has(availability)) return true;
-  error(location, "{} {}", feature, explain_absence(availability, stage, language));
-  return false;
+  if (!has(availability)) {
+    error(location, "{} {}", feature, explain_absence(availability, stage, language));
+    return false;
+  }
+  if (warned_extensions.any()) warn_of_extension(location, feature, availability);
+  return true;
+}
+
+void Environment::note_use(Location location, std::string_view name, std::string_view availability) {
+  if (warned_extensions.any()) warn_of_extension(location, fmt::format("`{}`", name), availability);
+}
+
+void Environment::warn_of_extension(Location location, std::string_view feature, std::string_view availability) {
+  ExtensionSet enabled = extensions;
+  for (const ExtensionInfo& extension : extension_table) {
+    if (warned_extensions.has(extension.id)) enabled.set(extension.id, false);
+  }
+  if (is_available(availability, stage, language, enabled, support.strict)) return;
+  for (const ExtensionInfo& extension : extension_table) {
+    if (warned_extensions.has(extension.id) &&
+        is_available(availability, stage, language, enabled | ExtensionSet{extension.id}, support.strict)) {
+      return warning(location, "{} uses the extension {}", feature, extension.name);
+    }
+  }
 }
 
 }  // namespace lp::glsl

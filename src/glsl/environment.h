@@ -37,6 +37,8 @@ class Environment {
   bool has(std::string_view availability) const;
   /// Logs what `feature` needs, unless the shader has it.
   bool require(Location location, std::string_view feature, std::string_view availability);
+  /// Warns if the shader has the word `name` only through an extension whose behavior is `warn`.
+  void note_use(Location location, std::string_view name, std::string_view availability);
 
   bool failed() const { return errors_ != 0; }
 
@@ -44,11 +46,13 @@ class Environment {
   const Support& support;
   Language language;
   ExtensionSet extensions;
+  ExtensionSet warned_extensions;  ///< Those among them whose behavior is `warn`.
   bool all_invariant = false;
   std::vector<Message> messages;
 
  private:
   void report(Severity severity, Location location, fmt::string_view text, fmt::format_args args);
+  void warn_of_extension(Location location, std::string_view feature, std::string_view availability);
 
   Location last_error_;
   unsigned errors_ = 0;

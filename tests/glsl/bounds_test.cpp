@@ -51,7 +51,7 @@ TEST(Bounds, NestingWorksUpToItsLimitAndIsThenRefused) {
   };
   for (const Shape& shape : {
            Shape{"{", "o = u;", "}", ""},
-           Shape{"if (u.x > 0.0) o = u; else ", "o = u;", "", ""},
+           Shape{"if (u.x > 0.0) o = u; else {", "o = u;", "}", ""},
            Shape{"for (;;) ", "o = u;", "", ""},
            Shape{"switch (n[0]) { case 1: ", "o = u;", "}", ""},
            Shape{"u + (", "u", ")", ";"},
@@ -74,6 +74,7 @@ TEST(Bounds, NestingWorksUpToItsLimitAndIsThenRefused) {
 TEST(Bounds, LengthIsNotNesting) {
   EXPECT_EQ(verdict(in_main("o = u" + repeat(" + u", 20000) + ";")), "");
   EXPECT_EQ(verdict(in_main("if (true" + repeat(" && sin(u) == u", 5000) + ") o = u;")), "");
+  EXPECT_EQ(verdict(in_main(repeat("if (u.x > 0.0) o = u; else ", 10000) + "o = u;")), "");
   EXPECT_EQ(verdict(nest("#if 1\n", "", "#endif\n", 20000)), "");
 }
 

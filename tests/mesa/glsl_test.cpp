@@ -21,6 +21,15 @@ class Glsl : public CoreTest {
   }
 };
 
+TEST_F(Glsl, ALongElseIfChainStopsAtItsFirstMatch) {
+  std::string chain;
+  for (int arm = 1; arm <= 300; ++arm) chain += "if (bump() >= goal) i += " + std::to_string(arm) + "; else ";
+  for (const int goal : {1, 15, 16, 300, 301}) {
+    EXPECT_TRUE(holds("int goal = zero + " + std::to_string(goal) + ";" + chain + "{ i += bump(); }",
+                      "i == goal && g == goal"));
+  }
+}
+
 TEST_F(Glsl, EvaluatesFromLeftToRight) {
   EXPECT_TRUE(holds("int r = g + 10 * bump() + 100 * g;", "r == 110"));
   EXPECT_TRUE(holds("int r = pair(i, ++i);", "r == 1"));

@@ -8,9 +8,14 @@ mesa_test_sources += files('legacy/attrib_test.cpp', 'legacy/list_test.cpp', 'le
 mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test.cpp')
 mesa_test_sources += files('program_test.cpp')
 
+configure_file(output: 'fixtures.h', configuration: {'LP_BINARIES_FOLDER': '"@0@"'.format(meson.current_source_dir() / 'binaries')})
+
 mesa_test = executable('mesa_test', mesa_test_sources, dependencies: gl_test_dep, build_by_default: false)
 test('mesa', mesa_test, protocol: 'gtest', workdir: meson.current_source_dir(), depends: vendor_libraries, timeout: 300)
 
 call_benchmark = executable('call_benchmark', 'call_benchmark.cpp',
   dependencies: [gl_test_dep, dependency('benchmark')], build_by_default: false)
 benchmark('calls', call_benchmark, depends: vendor_libraries)
+
+cache_benchmark = executable('cache_benchmark', 'cache_benchmark.cpp', dependencies: gl_test_dep, build_by_default: false)
+benchmark('cache', cache_benchmark, depends: vendor_libraries, timeout: 300)

@@ -1,6 +1,7 @@
 #include <fstream>
 #include <iterator>
 
+#include "fixtures.h"
 #include "support/gl_test.h"
 
 namespace lp::test {
@@ -200,7 +201,8 @@ TEST_F(Binaries, WrongOnesFailToLink) {
 }
 
 TEST_F(Binaries, OfFormatVersion1StillLoad) {
-  std::ifstream file("binaries/version1.bin", std::ios::binary);
+  std::ifstream file(LP_BINARIES_FOLDER "/version1.bin", std::ios::binary);
+  ASSERT_TRUE(file.is_open());
   const GLuint program = load({std::istreambuf_iterator<char>(file), {}});
   ASSERT_EQ(parameter(program, GL_LINK_STATUS), GL_TRUE);
   EXPECT_EQ(glGetAttribLocation(program, "weight"), 5);

@@ -102,6 +102,14 @@ class GlslcTest(unittest.TestCase):
         self.glslc("a.vert", "a.frag", "-o", "x")
         self.assertTrue((self.folder / "x").read_bytes().startswith(b"lanepipe\x01"))
 
+    def test_output_never_replaces_a_shader(self):
+        self.assertIn("overwrite", self.glslc("a.vert", "a.frag", "-o", "./a.frag", status=2).stderr)
+        self.assertEqual((self.folder / "a.frag").read_text(), FRAGMENT)
+
+    def test_a_suffix_may_be_in_capitals(self):
+        self.write("B.FRAG", FRAGMENT)
+        self.glslc("a.vert", "B.FRAG", "--link")
+
     def test_faults_of_files(self):
         self.assertIn("cannot read 'none.frag'", self.glslc("none.frag", "a.frag", status=1).stderr)
         self.assertIn("cannot read", self.glslc("-Sfrag", ".", status=1).stderr)

@@ -57,7 +57,6 @@ Fault check_register(const Shader& shader, const Register& reg) {
 }
 
 Fault check_source(const Shader& shader, const OpInfo& info, unsigned position, const Src& source) {
-  if (position >= info.source_count()) return source ? "too many operands" : nullptr;
   if (!source) return info.source_is_optional(position) ? nullptr : "an operand is missing";
   if ((info.source_types[position] == 'r') != (source.reg.file == File::sampler)) return "a sampler is out of place";
   if ((source.absolute || source.negate) && !info.source_is_float(position)) return "only floats take modifiers";
@@ -111,8 +110,12 @@ Fault check_instruction(const Shader& shader, const Instruction& instruction, st
   if (instruction.op >= Op::count) return "unknown opcode";
   const OpInfo& info = op_info(instruction.op);
   if (const Fault fault = check_result(shader, info, instruction.dst)) return fault;
-  for (unsigned i = 0; i < max_sources; ++i) {
+  const unsigned count = info.source_count();
+  for (unsigned i = 0; i < count; ++i) {
     if (const Fault fault = check_source(shader, info, i, instruction.src[i])) return fault;
+  }
+  for (unsigned i = count; i < max_sources; ++i) {
+    if (instruction.src[i]) return "too many operands";
   }
   if (const Fault fault = check_stage(shader.stage, instruction.op)) return fault;
   return check_nesting(open, instruction.op);

@@ -99,6 +99,7 @@ const Type* BuiltinVariables::find_structure(std::string_view name) const {
 }
 
 std::string_view BuiltinVariables::availability(std::string_view name) const {
+  if (const Row* row = find_row(environment_, name)) return row->availability;
   // Of several rows, the one for this stage explains most.
   std::string_view found;
   for (const Row& row : rows) {

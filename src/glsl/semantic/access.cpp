@@ -98,6 +98,9 @@ Expr* evaluate_name(Analyzer& an, const ast::Expr& node) {
     return report_unknown(an, node.location, node.text);
   }
   if (variable->type->is_error()) return an.mistake();
+  if (an.env.warned_extensions.any() && is_builtin_name(node.text)) {
+    an.env.note_use(node.location, node.text, an.builtins.availability(node.text));
+  }
   if (an.per_vertex_outputs && variable->builtin != Builtin::none && !variable->block &&
       an.builtins.per_vertex_block()->field_index(variable->name) >= 0) {
     return an.error(node.location, "the redeclaration of gl_PerVertex leaves out `{}`", node.text);

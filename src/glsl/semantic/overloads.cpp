@@ -90,7 +90,10 @@ std::optional<Callee> resolve_call(Analyzer& an, const ast::Expr& name, std::spa
     if (builtin.fit > choice.fit) choice = builtin;
   }
 
-  if (choice.fit != Fit::none && !choice.ambiguous) return choice.callee;
+  if (choice.fit != Fit::none && !choice.ambiguous) {
+    if (choice.callee.builtin) an.env.note_use(name.location, name.text, choice.callee.builtin->availability);
+    return choice.callee;
+  }
   if (choice.ambiguous) {
     an.error(name.location, "the call `{}` matches several functions", spell_call(name.text, arguments));
   } else {

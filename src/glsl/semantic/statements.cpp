@@ -1,5 +1,6 @@
 #include "glsl/semantic/statements.h"
 
+#include "glsl/bounds.h"
 #include "glsl/semantic/conversions.h"
 #include "glsl/semantic/declarations.h"
 #include "glsl/semantic/expressions.h"
@@ -18,12 +19,46 @@ void analyze_in_scope(Analyzer& an, const ast::Statement& statement) {
   an.scopes.close();
 }
 
-void analyze_branch(Analyzer& an, const ast::Statement& branch) {
-  Expr* condition = evaluate_condition(an, *branch.expr);
-  const Block then_block = an.emit.capture([&] { analyze_in_scope(an, *branch.body); });
-  const Block else_block = branch.other ? an.emit.capture([&] { analyze_in_scope(an, *branch.other); }) : Block{};
-  an.emit.location = branch.location;
+const ast::Statement* next_arm(const ast::Statement& arm) {
+  return arm.other && arm.other->kind == Kind::branch ? arm.other : nullptr;
+}
+
+/// Null if the chain is shorter.
+const ast::Statement* skip_arms(const ast::Statement* arm, unsigned count) {
+  for (; arm && count > 0; --count) arm = next_arm(*arm);
+  return arm;
+}
+
+/// Nests the arms of an `else if` chain up to `end`, in whose place `unmatched` is set.
+void analyze_arms(Analyzer& an, const ast::Statement& arm, const ast::Statement* end, Expr* unmatched) {
+  an.emit.location = arm.location;
+  Expr* condition = evaluate_condition(an, *arm.expr);
+  const Block then_block = an.emit.capture([&] { analyze_in_scope(an, *arm.body); });
+  const Block else_block = an.emit.capture([&] {
+    if (!arm.other) return;
+    if (arm.other == end) return an.emit.store(unmatched, an.emit.splat(bool_type(), 1));
+    if (!next_arm(arm)) return analyze_in_scope(an, *arm.other);
+    const Analyzer::Nesting nesting(an, arm.other->location);
+    analyze_arms(an, *arm.other, end, unmatched);
+  });
+  an.emit.location = arm.location;
   an.emit.emit_if(condition, then_block, else_block);
+}
+
+/// A long chain becomes a row of short ones, each of which runs if no arm before it has matched.
+void analyze_branch(Analyzer& an, const ast::Statement& branch) {
+  constexpr unsigned arms_in_part = max_nested_arms - 1;
+  if (!skip_arms(&branch, max_nested_arms)) return analyze_arms(an, branch, nullptr, nullptr);
+  const Analyzer::Nesting nesting(an, branch.location);
+  Expr* unmatched = an.emit.copy(an.emit.splat(bool_type(), 1));
+  for (const ast::Statement* first = &branch; first;) {
+    const ast::Statement* end = skip_arms(first, arms_in_part);
+    an.emit.emit_if(unmatched, an.emit.capture([&] {
+      an.emit.store(unmatched, an.emit.splat(bool_type(), 0));
+      analyze_arms(an, *first, end, unmatched);
+    }));
+    first = end;
+  }
 }
 
 /// Leaves the loop unless its condition holds.

@@ -55,10 +55,12 @@ Build read_binary(std::string_view bytes, const DiskCache* cache) try {
   require(in.number() == binary_version, "it is from a later release");
   const bool is_own = in.word() == compiler_id;
   Recipe recipe = read_recipe(in);
-  if (!is_own) return rebuild(std::move(recipe), cache);
   std::string fault;
-  std::unique_ptr<Program> program = deserialize(in.rest(), fault);
-  return program ? Build{.program = std::move(program), .recipe = std::move(recipe)} : refuse(fault);
+  std::unique_ptr<Program> program = is_own ? deserialize(in.rest(), fault) : nullptr;
+  // The sources decide, so a change that the compiler's hash misses cannot lose a stored binary.
+  if (!program) return rebuild(std::move(recipe), cache);
+  std::string ir(cache && is_worth_caching(recipe) ? in.rest() : "");
+  return {.program = std::move(program), .recipe = std::move(recipe), .cached_ir = std::move(ir)};
 } catch (const Malformed& fault) {
   return refuse(fault.reason);
 }

@@ -14,7 +14,7 @@ inline constexpr unsigned binary_version = 1;
 
 std::string write_binary(const Recipe& recipe, const Program& program);
 
-/// Takes any bytes. What another build of the compiler wrote is compiled again from its sources.
+/// Takes any bytes. If this build cannot use the IR, it compiles the sources again.
 Build read_binary(std::string_view bytes, const DiskCache* cache = nullptr);
 
 }  // namespace lp::glsl

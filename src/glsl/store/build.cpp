@@ -17,7 +17,7 @@ ByteWriter start_key(std::string_view kind) {
   return key;
 }
 
-bool is_worth_caching(const std::shared_ptr<const Source>& source) { return source->size() >= min_cached_bytes; }
+bool is_large(const std::shared_ptr<const Source>& source) { return source->size() >= min_cached_bytes; }
 
 std::unique_ptr<Program> round_trip(const Program& program, std::string& fault) {
   const std::string bytes = serialize(program);
@@ -45,7 +45,7 @@ void link_units(Units units, Build& build) {
 }  // namespace
 
 Unit::Unit(std::shared_ptr<const Source> text, const DiskCache* cache) : source(std::move(text)) {
-  if (!is_worth_caching(source)) cache = nullptr;
+  if (!is_large(source)) cache = nullptr;
   ByteWriter key = start_key("log of a shader that compiles");
   if (cache) write_source(key, *source);
   const std::optional<std::string> known = cache ? cache->find(key.bytes()) : std::nullopt;
@@ -62,23 +62,30 @@ const CompileResult& Unit::result() const {
   return result_;
 }
 
+bool is_worth_caching(const Recipe& recipe) { return std::ranges::any_of(recipe.sources, is_large); }
+
 Build build(Units units, Bindings bindings, Support support, const DiskCache* cache) {
   Build result{.recipe = {.bindings = std::move(bindings), .support = std::move(support)}};
   for (const auto& unit : units) result.recipe.sources.push_back(unit->source);
-  if (!cache || std::ranges::none_of(result.recipe.sources, is_worth_caching)) {
+  if (!cache || !is_worth_caching(result.recipe)) {
     link_units(units, result);
     return result;
   }
 
   ByteWriter key = start_key("program that links with an empty log");
   write_recipe(key, result.recipe);
-  if (const std::optional<std::string> bytes = cache->find(key.bytes())) {
+  if (std::optional<std::string> bytes = cache->find(key.bytes())) {
     std::string fault;
     result.program = deserialize(*bytes, fault);
-    if (result.program) return result;
+    if (result.program) {
+      result.cached_ir = std::move(*bytes);
+      return result;
+    }
   }
   link_units(units, result);
-  if (result.program && result.log.empty()) cache->store(key.bytes(), serialize(*result.program));
+  if (!result.program) return result;
+  result.cached_ir = serialize(*result.program);
+  if (result.log.empty()) cache->store(key.bytes(), result.cached_ir);
   return result;
 }
 

@@ -41,10 +41,15 @@ struct Build {
   std::unique_ptr<Program> program;  ///< Null if there was an error.
   std::string log;
   Recipe recipe;
+  /// The serialized program, if there is a cache and this program is worth caching. It keys what is made from it.
+  std::string cached_ir;
 };
 
 /// Links units that have all compiled, unless the cache has the program.
 Build build(Units units, Bindings bindings, Support support, const DiskCache* cache = nullptr);
+
+/// Whether a program of these sources is large enough.
+bool is_worth_caching(const Recipe& recipe);
 
 /// Below this much source, a hit saves about as little as a miss costs.
 inline constexpr size_t min_cached_bytes = 4096;

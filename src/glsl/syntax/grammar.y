@@ -71,6 +71,8 @@ static Declaration* with(Declaration* declaration, Declarator* declarator) {
 %token <token> ADD_ASSIGN SUBTRACT_ASSIGN MULTIPLY_ASSIGN DIVIDE_ASSIGN REMAINDER_ASSIGN
 %token <token> SHIFT_LEFT_ASSIGN SHIFT_RIGHT_ASSIGN AND_ASSIGN OR_ASSIGN XOR_ASSIGN
 %token <token> '+' '-' '*' '/' '%' '<' '>' '=' '!' '~' '&' '|' '^' '?' ',' ';' '(' '[' '{'
+/* Stands for the head of a function, when parsing starts again in its body. */
+%token RESUME
 /* These never get past the preprocessor in a correct shader. */
 %token NUMBER NEWLINE PASTE STRAY OPEN_COMMENT
 
@@ -83,8 +85,8 @@ static Declaration* with(Declaration* declaration, Declarator* declarator) {
 %type <declarator> declarator initialized
 %type <declaration> declaration names typed variables prototype parameter block
 %type <declarations> parameters members
-%type <statement> statement simple compound condition for_condition
-%type <statements> statements
+%type <statement> statement arm unbranched simple compound condition for_condition
+%type <statements> statements arms
 
 %precedence THEN
 %precedence ELSE
@@ -104,8 +106,9 @@ static Declaration* with(Declaration* declaration, Declarator* declarator) {
 
 shader
   : %empty                    { static_cast<void>(yynerrs); }
-  | shader declaration        { parser.sink(*$2); }
-  | shader prototype compound { $2->body = $3; parser.sink(*$2); }
+  | shader declaration        { parser.declare(*$2); }
+  | shader prototype compound { $2->body = $3; parser.declare(*$2); }
+  | shader RESUME compound
   | shader ';'
   | shader TYPE ';'
   ;
@@ -307,10 +310,24 @@ layout_item
 /* Statements */
 
 statement
+  : unbranched
+  | arms %prec THEN      { $$ = $1.first; }
+  | arms ELSE unbranched { $$ = $1.first; $1.last->other = $3; }
+  ;
+
+/* An `else if` chain recurses on the left, so its length takes no stack. Its arms are linked through `other`. */
+arms
+  : arm           { $$ = {$1, $1}; }
+  | arms ELSE arm { $$ = {$1.first, $3}; $1.last->other = $3; }
+  ;
+
+arm
+  : IF '(' expression ')' statement { $$ = statement(parser, S::branch, $1, $3, $5); }
+  ;
+
+unbranched
   : simple
   | compound
-  | IF '(' expression ')' statement %prec THEN     { $$ = statement(parser, S::branch, $1, $3, $5); }
-  | IF '(' expression ')' statement ELSE statement { $$ = statement(parser, S::branch, $1, $3, $5); $$->other = $7; }
   | SWITCH '(' expression ')' '{' statements '}'   { $$ = statement(parser, S::selection, $1, $3); $$->children = $6; }
   | CASE expression ':'                            { $$ = statement(parser, S::label, $1, $2); }
   | DEFAULT ':'                                    { $$ = statement(parser, S::label, $1); }

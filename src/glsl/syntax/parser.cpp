@@ -1,8 +1,10 @@
 #include "glsl/syntax/parser.h"
 
+#include <cassert>
 #include <charconv>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "glsl/bounds.h"
 #include "glsl/builtins/availability.h"
@@ -13,6 +15,9 @@
 
 namespace lp::glsl {
 namespace {
+
+/// Ends one run of the grammar.
+struct SyntaxError {};
 
 struct Word {
   int token = TOKEN_IDENTIFIER;
@@ -60,16 +65,66 @@ void parse(std::span<const std::string_view> sources, Environment& environment, 
   size_t size = 0;
   for (const std::string_view source : sources) size += source.size();
   if (size > max_source_bytes) environment.fatal({1, 0, 1}, "the source is larger than {} MiB", max_source_bytes >> 20);
-  Parser parser(sources, environment, arena, sink);
-  lp_glsl_parse(parser);
+  Parser(sources, environment, arena, sink).run();
+}
+
+void Parser::run() {
+  if (parses_to_end()) return;
+  const size_t certain = environment.messages.size();
+  find_more_errors();
+  // When a brace is missing, all that follows is in the wrong place.
+  if (brackets_.has_stray_brace() || brackets_.has_open_brace()) environment.messages.resize(certain);
+  throw Abort{};
+}
+
+bool Parser::parses_to_end() try {
+  lp_glsl_parse(*this);
+  return true;
+} catch (const SyntaxError&) {
+  return false;
+}
+
+void Parser::find_more_errors() try {
+  is_recovering_ = true;
+  for (unsigned restarts = 0; restarts < max_messages && skip_to_boundary(); ++restarts) {
+    replay_.assign(static_cast<size_t>(brackets_.restart()), '{');
+    if (!replay_.empty()) replay_.push_back(TOKEN_RESUME);
+    in_layout_ = false;
+    foreign_word_ = {};
+    if (parses_to_end()) return;
+  }
+} catch (const Abort&) {
+  assert(environment.failed());
+}
+
+bool Parser::skip_to_boundary() {
+  while (token_.kind != TOKEN_END && !brackets_.at_boundary()) advance();
+  return token_.kind != TOKEN_END && !brackets_.has_stray_brace();
+}
+
+void Parser::advance() {
+  token_ = preprocessor_.next();
+  brackets_.see(token_.kind);
 }
 
 int Parser::next_token(SemanticValue& value) {
-  value.token = token_ = preprocessor_.next();
+  if (!replay_.empty()) {
+    const int kind = replay_.back();
+    replay_.pop_back();
+    value.token = token_;
+    return kind;
+  }
+  advance();
+  // Its `if` may have been skipped, and what follows an `else` is a statement without it too.
+  if (is_recovering_ && token_.text == "else") advance();
+  value.token = token_;
   switch (token_.kind) {
     case TOKEN_IDENTIFIER: return in_layout_ ? TOKEN_IDENTIFIER : classify_word(value);
     case TOKEN_NUMBER: value.expr = is_float(token_.text) ? float_literal() : integer_literal(); return TOKEN_LITERAL;
     case TOKEN_STRAY:
+      if (token_.text[0] == '\xFF' || token_.text[0] == '\xFE') {
+        environment.fatal(token_.location, "this looks like UTF-16; save the shader as UTF-8");
+      }
       if (token_.text[0] > ' ' && token_.text[0] <= '~') environment.fatal(token_.location, "stray `{}`", token_.text);
       environment.fatal(token_.location, "stray byte 0x{:02X} outside a comment", static_cast<uint8_t>(token_.text[0]));
     case ')': in_layout_ = false; return ')';
@@ -95,6 +150,8 @@ int Parser::classify_word(SemanticValue& value) {
     }
     return TOKEN_IDENTIFIER;
   }
+  // What is within `layout(...)` tells which extension it uses.
+  if (word->token != TOKEN_LAYOUT) environment.note_use(token_.location, token_.text, word->availability);
   switch (word->token) {
     case TOKEN_TYPE:
       value.expr = expr(ast::Expr::Kind::builtin_type, token_);
@@ -155,13 +212,20 @@ ast::Expr* Parser::float_literal() {
 }
 
 void Parser::syntax_error(std::string_view expected) {
+  const Location last = std::exchange(last_error_, token_.location);
+  const bool same_line = last.line == token_.location.line && last.string == token_.location.string;
+  if (is_recovering_ && (same_line || brackets_.restarted_too_soon())) throw SyntaxError{};
   if (!foreign_word_.text.empty() && foreign_word_.location.line == token_.location.line) {
     environment.require(foreign_word_.location, fmt::format("`{}`", foreign_word_.text), foreign_availability_);
     if (environment.failed()) throw Abort{};
   }
   const std::string found = token_.kind == TOKEN_END ? "the end of the shader" : fmt::format("`{}`", token_.text);
-  if (expected.empty()) environment.fatal(token_.location, "syntax error at {}", found);
-  environment.fatal(token_.location, "syntax error: expected {} before {}", expected, found);
+  if (expected.empty()) {
+    environment.error(token_.location, "syntax error at {}", found);
+  } else {
+    environment.error(token_.location, "syntax error: expected {} before {}", expected, found);
+  }
+  throw SyntaxError{};
 }
 
 void Parser::too_deep() { environment.fatal(token_.location, "the syntax nests more than {} deep", max_parser_depth); }

@@ -2,7 +2,9 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
+#include "glsl/syntax/brackets.h"
 #include "glsl/syntax/parse.h"
 #include "glsl/syntax/preprocessor.h"
 
@@ -31,9 +33,15 @@ union SemanticValue {
 class Parser {
  public:
   Parser(std::span<const std::string_view> sources, Environment& environment, Arena& arena, DeclarationSink sink)
-      : environment(environment), arena(arena), sink(sink), preprocessor_(sources, environment, arena) {}
+      : environment(environment), arena(arena), sink_(sink), preprocessor_(sources, environment, arena) {}
+
+  void run();
 
   int next_token(SemanticValue& value);
+  /// What a syntax error has swallowed would be missed, so nothing is analyzed after one.
+  void declare(const ast::Declaration& declaration) {
+    if (!is_recovering_) sink_(declaration);
+  }
   /// `expected` may be empty.
   [[noreturn]] void syntax_error(std::string_view expected);
   [[noreturn]] void too_deep();
@@ -47,16 +55,24 @@ class Parser {
 
   Environment& environment;
   Arena& arena;
-  DeclarationSink sink;
 
  private:
+  bool parses_to_end();
+  void find_more_errors();
+  bool skip_to_boundary();
+  void advance();
   int classify_word(SemanticValue& value);
   ast::Expr* literal(const Type* type, Scalar value);
   ast::Expr* integer_literal();
   ast::Expr* float_literal();
 
+  DeclarationSink sink_;
   Preprocessor preprocessor_;
   Token token_;
+  Brackets brackets_;
+  bool is_recovering_ = false;
+  std::vector<int> replay_;  ///< Tokens that lead a new parse to where the last one stopped, the first at the back.
+  Location last_error_;
   bool in_layout_ = false;
   /// The last name that is a keyword in another version, which may explain a syntax error.
   Token foreign_word_;

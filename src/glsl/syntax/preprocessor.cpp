@@ -296,6 +296,7 @@ void Preprocessor::extension(Location location, Tokens rest) {
   for (const ExtensionInfo& extension : extension_table) {
     if (!supports(extension) || (name != "all" && name != extension.name)) continue;
     environment_.extensions.set(extension.id, behavior != "disable");
+    environment_.warned_extensions.set(extension.id, behavior == "warn");
     known = true;
   }
   if (known) return;

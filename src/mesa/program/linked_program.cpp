@@ -5,7 +5,8 @@
 #include "gallium/tgsi/scan.h"
 #include "glsl/print.h"
 #include "glsl/store/binary.h"
-#include "mesa/state_tracker/lower/lower.h"
+#include "mesa/state_tracker/lower/stored.h"
+#include "util/disk_cache.h"
 #include "util/log.h"
 #include "util/options.h"
 
@@ -84,13 +85,17 @@ std::shared_ptr<const FeedbackLayout> describe_feedback(const glsl::Program& pro
 }  // namespace
 
 std::shared_ptr<LinkedProgram> LinkedProgram::create(Context& ctx, glsl::Build build, std::string& log) {
+  const std::string ir = std::move(build.cached_ir);
+  const LowerOptions options{.edge_flags = ctx.is_compat()};
   auto linked = std::make_shared<LinkedProgram>(std::move(build));
   for (unsigned index = 0; index < glsl::stage_count; ++index) {
     const glsl::LinkedStage* stage = linked->program->stages[index].get();
     if (!stage) continue;
     if (debug(Debug::ir)) lp::log(glsl::print(stage->shader));
     std::string cause;
-    std::optional<tgsi::Shader> lowered = lower_to_tgsi(*stage, {.edge_flags = ctx.is_compat()}, cause);
+    std::optional<tgsi::Shader> lowered = ir.empty()
+                                              ? lower_to_tgsi(*stage, options, cause)
+                                              : lower_with_cache(*DiskCache::configured(), ir, *stage, options, cause);
     if (!lowered) {
       log += fmt::format("error: {}\n", cause);
       return nullptr;

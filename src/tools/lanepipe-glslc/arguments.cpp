@@ -1,8 +1,10 @@
 #include "tools/lanepipe-glslc/arguments.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <cctype>
 #include <charconv>
 #include <cstdlib>
 #include <string_view>
@@ -35,7 +37,9 @@ T choose(const Choices<T>& choices, const std::string& word, const std::string& 
 }
 
 lanepipe_stage stage_by_suffix(const std::string& path) {
-  std::string_view stem = path;
+  std::string lower_case = path;
+  for (char& letter : lower_case) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  std::string_view stem = lower_case;
   if (stem.ends_with(".glsl")) stem.remove_suffix(5);
   for (const auto& [suffix, stage] : stages) {
     if (stem.ends_with("." + std::string(suffix))) return stage;
@@ -106,6 +110,13 @@ void declare(CLI::App& app, Typed& typed, Arguments& arguments) {
   app.footer("Exit status: 0 for success, 1 for errors in shaders or files, 2 for a wrong command line.");
 }
 
+bool is_same_file(const std::string& a, const std::string& b) {
+  struct stat first {};
+  struct stat second {};
+  return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 void interpret(const Typed& typed, Arguments& arguments) {
   for (const std::string& word : typed.profile) arguments.profile = choose(profiles, word, "--profile");
   for (const std::string& word : typed.defines) arguments.defines.push_back(split(word, "1"));
@@ -125,6 +136,9 @@ void interpret(const Typed& typed, Arguments& arguments) {
   for (const std::string& path : typed.files.empty() ? Words{"-"} : typed.files) {
     const lanepipe_stage stage =
         typed.stage.empty() ? stage_by_suffix(path) : choose(stages, typed.stage.back(), "--stage");
+    if (arguments.output && is_same_file(path, *arguments.output)) {
+      throw Failure{exit_usage, "the output would overwrite the shader '" + path + "'"};
+    }
     arguments.inputs.push_back({path, stage});
   }
 }

@@ -11,7 +11,7 @@
 #include "glsl/store/reflect.h"
 #include "glsl/store/serialize.h"
 #include "glsl/visit.h"
-#include "mesa/state_tracker/lower/lower.h"
+#include "mesa/state_tracker/lower/stored.h"
 #include "support/temporary_folder.h"
 #include "util/disk_cache.h"
 
@@ -170,6 +170,48 @@ TEST(Binary, OfAnotherCompilerIsRebuiltWithItsLocations) {
   EXPECT_EQ(write_binary(rebuilt.recipe, *rebuilt.program), binary);
 }
 
+TEST(Binary, WhoseIrDoesNotLoadIsRebuilt) {
+  const Build sample = rich_program();
+  const std::string binary = write_binary(sample.recipe, *sample.program);
+  const Build rebuilt = read_binary(resealed(binary.substr(0, binary.size() - 100)));
+  ASSERT_TRUE(rebuilt.program) << rebuilt.log;
+  EXPECT_EQ(write_binary(rebuilt.recipe, *rebuilt.program), binary);
+}
+
+TEST(Lowered, IsReadBackEqual) {
+  const Build sample = rich_program();
+  for (const auto& stage : sample.program->stages) {
+    if (!stage) continue;
+    for (const bool edge_flags : {false, true}) {
+      std::string error;
+      const tgsi::Shader lowered = gl::lower_to_tgsi(*stage, {edge_flags}, error).value_or(tgsi::Shader{});
+      EXPECT_TRUE(gl::deserialize_lowered(gl::serialize_lowered(lowered), *stage, {edge_flags}) == lowered);
+    }
+  }
+}
+
+TEST(Lowered, IsRefusedIfItIsCutOrLeavesItsStage) {
+  const Build sample = rich_program();
+  const LinkedStage& stage = *sample.program->stage(Stage::fragment);
+  std::string error;
+  const tgsi::Shader lowered = gl::lower_to_tgsi(stage, {}, error).value_or(tgsi::Shader{});
+  const std::string bytes = gl::serialize_lowered(lowered);
+  for (size_t size = 0; size < bytes.size(); ++size) {
+    EXPECT_FALSE(gl::deserialize_lowered(bytes.substr(0, size), stage, {})) << size;
+  }
+  const auto loads = [&](void (*change)(tgsi::Shader&)) {
+    tgsi::Shader changed = lowered;
+    change(changed);
+    return gl::deserialize_lowered(gl::serialize_lowered(changed), stage, {}).has_value();
+  };
+  EXPECT_TRUE(loads([](tgsi::Shader&) {}));
+  EXPECT_FALSE(loads([](tgsi::Shader& s) { s.inputs.at(0).index = 200; }));
+  EXPECT_FALSE(loads([](tgsi::Shader& s) { s.outputs.push_back(s.outputs.at(0)); }));
+  EXPECT_FALSE(loads([](tgsi::Shader& s) { s.samplers.resize(9); }));
+  EXPECT_FALSE(loads([](tgsi::Shader& s) { s.temp_count = 0; }));
+  EXPECT_FALSE(loads([](tgsi::Shader& s) { s.constant_count = 1U << 30; }));
+}
+
 TEST(Binary, KeepsMacrosLimitsAndExtensions) {
   Source source =
       fs("#if defined GL_EXT_texture_array\n#error\n#endif\n"
@@ -200,6 +242,22 @@ TEST_F(Cache, AHitGivesTheSameProgramAndWritesNothing) {
   for (const auto& file : folder.files()) create_hard_link(file, links.path() / file.filename());
   EXPECT_EQ(serialize(*build({shader}, {}, &cache).program), expected);
   for (const auto& file : folder.files()) EXPECT_EQ(hard_link_count(file), 2U);
+}
+
+TEST_F(Cache, KeepsLoweredStagesByTheirProgram) {
+  const auto lower = [&](const Source& source) {
+    const Build linked = build({source}, {.partial = true}, &cache);
+    const LinkedStage& stage = *linked.program->stage(Stage::fragment);
+    std::string error;
+    EXPECT_TRUE(gl::lower_with_cache(cache, linked.cached_ir, stage, {}, error) == gl::lower_to_tgsi(stage, {}, error));
+  };
+  lower(shader);
+  ASSERT_EQ(folder.files().size(), 3U);
+  const TemporaryFolder links;
+  for (const auto& file : folder.files()) create_hard_link(file, links.path() / file.filename());
+  lower(shader);
+  for (const auto& file : folder.files()) EXPECT_EQ(hard_link_count(file), 2U);
+  lower(large_shader(21));
 }
 
 TEST_F(Cache, IsKeyedByBindingsAndSettings) {

@@ -195,6 +195,13 @@ Place input_place(tgsi::Builder& b, Places& places, const Variable& input) {
   return copy;
 }
 
+void declare_output(tgsi::Builder& b, const Variable& output) {
+  for (const Piece& piece : pieces_of(output, output.type, b.shader().stage)) {
+    b.output(piece.varying.semantic, piece.varying.index);
+  }
+  if (output.builtin == Builtin::clip_distance) b.properties().clip_distances = uint8_t(output.type->length);
+}
+
 void write_output(tgsi::Builder& b, Places& places, const Variable& output, const Place& place) {
   const tgsi::Stage stage = b.shader().stage;
   const Slots slots = places.load(place);

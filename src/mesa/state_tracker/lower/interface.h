@@ -17,4 +17,7 @@ void write_output(tgsi::Builder& b, Places& places, const glsl::Variable& output
 
 void pass_edge_flag(tgsi::Builder& b);
 
+/// Declares every register that write_output could write.
+void declare_output(tgsi::Builder& b, const glsl::Variable& output);
+
 }  // namespace lp::gl::lower

@@ -294,6 +294,20 @@ class Lowering {
 }  // namespace
 }  // namespace lower
 
+tgsi::Shader lower_interface(const glsl::LinkedStage& stage, LowerOptions options) {
+  using glsl::Mode;
+  tgsi::Builder b(lower::stage_of(stage.shader.stage));
+  lower::Places places(b);
+  b.properties() = lower::properties_of(stage.shader);
+  for (const glsl::Variable* global : stage.shader.globals) {
+    if (global->mode == Mode::uniform) lower::uniform_place(b, *global);
+    if (global->mode == Mode::shader_in || global->mode == Mode::system_value) lower::input_place(b, places, *global);
+    if (global->mode == Mode::shader_out) lower::declare_output(b, *global);
+  }
+  if (stage.shader.stage == glsl::Stage::vertex && options.edge_flags) lower::pass_edge_flag(b);
+  return b.shader();
+}
+
 std::optional<tgsi::Shader> lower_to_tgsi(const glsl::LinkedStage& stage, LowerOptions options, std::string& error) {
   try {
     return lower::Lowering(stage.shader).run(options);

@@ -23,6 +23,10 @@ struct LowerOptions {
 /// Gives nothing, and the cause in `error`, if the shader is too large once its calls are inlined.
 std::optional<tgsi::Shader> lower_to_tgsi(const glsl::LinkedStage& stage, LowerOptions options, std::string& error);
 
+/// The declarations that lowering can give the stage whatever its code is: properties, buffers, and every input and
+/// output that it might use.
+tgsi::Shader lower_interface(const glsl::LinkedStage& stage, LowerOptions options);
+
 /// The first register of a built-in input or output, or of the user's varyings for Builtin::none. An array goes on
 /// in the next indices: gl_ClipDistance with four elements in each, and the others with one.
 tgsi::Varying varying_of(glsl::Builtin builtin);
