@@ -1,7 +1,6 @@
 #include "gallium/lanepipe/raster/hidden.h"
 
 #include <array>
-#include <ranges>
 
 #include "gallium/lanepipe/raster/stamp.h"
 
@@ -19,7 +18,8 @@ void remove_hidden_of(std::byte* list, std::span<Segment> segments) {
   const auto stamp_at = [&](uint32_t offset) { return reinterpret_cast<Stamp*>(list + offset); };
 
   std::array<Coverage, most_stamps_in_tile> painted{};
-  for (Segment& segment : std::views::reverse(segments)) {
+  for (size_t index = segments.size(); index-- > 0;) {
+    Segment& segment = segments[index];
     const Word hides = segment.state->code->hides ? ~Word{0} : 0;
     const Stamp* const first = stamp_at(segment.first);
     Stamp* kept = stamp_at(segment.end);

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <tuple>
 
 #include "gallium/lanepipe/texel/codec.h"
 
@@ -18,7 +19,7 @@ struct Conversion {
   Format from = Format::none;
   unsigned samples = 1;
 
-  auto operator<=>(const Conversion&) const = default;
+  bool operator==(const Conversion&) const = default;
 };
 
 /// Where a word of some lanes of a block lies.
@@ -63,9 +64,9 @@ const Routine& routine_for(const Conversion& conversion) {
   auto& [remembered, routine] = recent[conversion.samples == 1 ? 0 : 1];
   if (remembered == conversion) return *routine;
   static std::mutex mutex;
-  static auto& routines = *new std::map<Conversion, std::unique_ptr<Routine>>;
+  static auto& routines = *new std::map<std::tuple<Format, Format, unsigned>, std::unique_ptr<Routine>>;
   const std::lock_guard lock(mutex);
-  std::unique_ptr<Routine>& kept = routines[conversion];
+  std::unique_ptr<Routine>& kept = routines[{conversion.to, conversion.from, conversion.samples}];
   if (!kept) kept = compile(conversion);
   remembered = conversion;
   return *(routine = kept.get());
