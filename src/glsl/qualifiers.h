@@ -72,6 +72,7 @@ enum class Builtin : uint8_t {
   frag_depth,
   secondary_frag_color,
   secondary_frag_data,
+  frag_stencil,
 };
 
 }  // namespace lp::glsl

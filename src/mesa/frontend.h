@@ -11,8 +11,12 @@ namespace lp::gl {
 
 class Context;
 class Drawable;
+struct EglImage;
 
 enum class Api : uint8_t { compat, core, es };
+
+/// The image behind one of the application's EGLImage handles, or null.
+using ImageFinder = std::shared_ptr<const EglImage> (*)(void* handle);
 
 struct ContextRequest {
   Api api = Api::compat;
@@ -23,6 +27,7 @@ struct ContextRequest {
   bool lose_context_on_reset = false;
   bool flush_on_release = true;
   Context* share = nullptr;
+  ImageFinder find_image = nullptr;  ///< Null in a window system that has no images.
 };
 
 /// The version that contexts of an API report, as in ContextRequest::version.
@@ -47,6 +52,22 @@ pipe::Context& submit(Context& context);
 /// As glFlush and glFinish.
 void flush(Context& context);
 void finish(Context& context);
+
+/// One image of a texture or renderbuffer.
+struct ImageSource {
+  enum class Kind : uint8_t { texture_2d, texture_cube, texture_3d, renderbuffer };
+
+  Kind kind = Kind::texture_2d;
+  uintptr_t name = 0;
+  unsigned face = 0;
+  intptr_t level = 0;
+  intptr_t slice = 0;
+};
+
+enum class ExportError : uint8_t { none, unfit_object, no_such_level, already_shared };
+
+/// Makes an EGLImage from an object of the context (EGL 1.5 section 3.9). Any thread may call it.
+ExportError export_image(Context& context, const ImageSource& source, std::shared_ptr<const EglImage>& image);
 
 using Proc = void (*)();
 /// The same for every context. Null for a name that no version or extension of GL has.

@@ -23,7 +23,8 @@ gl::ContextRequest translate(const ContextRequest& request) {
           .forward_compatible = request.forward_compatible,
           .robust_access = request.robust_access,
           .lose_context_on_reset = request.lose_on_reset,
-          .flush_on_release = request.flush_on_release};
+          .flush_on_release = request.flush_on_release,
+          .find_image = request.find_image};
 }
 
 }  // namespace

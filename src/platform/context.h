@@ -30,6 +30,7 @@ struct ContextRequest {
   bool robust_access = false;
   bool lose_on_reset = false;
   bool flush_on_release = true;
+  gl::ImageFinder find_image = nullptr;
 
   /// Whether Khronos has defined such a context.
   bool is_defined() const;
@@ -63,6 +64,8 @@ class Context : public std::enable_shared_from_this<Context> {
   const std::shared_ptr<Drawable>& draw() const { return binding_.draw; }
   const std::shared_ptr<Drawable>& read() const { return binding_.read; }
   bool uses(const Drawable& drawable) const { return draw().get() == &drawable || read().get() == &drawable; }
+
+  gl::Context& gl() const { return *gl_; }
 
   // These four are for the current context.
   /// Submits the GL commands so far, and returns the queue that holds them.

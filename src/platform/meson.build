@@ -18,7 +18,7 @@ guest_link_args = [
 core_library = shared_library('lanepipe',
   'config.cpp', 'context.cpp', 'drawable.cpp',
   'x11/connection.cpp', 'x11/library.cpp', 'x11/output.cpp',
-  'egl/config.cpp', 'egl/context.cpp', 'egl/display.cpp', 'egl/surface.cpp', 'egl/vendor.cpp',
+  'egl/config.cpp', 'egl/context.cpp', 'egl/display.cpp', 'egl/image.cpp', 'egl/surface.cpp', 'egl/vendor.cpp',
   'glx/config.cpp', 'glx/context.cpp', 'glx/drawable.cpp', 'glx/font.cpp', 'glx/server.cpp', 'glx/vendor.cpp',
   dependencies: [platform_headers, mesa_dep, driver_dep], cpp_args: platform_args, implicit_include_directories: false,
   link_args: guest_link_args, link_depends: exports, soversion: 0, install: true, install_dir: driver_install_dir)

@@ -1,6 +1,6 @@
 // What the GLSL front end makes of effects and control flow, seen by running it.
 
-#include "support/gl_test.h"
+#include "images.h"
 
 namespace lp::test {
 namespace {
@@ -28,6 +28,20 @@ TEST_F(Glsl, ALongElseIfChainStopsAtItsFirstMatch) {
     EXPECT_TRUE(holds("int goal = zero + " + std::to_string(goal) + ";" + chain + "{ i += bump(); }",
                       "i == goal && g == goal"));
   }
+}
+
+TEST_F(Glsl, ExportsTheLowBitsOfAStencilReference) {
+  use_program("#version 330\nin vec4 position; void main() { gl_Position = position; }",
+              "#version 330\n#extension GL_ARB_shader_stencil_export : require\nout vec4 color;"
+              "void main() { color = vec4(1); gl_FragStencilRefARB = 0x300 + int(gl_FragCoord.x); }");
+  glClearStencil(5);
+  glClear(GL_STENCIL_BUFFER_BIT);
+  glEnable(GL_STENCIL_TEST);
+  glStencilFunc(GL_GREATER, 0, ~0U);
+  glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
+  draw_rect();
+  EXPECT_EQ(read_stencil(2, 0), 5);
+  EXPECT_EQ(read_stencil(9, 0), 9);
 }
 
 TEST_F(Glsl, EvaluatesFromLeftToRight) {

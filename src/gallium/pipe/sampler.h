@@ -47,7 +47,7 @@ struct SamplerView {
   format::Swizzles swizzle = format::identity_swizzle;
   uint8_t first_level = 0;
   uint8_t level_count = 1;
-  uint32_t first_layer = 0;  ///< Volumes are always seen whole.
+  uint32_t first_layer = 0;  ///< A volume is seen from here to its end, or whole if the view has several levels.
   uint32_t layer_count = 1;
   size_t buffer_offset = 0;
   size_t buffer_size = 0;  ///< In bytes. The driver trims it to the buffer.

@@ -29,7 +29,7 @@ int64_t builtin_slots(Builtin builtin) {
 
 bool has_builtin(Stage stage, bool is_output, Builtin builtin) {
   const auto within = [&](Builtin first, Builtin last) { return builtin >= first && builtin <= last; };
-  if (stage == Stage::fragment && is_output) return within(Builtin::frag_color, Builtin::secondary_frag_data);
+  if (stage == Stage::fragment && is_output) return within(Builtin::frag_color, Builtin::frag_stencil);
   if (stage == Stage::vertex && !is_output) {
     return within(Builtin::vertex, Builtin::multi_tex_coord7) || within(Builtin::vertex_id, Builtin::instance_id);
   }

@@ -81,7 +81,8 @@ void check_kinds_of_color(Analyzer& an) {
   };
   const Variable* first = nullptr;
   for (const Variable* output : an.shader.globals) {
-    if (output->mode != Mode::shader_out || !output->written || output->builtin == Builtin::frag_depth) continue;
+    if (output->mode != Mode::shader_out || !output->written) continue;
+    if (output->builtin == Builtin::frag_depth || output->builtin == Builtin::frag_stencil) continue;
     if (!first) first = output;
     if (kind(output) != kind(first)) {
       return an.env.error(output->location, "a shader cannot write both `{}` and `{}`", first->name, output->name);

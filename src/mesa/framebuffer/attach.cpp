@@ -43,7 +43,8 @@ bool check_layer(Context& ctx, Target target, GLint layer) {
 /// The image of a glFramebufferTexture1D, 2D or 3D.
 std::optional<ImageTarget> image_to_attach(Context& ctx, unsigned dimensions, GLenum name, const Texture& texture) {
   const std::optional<ImageTarget> image = find_image_target(ctx, name);
-  const bool suits_command = image && describe(image->target).axes == dimensions && !describe(image->target).is_array();
+  const bool suits_command =
+      image && describe(image->target).axes == dimensions && describe(image->target).dimensions == dimensions;
   if (!image ? name != GL_TEXTURE_CUBE_MAP || ctx.is_es() : image->proxy || (!suits_command && ctx.is_es())) {
     ctx.invalid_enum("target of an image", name);
   } else if (!suits_command) {

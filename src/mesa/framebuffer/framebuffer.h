@@ -16,6 +16,7 @@ struct Renderbuffer : Object {
   ImageShape shape;
   pipe::Surface surface;                 ///< Absent while it has no pixels.
   std::atomic<uint32_t> generation = 0;  ///< Changes with the storage.
+  ImageSharing sharing;
 };
 
 /// The places for images. A window has its front buffer in the first, and its back buffer in the second.
@@ -90,6 +91,10 @@ void framebuffer_changed(Context& ctx, Framebuffer& framebuffer);
 unsigned color_slots(const Framebuffer& framebuffer, GLenum buffer);
 /// What a window has in a slot; null for nothing.
 const InternalFormat* window_format(const Framebuffer& framebuffer, unsigned slot);
+
+/// Null, with an error, if the target is wrong or nothing is bound to it.
+Renderbuffer* bound_renderbuffer(Context& ctx, GLenum target);
+void replace_storage(Context& ctx, Renderbuffer& renderbuffer, const ImageShape& shape, pipe::Surface surface);
 
 /// Null, with an error, unless the API can render to it.
 const InternalFormat* find_renderable_format(Context& ctx, GLenum name);

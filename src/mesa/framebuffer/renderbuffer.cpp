@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "mesa/context/objects.h"
@@ -11,12 +12,6 @@
 
 namespace lp::gl {
 namespace {
-
-Renderbuffer* bound_renderbuffer(Context& ctx, GLenum target) {
-  if (target != GL_RENDERBUFFER) return ctx.fail_enum("renderbuffer target", target);
-  if (!ctx.framebuffers.renderbuffer) return ctx.fail(GL_INVALID_OPERATION, "no renderbuffer is bound");
-  return ctx.framebuffers.renderbuffer.get();
-}
 
 GLsizei most_samples(const Context& ctx, const InternalFormat& format) {
   return ctx.is_es() && format.is_integer() ? 0 : limits::samples;
@@ -33,6 +28,20 @@ pipe::Surface make_surface(Context& ctx, const ImageShape& shape) {
 }
 
 }  // namespace
+
+Renderbuffer* bound_renderbuffer(Context& ctx, GLenum target) {
+  if (target != GL_RENDERBUFFER) return ctx.fail_enum("renderbuffer target", target);
+  if (!ctx.framebuffers.renderbuffer) return ctx.fail(GL_INVALID_OPERATION, "no renderbuffer is bound");
+  return ctx.framebuffers.renderbuffer.get();
+}
+
+void replace_storage(Context& ctx, Renderbuffer& renderbuffer, const ImageShape& shape, pipe::Surface surface) {
+  renderbuffer.surface = std::move(surface);
+  renderbuffer.shape = shape;
+  renderbuffer.sharing = {};
+  ++renderbuffer.generation;
+  ctx.dirty.set(Dirty::framebuffer);
+}
 
 const InternalFormat* find_renderable_format(Context& ctx, GLenum name) {
   const InternalFormat* format = find_internal_format(name);
@@ -85,11 +94,8 @@ void api::renderbuffer_storage_multisample(Context& ctx, GLenum target, GLsizei 
   }
   const ImageShape shape{format, internal_name, {width, height, 1}, 0, supported_samples(samples)};
   const ImageShape& present = renderbuffer->shape;
-  if (present.format == format && present.size == shape.size && present.samples == shape.samples) return;
-  renderbuffer->surface = make_surface(ctx, shape);
-  renderbuffer->shape = shape;
-  ++renderbuffer->generation;
-  ctx.dirty.set(Dirty::framebuffer);
+  const bool is_same = present.format == format && present.size == shape.size && present.samples == shape.samples;
+  if (!is_same || renderbuffer->sharing) replace_storage(ctx, *renderbuffer, shape, make_surface(ctx, shape));
 }
 
 void api::get_renderbuffer_parameteriv(Context& ctx, GLenum target, GLenum pname, GLint* params) {

@@ -37,4 +37,8 @@ void get_texture_sub_image(Context& ctx, GLuint texture, GLint level, const Offs
 void get_compressed_texture_sub_image(Context& ctx, GLuint texture, GLint level, const Offset& offset,
                                       const Extent& size, GLsizei capacity, void* pixels);
 
+// `handle` is an EGLImage.
+void import_texture(Context& ctx, GLenum target, void* handle);
+void import_renderbuffer(Context& ctx, GLenum target, void* handle);
+
 }  // namespace lp::gl

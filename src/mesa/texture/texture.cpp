@@ -19,7 +19,7 @@ pipe::TextureShape storage_shape(Target target, const ImageShape& image, unsigne
 }
 
 TextureStorage make_storage(Context& ctx, Target target, const ImageShape& first, unsigned level, unsigned levels) {
-  return {ctx.screen.create_texture(storage_shape(target, first, levels)), static_cast<uint8_t>(level)};
+  return {ctx.screen.create_texture(storage_shape(target, first, levels)), static_cast<int8_t>(level)};
 }
 
 unsigned chain_length(Target target, const Extent& size, unsigned level) {
@@ -28,7 +28,7 @@ unsigned chain_length(Target target, const Extent& size, unsigned level) {
 
 /// Whether the storage has a place of just this shape for the level.
 bool has_place(const TextureStorage& storage, Target target, unsigned level, const ImageShape& image) {
-  if (!storage.texture || level < storage.first_level) return false;
+  if (!storage.texture || std::cmp_less(level, storage.first_level)) return false;
   const pipe::TextureShape& have = storage.texture->shape();
   const pipe::TextureShape want = storage_shape(target, image, 1);
   const unsigned index = level - storage.first_level;
@@ -40,7 +40,7 @@ bool has_place(const TextureStorage& storage, Target target, unsigned level, con
 /// Levels usually arrive largest first, and then all find a place in the chain that the first one started. In any
 /// other order they start chains of their own, and move when the texture is used.
 TextureStorage find_storage(Context& ctx, const Texture& texture, unsigned level, const ImageShape& shape) {
-  for (unsigned other = 0; other <= level && !texture.is_imported; ++other) {
+  for (unsigned other = 0; other <= level; ++other) {
     for (unsigned face = 0; face < face_count(texture.target); ++face) {
       const TextureStorage& storage = texture.image(other, face).storage;
       if (has_place(storage, texture.target, level, shape)) return storage;
@@ -64,7 +64,7 @@ pipe::Surface surface_in(const TextureStorage& storage, unsigned level, unsigned
   return {.texture = storage.texture,
           .format = storage.texture->shape().format,
           .level = static_cast<uint8_t>(level - storage.first_level),
-          .layer = layer};
+          .layer = storage.first_layer + layer};
 }
 
 void move_image(Context& ctx, Texture& texture, unsigned level, unsigned face, const TextureStorage& home) {
@@ -80,6 +80,23 @@ void move_image(Context& ctx, Texture& texture, unsigned level, unsigned face, c
 void images_replaced(Context& ctx, Texture& texture) {
   ++texture.generation;
   texture_changed(ctx, texture);
+}
+
+/// Leaves the shared memory to the siblings, and goes on with copies (EGL 1.5 section 3.9.1).
+void stop_sharing(Context& ctx, Texture& texture) {
+  images_replaced(ctx, texture);
+  TextureStorage home;
+  for (unsigned level = 0; level < describe(texture.target).levels; ++level) {
+    for (unsigned face = 0; face < face_count(texture.target); ++face) {
+      const TextureImage& image = texture.image(level, face);
+      if (!image.has_texels()) continue;
+      if (!has_place(home, texture.target, level, image)) {
+        home = make_storage(ctx, texture.target, image, level, chain_length(texture.target, image.size, level));
+      }
+      move_image(ctx, texture, level, face, home);
+    }
+  }
+  texture.sharing = {};
 }
 
 bool continues_chain(const Texture& texture, unsigned first, unsigned level) {
@@ -107,6 +124,7 @@ Completeness find_completeness(Context& ctx, Texture& texture) {
                    .swizzle = sampled_swizzle(texture.parameters, base, ctx.api),
                    .first_level = static_cast<uint8_t>(first - base.storage.first_level),
                    .level_count = static_cast<uint8_t>(mipmaps ? last - first + 1 : 1),
+                   .first_layer = base.storage.first_layer,
                    .layer_count = layer_count(texture.target, base.size) * face_count(texture.target)}};
 }
 
@@ -152,20 +170,17 @@ void texture_changed(Context& ctx, Texture& texture) {
 }
 
 TextureImage& define_image(Context& ctx, Texture& texture, unsigned level, unsigned face, const ImageShape& shape) {
+  if (texture.sharing) stop_sharing(ctx, texture);
   TextureImage made =
       make_image(shape, shape.has_texels() ? find_storage(ctx, texture, level, shape) : TextureStorage{});
   TextureImage& image = texture.image_to_change(level, face);
   image = std::move(made);
-  if (level == 0) texture.is_imported = false;
   images_replaced(ctx, texture);
   return image;
 }
 
-void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageShape& first,
-                   std::shared_ptr<pipe::Texture> imported) {
-  const bool is_imported = imported != nullptr;
-  const TextureStorage storage =
-      is_imported ? TextureStorage{std::move(imported)} : make_storage(ctx, texture.target, first, 0, levels);
+void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageShape& first) {
+  const TextureStorage storage = make_storage(ctx, texture.target, first, 0, levels);
   std::vector<TextureImage> images;
   for (unsigned level = 0; level < levels; ++level) {
     ImageShape shape = first;
@@ -173,7 +188,15 @@ void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageS
     images.insert(images.end(), face_count(texture.target), make_image(shape, storage));
   }
   texture.replace_images(std::move(images));
-  texture.is_imported = is_imported;
+  texture.sharing = {};
+  images_replaced(ctx, texture);
+}
+
+void import_image(Context& ctx, Texture& texture, const EglImage& image) {
+  const pipe::Surface& surface = image.surface;
+  texture.replace_images(
+      {make_image(image.shape, {surface.texture, static_cast<int8_t>(-surface.level), surface.layer})});
+  texture.sharing = {.is_imported = true};
   images_replaced(ctx, texture);
 }
 
@@ -201,6 +224,7 @@ bool is_level_complete(const Texture& texture, unsigned level) {
 }
 
 void gather_levels(Context& ctx, Texture& texture, unsigned first, unsigned last) {
+  if (texture.sharing.is_imported) return;  // It has one image, which must stay where it is.
   const TextureImage& base = texture.image(first);
   TextureStorage home = base.storage;
   if (!has_place(home, texture.target, last, texture.image(last))) {

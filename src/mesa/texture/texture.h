@@ -55,7 +55,8 @@ struct TextureParameters {
 /// One of the driver's textures, which holds some of the levels of a GL texture.
 struct TextureStorage {
   std::shared_ptr<pipe::Texture> texture;
-  uint8_t first_level = 0;  ///< The GL level that its level 0 holds.
+  int8_t first_level = 0;    ///< The GL level that its level 0 holds. An EGLImage of a later level makes it negative.
+  uint32_t first_layer = 0;  ///< The face or slice that an EGLImage was made from.
 
   bool operator==(const TextureStorage&) const = default;
 };
@@ -78,6 +79,21 @@ struct ImageShape {
 struct TextureImage : ImageShape {
   TextureStorage storage;
   std::vector<std::byte> blocks;  ///< A compressed image as it was given. The storage holds it decoded.
+};
+
+/// What an EGLImage handle stands for: one layer of one level, whose memory all its siblings share.
+struct EglImage {
+  ImageShape shape;
+  pipe::Surface surface;
+};
+
+/// How the storage of a texture or renderbuffer is shared through EGLImages.
+struct ImageSharing {
+  bool is_imported = false;
+  std::vector<std::weak_ptr<const EglImage>> exports;
+
+  /// The siblings of an export may outlive it, so one that has expired still counts.
+  explicit operator bool() const { return is_imported || !exports.empty(); }
 };
 
 /// Which images of a texture can be sampled together (GL 4.6 section 8.17).
@@ -104,7 +120,7 @@ struct Texture : Object {
   uint8_t immutable_levels = 0;
   bool deleted = false;            ///< It has lost its name.
   bool has_been_attached = false;  ///< To a framebuffer.
-  bool is_imported = false;        ///< Its storage is that of an EGL image.
+  ImageSharing sharing;
 
   std::shared_ptr<Buffer> buffer;  ///< For Target::buffer.
   const InternalFormat* buffer_format = nullptr;
@@ -124,11 +140,12 @@ struct Texture : Object {
 /// Tells the context, and the texture's own caches, that its images or parameters have changed.
 void texture_changed(Context& ctx, Texture& texture);
 
-/// Replaces an image. Its texels are undefined. Throws before it changes anything.
+/// Replaces an image, and ends any sharing. Its texels are undefined. Throws before it changes any image.
 TextureImage& define_image(Context& ctx, Texture& texture, unsigned level, unsigned face, const ImageShape& shape);
-/// Replaces all images with a chain of levels in one storage, which is new unless it is given.
-void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageShape& first,
-                   std::shared_ptr<pipe::Texture> imported = nullptr);
+/// Replaces all images with a chain of levels in one storage.
+void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageShape& first);
+/// Replaces all images with one that shares the memory of `image`.
+void import_image(Context& ctx, Texture& texture, const EglImage& image);
 
 /// One layer of an image that has texels. The layers of a one-dimensional array are its rows.
 pipe::Surface image_surface(const Texture& texture, unsigned level, unsigned face, unsigned layer = 0);

@@ -97,7 +97,7 @@ EGLContext create_context(EGLDisplay handle, EGLConfig config_handle, EGLContext
   if (config == nullptr && config_handle != EGL_NO_CONFIG_KHR) return fail(EGL_BAD_CONFIG);
   const auto share = display->contexts.find(share_handle);
   if (!share && share_handle != EGL_NO_CONTEXT) return fail(EGL_BAD_CONTEXT);
-  ContextRequest request;
+  ContextRequest request{.find_image = find_current_image};
   if (const Error error = read_request(request, list); error != EGL_SUCCESS) return fail(error);
   if (share && share->request().lose_on_reset != request.lose_on_reset) return fail(EGL_BAD_MATCH);
   return display->contexts.add(std::make_shared<Context>(request, config, share.get()));

@@ -94,6 +94,7 @@ struct Display {
   Handles<Context> contexts;
   Handles<Surface> surfaces;
   Handles<Sync> syncs;
+  Handles<const gl::EglImage> images;
 
   /// Null if the handle is not one of this display's.
   const Config* find_config(EGLConfig handle) const;
@@ -101,6 +102,9 @@ struct Display {
 
 /// Null, with the error set, unless the handle names an initialised display.
 Display* find_display(EGLDisplay handle);
+
+/// Looks in the display of the calling thread's context, and leaves the EGL error alone.
+std::shared_ptr<const gl::EglImage> find_current_image(void* handle);
 
 struct Attribute {
   EGLAttrib name;

@@ -32,9 +32,9 @@ struct ViewRange {
     const pipe::TextureShape& shape = view.texture->shape();
     first_level = std::min<unsigned>(view.first_level, shape.levels - 1);
     levels = std::clamp<unsigned>(view.level_count, 1, shape.levels - first_level);
-    first_layer = shape.volume ? 0 : std::min(view.first_layer, shape.layers - 1);
-    layers =
-        shape.volume ? shape.level_layers(first_level) : std::clamp(view.layer_count, 1U, shape.layers - first_layer);
+    const unsigned all_layers = shape.level_layers(first_level);
+    first_layer = shape.volume && levels > 1 ? 0 : std::min(view.first_layer, all_layers - 1);
+    layers = shape.volume ? all_layers - first_layer : std::clamp(view.layer_count, 1U, all_layers - first_layer);
   }
 
   unsigned first_level;
@@ -51,7 +51,8 @@ bool can_sample(TextureTarget target, const pipe::SamplerView& view, const Textu
     return false;
   const pipe::TextureShape& shape = view.texture->shape();
   if (is_cube(target) && (shape.width != shape.height || ViewRange(view).layers < cube_faces)) return false;
-  return !shape.volume || target == TextureTarget::tex_3d;
+  const bool is_one_slice = target == TextureTarget::tex_2d && view.level_count == 1;
+  return !shape.volume || target == TextureTarget::tex_3d || is_one_slice;
 }
 
 Wrap canonical_wrap(const SamplerKey& key, Wrap wrap) {

@@ -37,6 +37,7 @@ tgsi::Varying varying_of(Builtin builtin) {
     case Builtin::secondary_frag_color:
     case Builtin::secondary_frag_data: return {Semantic::second_color};
     case Builtin::frag_depth: return {Semantic::depth};
+    case Builtin::frag_stencil: return {Semantic::stencil};
     default: return {Semantic::generic};
   }
 }
