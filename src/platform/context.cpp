@@ -46,7 +46,7 @@ bool ContextRequest::is_defined() const {
 }
 
 bool ContextRequest::is_supported() const {
-  if (robust_access || lose_on_reset || (es && version.major < 2)) return false;
+  if (es && version.major < 2) return false;
   return version <= supported_version(translate(*this).api);
 }
 
@@ -85,13 +85,13 @@ void Context::release_current() {
 }
 
 bool Context::make_current(const std::shared_ptr<Drawable>& draw, const std::shared_ptr<Drawable>& read) {
+  if (draw) draw->synchronize();
+  if (read != draw) read->synchronize();
   if (bound != this) {
     const std::scoped_lock lock(object_mutex());
     if (binding_.self) return false;
     binding_.self = shared_from_this();
   }
-  if (draw) draw->synchronize();
-  if (read != draw) read->synchronize();
   gl::make_current(gl_.get(), draw, read);
   if (Context* previous = std::exchange(bound, this); previous != nullptr && previous != this) previous->rebind({});
   rebind({shared_from_this(), draw, read});

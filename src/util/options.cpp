@@ -51,6 +51,7 @@ Options read_options() {
   Options result{.debug = parse_debug_flags(variable("LANEPIPE_DEBUG")),
                  .isa = variable("LANEPIPE_ISA"),
                  .threads = number("LANEPIPE_THREADS"),
+                 .timeout_ms = number("LANEPIPE_TIMEOUT_MS"),
                  .cache = cache_folder()};
   if (result.debug.has(Debug::help)) {
     for (const DebugWord& word : debug_words) log(fmt::format("{:16}{}", word.name, word.description));
@@ -76,7 +77,7 @@ DebugFlags parse_debug_flags(std::string_view list) {
 }
 
 Options& options() {
-  static Options instance = read_options();
+  static Options& instance = *new Options(read_options());  // Programs compile and draw in their exit handlers.
   return instance;
 }
 

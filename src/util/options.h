@@ -17,9 +17,10 @@ using DebugFlags = EnumSet<Debug>;
 /// What the user chose through the LANEPIPE_* variables.
 struct Options {
   DebugFlags debug;
-  std::string_view isa;  ///< Empty: the best that the CPU has.
-  unsigned threads = 0;  ///< Zero: as many as there are CPUs to run on.
-  std::string cache;     ///< The folder of the shader cache. Empty: there is none.
+  std::string_view isa;     ///< Empty: the best that the CPU has.
+  unsigned threads = 0;     ///< Zero: as many as there are CPUs to run on.
+  unsigned timeout_ms = 0;  ///< For a draw. Zero: there is none.
+  std::string cache;        ///< The folder of the shader cache. Empty: there is none.
 };
 
 /// Read from the environment on first use. Tests may change it.

@@ -7,11 +7,29 @@ mesa_test_sources += files('egl_image_test.cpp', 'framebuffer_test.cpp', 'raster
 mesa_test_sources += files('legacy/attrib_test.cpp', 'legacy/list_test.cpp', 'legacy/select_test.cpp')
 mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test.cpp')
 mesa_test_sources += files('program_test.cpp')
+mesa_test_sources += files('robustness_test.cpp')
 
 configure_file(output: 'fixtures.h', configuration: {'LP_BINARIES_FOLDER': '"@0@"'.format(meson.current_source_dir() / 'binaries')})
 
 mesa_test = executable('mesa_test', mesa_test_sources, dependencies: gl_test_dep, build_by_default: false)
 test('mesa', mesa_test, protocol: 'gtest', workdir: meson.current_source_dir(), depends: vendor_libraries, timeout: 300)
+
+picture_test = executable('picture_test', 'picture_test.cpp', dependencies: gl_test_dep, build_by_default: false)
+picture_settings = {'shortcuts off': {'LANEPIPE_DEBUG': 'no_opt,no_hidden,no_fast_clear,no_reuse,no_fast_sample'}}
+foreach isa : ['avx512', 'avx2', 'portable']
+  foreach threads : ['1', '2', '7']
+    picture_settings += {isa + ', ' + threads + ' threads': {'LANEPIPE_ISA': isa, 'LANEPIPE_THREADS': threads}}
+  endforeach
+endforeach
+foreach name, setting : picture_settings
+  test('pictures, ' + name, picture_test, env: setting, protocol: 'gtest', depends: vendor_libraries, timeout: 300)
+endforeach
+
+# A sanitizer would not share malloc with the second.
+foreach name : get_option('b_sanitize') == 'none' ? ['timeout', 'shortage'] : ['timeout']
+  test(name, executable(name + '_test', name + '_test.cpp', dependencies: gl_test_dep, export_dynamic: true,
+    build_by_default: false), protocol: 'gtest', depends: vendor_libraries, timeout: 300)
+endforeach
 
 call_benchmark = executable('call_benchmark', 'call_benchmark.cpp',
   dependencies: [gl_test_dep, dependency('benchmark')], build_by_default: false)

@@ -33,6 +33,9 @@ std::vector<EGLint> context_attributes(const ContextOptions& options) {
   if (options.profile == Profile::compat) {
     list.insert(list.end(), {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT});
   }
+  if (options.lose_on_reset) {
+    list.insert(list.end(), {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET});
+  }
   list.push_back(EGL_NONE);
   return list;
 }

@@ -35,6 +35,7 @@ struct ContextOptions {
   int height = 32;
   int samples = 0;
   bool debug = false;
+  bool lose_on_reset = false;
   EGLContext share = EGL_NO_CONTEXT;
 };
 

@@ -91,7 +91,9 @@ void Builder::end_if() {
   recording_->add({.op = Op::end_if});
 }
 
-void Builder::begin_loop() { recording_->open({.op = Op::begin_loop}); }
+void Builder::begin_loop(Uniformity uniformity) {
+  recording_->open({.op = Op::begin_loop, .mode = static_cast<uint8_t>(uniformity)});
+}
 
 void Builder::end_loop() {
   recording_->close(Op::begin_loop);

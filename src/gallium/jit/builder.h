@@ -23,6 +23,9 @@ constexpr unsigned size_of(Element element) { return 1u << static_cast<unsigned>
 /// A rare branch is kept out of the way: nothing is hoisted from it, and its values are the first to be spilled.
 enum class Likelihood : uint8_t { unknown, rare };
 
+/// Whether anything relies on a loop's variables staying uniform where they can. If not, lowering may stop looking.
+enum class Uniformity : uint8_t { required, optional };
+
 /// Records one routine:
 ///
 ///     Builder b("scale");
@@ -35,7 +38,8 @@ enum class Likelihood : uint8_t { unknown, rare };
 ///
 /// A value or Var may be used only until the end of the branch or loop in which it was made. Repeated and unused
 /// arithmetic is removed, and what does not change in a loop is moved out of it. Where something "must be uniform"
-/// and is not, finish() aborts and says so. A builder belongs to one thread; builders share nothing.
+/// and is not, finish() aborts and says so. A builder belongs to one thread; builders share nothing. Any step throws
+/// std::length_error once the routine is too large.
 class Builder {
  public:
   explicit Builder(std::string_view name, Target target = default_target());
@@ -80,7 +84,7 @@ class Builder {
   void begin_else(Likelihood likelihood = Likelihood::unknown);
   void end_if();
   /// Repeats until every lane has left through a break.
-  void begin_loop();
+  void begin_loop(Uniformity uniformity = Uniformity::required);
   void end_loop();
   void break_loop();
   void continue_loop();

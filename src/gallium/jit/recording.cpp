@@ -28,6 +28,7 @@ Id Recording::operand(Value value, Type type) {
 }
 
 Value Recording::add(const Instr& instr, std::initializer_list<Value> arguments) {
+  if (function_.size() > max_operations) refuse_size();
   const std::string_view signature = info(instr.op).signature;
   std::array<Id, 4> ids{};
   unsigned position = 0;

@@ -40,6 +40,21 @@ class Frames {
   size_t depth_ = 0;
 };
 
+/// Holds a frame for as long as a routine runs. One that is written in C++ may throw.
+class Call {
+ public:
+  Call(Frames& frames, size_t size) : frames_(frames), frame_(frames.enter(size)) {}
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() { frames_.leave(); }
+
+  std::byte* frame() const { return frame_; }
+
+ private:
+  Frames& frames_;
+  std::byte* frame_;
+};
+
 /// A key frees the frames, not a thread_local's destructor: programs still draw in their exit handlers, after those.
 Frames& thread_frames() {
   thread_local Frames* frames = nullptr;
@@ -80,10 +95,8 @@ Target default_target() {
 std::string_view isa_name(Isa isa) { return info(isa).name; }
 
 uint32_t Routine::run(const Routine* routine, uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
-  Frames& frames = thread_frames();
-  const uint32_t result = routine->entry_(a, b, c, d, frames.enter(routine->frame_size_), routine);
-  frames.leave();
-  return result;
+  const Call call(thread_frames(), routine->frame_size_);
+  return routine->entry_(a, b, c, d, call.frame(), routine);
 }
 
 }  // namespace lp::jit

@@ -18,7 +18,7 @@ driver_sources = files(
   'raster/setup.cpp', 'raster/shade.cpp', 'raster/tile.cpp',
   'resource/backlog.cpp', 'resource/convert.cpp', 'resource/image.cpp', 'resource/memory.cpp', 'resource/rows.cpp',
   'scene/queue.cpp', 'scene/scene.cpp',
-  'schedule/cpu_count.cpp', 'schedule/job.cpp', 'schedule/pool.cpp',
+  'schedule/cpu_count.cpp', 'schedule/job.cpp', 'schedule/pool.cpp', 'schedule/watchdog.cpp',
   'state/linkage.cpp', 'state/variants.cpp',)
 driver_needs = [texel_dep, shader_dep]
 driver_dep = declare_dependency(

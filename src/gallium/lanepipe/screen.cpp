@@ -8,6 +8,7 @@
 #include "gallium/lanepipe/context/context.h"
 #include "gallium/lanepipe/raster/samples.h"
 #include "gallium/lanepipe/resource/texture.h"
+#include "gallium/lanepipe/schedule/watchdog.h"
 #include "gallium/lanepipe/state/shader.h"
 #include "gallium/lanepipe/statistics.h"
 #include "gallium/tgsi/text.h"
@@ -21,6 +22,7 @@ class Screen final : public pipe::Screen {
  public:
   Screen() : name_(fmt::format("lanepipe (software, {})", jit::isa_name(jit::default_target().isa))) {
     counting = debug(Debug::stats);
+    Watchdog::limit = options().timeout_ms * uint64_t{1'000'000};
   }
 
   std::string_view name() const override { return name_; }

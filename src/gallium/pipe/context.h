@@ -30,6 +30,13 @@ enum class Access : uint8_t {
 /// The parts of a depth and stencil texel that an operation changes.
 enum class Aspects : uint8_t { all, depth, stencil };
 
+/// What went wrong with work after the call that queued it had returned.
+enum class Fault : uint8_t {
+  none,
+  out_of_memory,  ///< Some pixels were not written.
+  timed_out,      ///< A draw passed the user's time limit. The context drops all work from then on.
+};
+
 /// A queue of rendering, for one thread at a time. Calls take effect as if in order.
 /// Setters are cheap, and cheaper when nothing changes. Anything may throw std::bad_alloc.
 class Context {
@@ -95,6 +102,8 @@ class Context {
 
   /// Submits all work so far. From then on, other contexts that use its results wait for it by themselves.
   virtual std::shared_ptr<Fence> flush() = 0;
+  /// Of the work that has run so far. Running out of memory is told once.
+  virtual Fault take_fault() = 0;
   /// Marks the end of a frame, for the statistics.
   virtual void end_frame() = 0;
 };

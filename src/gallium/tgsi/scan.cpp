@@ -52,7 +52,8 @@ void scan_operation(const Shader& shader, const Instruction& instruction, Shader
     case Op::txp:
     case Op::txb:
     case Op::lodq: info.uses_derivatives = shader.stage == Stage::fragment; break;
-    case Op::begin_loop: info.has_loops = true; break;
+    case Op::begin_loop: info.has_loops = true; [[fallthrough]];
+    case Op::begin_if: ++info.regions; break;
     case Op::ldc: info.constant_buffers |= buffers_loaded(shader, instruction.src[0]); break;
     default: break;
   }

@@ -16,6 +16,7 @@ struct ShaderInfo {
   ComponentMask frag_coord_read = 0;
   uint32_t samplers = 0;          ///< A bit for each unit.
   uint32_t constant_buffers = 0;  ///< A bit for each buffer.
+  uint32_t regions = 0;           ///< Branches and loops.
   bool uses_kill = false;
   bool uses_derivatives = false;  ///< Those of texture lookups too: the shader needs helper lanes.
   bool writes_depth = false;

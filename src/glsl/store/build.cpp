@@ -55,10 +55,13 @@ Unit::Unit(std::shared_ptr<const Source> text, const DiskCache* cache) : source(
 }
 
 const CompileResult& Unit::result() const {
-  std::call_once(once_, [this] {
+  // Not std::call_once: an exception that passes through the C library meets another unwinder than ours, and aborts.
+  const std::lock_guard lock(mutex_);
+  if (!has_result_) {
     const std::vector<std::string_view> strings(source->strings.begin(), source->strings.end());
     result_ = compile(source->stage, strings, source->support);
-  });
+    has_result_ = true;
+  }
   return result_;
 }
 

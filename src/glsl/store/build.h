@@ -31,7 +31,8 @@ class Unit {
  private:
   bool is_compiled_ = false;
   std::string log_;
-  mutable std::once_flag once_;
+  mutable std::mutex mutex_;
+  mutable bool has_result_ = false;
   mutable CompileResult result_;
 };
 

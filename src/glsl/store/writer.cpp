@@ -55,7 +55,7 @@ class Writer {
 
   template <typename T>
   void put_record(const T& value) {
-    static const T standard{};
+    static const T& standard = *new T{};  // Programs link in their exit handlers.
     uint64_t present = 0;
     uint64_t bit = 1;
     const auto note = [&](auto member) { present |= is_default(value.*member, standard.*member) ? 0 : bit; };

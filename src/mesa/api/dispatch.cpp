@@ -1,5 +1,8 @@
 #include "mesa/api/dispatch.h"
 
+#include <stdexcept>
+
+#include "mesa/context/robustness.h"
 #include "mesa/hooks.h"
 
 namespace lp::gl {
@@ -22,6 +25,7 @@ bool prepare_to_run(Context& ctx, Entry entry) {
 
 bool admit(Context& ctx, const Call& call) {
   ctx.entry = call.entry;
+  if (is_closed(ctx, call.entry, gate_lost)) return admit_when_lost(ctx, call);
   if (is_closed(ctx, call.entry, gate_unsupported)) {
     return ctx.fail(GL_INVALID_OPERATION, "not part of this context's version, profile or extensions");
   }
@@ -36,7 +40,13 @@ void execute(Context& ctx, const Call& call) {
 void report_exception(Context& ctx) noexcept {
   // The call may have stopped halfway through sending state to the driver.
   ctx.dirty = DirtySet::all();
-  ctx.error(GL_OUT_OF_MEMORY, "there is not enough memory");
+  try {
+    throw;
+  } catch (const std::length_error& limit) {
+    ctx.error(GL_OUT_OF_MEMORY, "{}", limit.what());
+  } catch (const std::exception&) {
+    ctx.error(GL_OUT_OF_MEMORY, "there is not enough memory");
+  }
 }
 
 }  // namespace lp::gl

@@ -16,6 +16,7 @@ namespace lp::gl {
 
 /// The slow way through the gates. Returns whether the call is to run now.
 bool admit(Context& ctx, const Call& call);
+/// For a handler of std::exception.
 [[gnu::cold]] void report_exception(Context& ctx) noexcept;
 
 template <typename T>

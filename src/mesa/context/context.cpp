@@ -67,7 +67,7 @@ Context::Context(pipe::Screen& screen, const ContextRequest& request)
 {
   const auto entries = entry_table();
   for (size_t i = 0; i < entry_count; ++i) {
-    gates[i] = entries[i].gates | (entries[i].apis & api_bit(api) ? 0 : gate_unsupported);
+    gates[i] = entries[i].gates | gate_lost | (entries[i].apis & api_bit(api) ? 0 : gate_unsupported);
   }
 }
 

@@ -49,6 +49,7 @@ enum Gate : uint8_t {
   gate_begin_end = 2,    ///< Between glBegin and glEnd, as they are executed.
   gate_batched = 4,      ///< Immediate-mode vertices wait to be drawn.
   gate_compiling = 8,    ///< Between glNewList and glEndList, and not replaying a list.
+  gate_lost = 16,        ///< After a reset.
 };
 
 class Context {
@@ -100,6 +101,7 @@ class Context {
   Entry entry{};                    ///< The call that is running.
   DirtySet dirty = DirtySet::all();
   GLenum pending_error = GL_NO_ERROR;
+  GLenum pending_reset = GL_NO_ERROR;
 
   const Api api;
   const unsigned version;  ///< 33 for 3.3.

@@ -4,6 +4,7 @@
 
 #include "mesa/api/lookup.h"
 #include "mesa/context/debug.h"
+#include "mesa/context/robustness.h"
 #include "mesa/context_api.h"
 #include "util/log.h"
 #include "util/options.h"
@@ -29,6 +30,9 @@ Failure Context::fail_enum(const char* what, GLenum value) {
   return fail(GL_INVALID_ENUM, "{} is not a valid {}", Enum{value}, what);
 }
 
-GLenum api::get_error(Context& ctx) { return std::exchange(ctx.pending_error, GL_NO_ERROR); }
+GLenum api::get_error(Context& ctx) {
+  notice_faults(ctx);
+  return std::exchange(ctx.pending_error, GL_NO_ERROR);
+}
 
 }  // namespace lp::gl

@@ -5,8 +5,10 @@
 #include <span>
 #include <utility>
 
+#include "mesa/api/dispatch.h"
 #include "mesa/api/lookup.h"
 #include "mesa/context/objects.h"
+#include "mesa/context/robustness.h"
 #include "mesa/framebuffer/drawable.h"
 #include "mesa/hooks.h"
 #include "mesa/state/state.h"
@@ -39,6 +41,15 @@ void fit_viewport_to_first_drawable(Context& ctx) {
   ctx.dirty.set(Dirty::viewport);
 }
 
+/// Other contexts may draw to the same drawables next, so the work is submitted even if no flush is wanted.
+/// A context can always be released: what fails here is an error of its own.
+void flush_for_release(Context& ctx) try {
+  submit(ctx).flush();
+  if (ctx.request.flush_on_release) flush_front_buffer(ctx);
+} catch (const std::exception&) {
+  report_exception(ctx);
+}
+
 }  // namespace
 
 unsigned highest_version(Api api) { return api_versions[static_cast<size_t>(api)]; }
@@ -59,11 +70,7 @@ ContextPtr create_context(pipe::Screen& screen, const ContextRequest& request) {
 void make_current(Context* context, std::shared_ptr<Drawable> draw, std::shared_ptr<Drawable> read) {
   Context* const previous = current_context;
   if (previous == context && (!context || (context->draw_drawable == draw && context->read_drawable == read))) return;
-  if (previous) {
-    // Other contexts may draw to the same drawables next, so the work is submitted even if no flush is wanted.
-    submit(*previous).flush();
-    if (previous->request.flush_on_release) flush_front_buffer(*previous);
-  }
+  if (previous) flush_for_release(*previous);
   if (previous && previous != context) {
     previous->draw_drawable = previous->read_drawable = nullptr;
     update_window_framebuffers(*previous);
@@ -87,11 +94,13 @@ pipe::Context& submit(Context& context) {
 void flush(Context& context) {
   submit(context).flush();
   flush_front_buffer(context);
+  notice_faults(context);
 }
 
 void finish(Context& context) {
   submit(context).flush()->wait();
   flush_front_buffer(context);
+  notice_faults(context);
 }
 
 }  // namespace lp::gl

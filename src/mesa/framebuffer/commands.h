@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "mesa/context/robustness.h"
 #include "mesa/framebuffer/state.h"
 
 /// What framebuffer.api calls, and what the commands that name attachments share.
@@ -15,6 +16,9 @@ void attach_texture_image(Context& ctx, unsigned dimensions, GLenum target, GLen
 unsigned attachment_slots_of(Context& ctx, GLenum attachment);
 
 void set_integer_clear_color(Context& ctx, uint32_t red, uint32_t green, uint32_t blue, uint32_t alpha);
+
+void read_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
+                 Capacity capacity, void* pixels);
 
 /// The corners of the rectangles may be in either order.
 void blit_framebuffer(Context& ctx, const pipe::Rect& from, const pipe::Rect& to, GLbitfield mask, GLenum filter);

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "mesa/framebuffer_api.h"
+#include "mesa/framebuffer/commands.h"
 #include "mesa/state/state.h"
 
 namespace lp::gl {
@@ -62,14 +62,14 @@ void read_framebuffer(Context& ctx, const PixelImage& to, const FramebufferImage
   }
 }
 
-void api::read_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
-                      void* pixels) {
+void read_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
+                 Capacity capacity, void* pixels) {
   if (width < 0 || height < 0) return ctx.invalid_value("the size {}x{} is negative", width, height);
   const std::optional<PixelFormat> layout = pixel_format(ctx, format, type);
   const FramebufferImages* source = layout ? images_to_read(ctx) : nullptr;
   if (!source || !check_depth_and_stencil(ctx, *source, *layout)) return;
   if (layout->is_color() && !check_color_source(ctx, source->read, *layout, format, type)) return;
-  const std::optional<PixelImage> destination = pack_destination(ctx, *layout, 2, {width, height, 1}, pixels);
+  const std::optional<PixelImage> destination = pack_destination(ctx, *layout, 2, {width, height, 1}, pixels, capacity);
   if (!destination) return;
   read_framebuffer(ctx, *destination, *source, x, y,
                    {.transfer = &ctx.pixel,

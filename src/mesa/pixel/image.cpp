@@ -36,6 +36,11 @@ Placement place(const PixelStore& store, const PixelFormat& format, unsigned dim
           image_stride};
 }
 
+bool fits_client_memory(Context& ctx, Wide size, GLsizei capacity) {
+  return ctx.buffers.pixel_pack || size <= Wide(std::max(capacity, 0)) ||
+         ctx.fail(GL_INVALID_OPERATION, "the result needs more than the {} bytes that there is room for", capacity);
+}
+
 /// The address of `size` bytes, which are in client memory unless there is a buffer.
 std::optional<std::byte*> locate(Context& ctx, Buffer* buffer, pipe::Access access, const void* pointer, Wide size,
                                  unsigned alignment) {
@@ -117,7 +122,11 @@ std::optional<PixelImage> unpack_source(Context& ctx, const PixelFormat& format,
 }
 
 std::optional<PixelImage> pack_destination(Context& ctx, const PixelFormat& format, unsigned dimensions,
-                                           const Extent& size, void* pointer) {
+                                           const Extent& size, void* pointer, Capacity capacity) {
+  if (capacity && !size.empty() &&
+      !fits_client_memory(ctx, place(ctx.pixel.pack, format, dimensions, size).end, *capacity)) {
+    return std::nullopt;
+  }
   return locate_image(ctx, ctx.pixel.pack, ctx.buffers.pixel_pack.get(), pipe::Access::write, format, dimensions, size,
                       pointer);
 }
@@ -126,7 +135,8 @@ std::optional<const std::byte*> unpack_bytes(Context& ctx, const void* pointer, 
   return locate(ctx, ctx.buffers.pixel_unpack.get(), pipe::Access::read, pointer, size, 1);
 }
 
-std::optional<std::byte*> pack_bytes(Context& ctx, void* pointer, size_t size) {
+std::optional<std::byte*> pack_bytes(Context& ctx, void* pointer, size_t size, Capacity capacity) {
+  if (capacity && !fits_client_memory(ctx, size, *capacity)) return std::nullopt;
   return locate(ctx, ctx.buffers.pixel_pack.get(), pipe::Access::write, pointer, size, 1);
 }
 

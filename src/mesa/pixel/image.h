@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "mesa/context/robustness.h"
 #include "mesa/formats/pixel_format.h"
 #include "mesa/pixel/state.h"
 
@@ -64,13 +65,14 @@ class PixelBuffer : public PixelImage {
 
 // These find the application's memory through the pixel store state and the pixel buffer of one direction. They give
 // nothing, and raise the error, if the buffer is mapped or too small. The size must not be negative.
+// A capacity limits only client memory.
 std::optional<PixelImage> unpack_source(Context& ctx, const PixelFormat& format, unsigned dimensions,
                                         const Extent& size, const void* pointer);
 std::optional<PixelImage> pack_destination(Context& ctx, const PixelFormat& format, unsigned dimensions,
-                                           const Extent& size, void* pointer);
+                                           const Extent& size, void* pointer, Capacity capacity = {});
 /// The same for bytes that the pixel store state does not apply to. The result may be null.
 std::optional<const std::byte*> unpack_bytes(Context& ctx, const void* pointer, size_t size);
-std::optional<std::byte*> pack_bytes(Context& ctx, void* pointer, size_t size);
+std::optional<std::byte*> pack_bytes(Context& ctx, void* pointer, size_t size, Capacity capacity = {});
 
 /// For display lists: a copy of the pixels that a command would read now, to be given to it under TightUnpack.
 /// It is empty if there are none, or if the command's arguments are wrong. Only a bad pixel buffer raises an error.

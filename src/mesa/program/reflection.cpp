@@ -85,7 +85,7 @@ GLint uniform_property(const glsl::Uniform& uniform, GLenum pname) {
 }  // namespace
 
 const glsl::Program& reflection_of(const ProgramObject& program) {
-  static const glsl::Program nothing;
+  static const glsl::Program& nothing = *new glsl::Program;
   return program.linked ? *program.linked->program : nothing;
 }
 

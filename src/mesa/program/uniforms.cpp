@@ -103,7 +103,7 @@ void set_uniform_matrix(Context& ctx, GLint location, GLsizei count, UniformShap
   if (changed) mark_changed(ctx, *target);
 }
 
-void get_uniform(Context& ctx, GLuint program, GLint location, Results& out) {
+void get_uniform(Context& ctx, GLuint program, GLint location, Results& out, Capacity capacity) {
   const auto linked = lookup_linked(ctx, program);
   if (!linked) return;
   if (static_cast<GLuint>(location) >= linked->locations.size() ||
@@ -111,6 +111,7 @@ void get_uniform(Context& ctx, GLuint program, GLint location, Results& out) {
     return ctx.invalid_operation("program {} has no uniform at location {}", program, location);
   }
   const UniformLocation& source = linked->locations[static_cast<GLuint>(location)];
+  if (!check_capacity(ctx, out, size_t{source.columns} * source.rows, capacity)) return;
   for (const pipe::Bits4& column : std::span(linked->storage).subspan(source.slot, source.columns)) {
     for (const uint32_t bits : std::span(column).first(source.rows)) {
       switch (source.base) {

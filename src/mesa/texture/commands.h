@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "mesa/context/robustness.h"
 #include "mesa/texture/state.h"
 
 /// The commands that exist in one, two and three dimensions. A dimension that a command lacks has offset 0 and size 1.
@@ -31,6 +32,9 @@ void tex_image_multisample(Context& ctx, unsigned dimensions, GLenum target, GLs
 void tex_storage_multisample(Context& ctx, unsigned dimensions, GLenum target, GLsizei samples, GLenum internal_format,
                              const Extent& size, bool fixed_sample_locations);
 
+void get_tex_image(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, Capacity capacity,
+                   void* pixels);
+void get_compressed_tex_image(Context& ctx, GLenum target, GLint level, Capacity capacity, void* pixels);
 // For a cube, z counts faces.
 void get_texture_sub_image(Context& ctx, GLuint texture, GLint level, const Offset& offset, const Extent& size,
                            GLenum format, GLenum type, GLsizei capacity, void* pixels);

@@ -6,10 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "mesa/buffer/buffer.h"
 #include "mesa/texture/commands.h"
 #include "mesa/texture/texels.h"
-#include "mesa/texture_api.h"
 
 namespace lp::gl {
 namespace {
@@ -58,27 +56,13 @@ std::optional<Source> part_of_image(Context& ctx, GLuint name, GLint level, cons
   return check_region(ctx, source.region) ? std::optional(source) : std::nullopt;
 }
 
-/// `capacity` limits only client memory.
-bool check_capacity(Context& ctx, ptrdiff_t needed, std::optional<GLsizei> capacity) {
-  return !capacity || ctx.buffers.pixel_pack || needed <= *capacity ||
-         ctx.fail(GL_INVALID_OPERATION, "the result has {} bytes, but there is room for {}", needed, *capacity);
-}
-
-/// From the application's pointer to the end of the image.
-ptrdiff_t bytes_spanned(const PixelImage& image, const void* pointer) {
-  const std::byte* last_row =
-      std::max(image.row(0, image.size.depth - 1), image.row(image.size.height - 1, image.size.depth - 1));
-  return last_row + ptrdiff_t{image.size.width} * image.format.layout.bytes - static_cast<const std::byte*>(pointer);
-}
-
 bool check_pixels_to_get(Context& ctx, const InternalFormat& internal, const PixelFormat& pixels) {
   if (!pixels.has_stencil()) return check_pixels_for_format(ctx, internal, pixels);
   return (internal.has_stencil() && (internal.has_depth() || !pixels.has_depth())) ||
          ctx.fail(GL_INVALID_OPERATION, "{} holds another kind of pixel", Enum{internal.name});
 }
 
-void get_pixels(Context& ctx, const Source& source, GLenum format, GLenum type, std::optional<GLsizei> capacity,
-                void* pointer) {
+void get_pixels(Context& ctx, const Source& source, GLenum format, GLenum type, Capacity capacity, void* pointer) {
   const std::optional<PixelFormat> layout = pixel_format(ctx, format, type);
   if (!layout) return;
   if (layout->kind == PixelKind::color_index) return ctx.invalid_enum("format for a texture's pixels", format);
@@ -86,20 +70,20 @@ void get_pixels(Context& ctx, const Source& source, GLenum format, GLenum type, 
   if (!internal || !check_pixels_to_get(ctx, *internal, *layout)) return;
   const Target target = source.region.texture.target;
   const unsigned dimensions = target == Target::cube && source.owner ? 3 : describe(target).dimensions;
-  const std::optional<PixelImage> to = pack_destination(ctx, *layout, dimensions, source.size(), pointer);
-  if (!to || !to->data || !check_capacity(ctx, bytes_spanned(*to, pointer), capacity)) return;
+  const std::optional<PixelImage> to = pack_destination(ctx, *layout, dimensions, source.size(), pointer, capacity);
+  if (!to || !to->data) return;
   for (int32_t face = 0; face < source.faces; ++face) {
     read_texels(ctx, to->part({0, 0, face}, source.region.size), source.face(face), {.luminance_is_red = true});
   }
 }
 
-void get_blocks(Context& ctx, const Source& source, std::optional<GLsizei> capacity, void* pointer) {
+void get_blocks(Context& ctx, const Source& source, Capacity capacity, void* pointer) {
   const InternalFormat* format = source.region.image().format;
   if (!format || !format->is_compressed()) return ctx.invalid_operation("the image is not compressed");
   if (!covers_whole_blocks(source.region)) return ctx.invalid_value("the region cuts through compressed blocks");
   const size_t bytes = compressed_bytes(*format, source.size());
-  if (bytes == 0 || !check_capacity(ctx, static_cast<ptrdiff_t>(bytes), capacity)) return;
-  std::byte* to = pack_bytes(ctx, pointer, bytes).value_or(nullptr);
+  if (bytes == 0) return;
+  std::byte* to = pack_bytes(ctx, pointer, bytes, capacity).value_or(nullptr);
   const auto& [x, y, z] = source.region.offset;
   const auto& [width, height, depth] = source.region.size;
   const size_t row_bytes = compressed_bytes(*format, {width, 1, 1});
@@ -115,12 +99,13 @@ void get_blocks(Context& ctx, const Source& source, std::optional<GLsizei> capac
 
 }  // namespace
 
-void api::get_tex_image(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, void* pixels) {
-  if (const auto source = whole_image(ctx, target, level)) get_pixels(ctx, *source, format, type, std::nullopt, pixels);
+void get_tex_image(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, Capacity capacity,
+                   void* pixels) {
+  if (const auto source = whole_image(ctx, target, level)) get_pixels(ctx, *source, format, type, capacity, pixels);
 }
 
-void api::get_compressed_tex_image(Context& ctx, GLenum target, GLint level, void* pixels) {
-  if (const auto source = whole_image(ctx, target, level)) get_blocks(ctx, *source, std::nullopt, pixels);
+void get_compressed_tex_image(Context& ctx, GLenum target, GLint level, Capacity capacity, void* pixels) {
+  if (const auto source = whole_image(ctx, target, level)) get_blocks(ctx, *source, capacity, pixels);
 }
 
 void get_texture_sub_image(Context& ctx, GLuint texture, GLint level, const Offset& offset, const Extent& size,

@@ -30,7 +30,9 @@ Error read_attribute(ContextRequest& request, EGLAttrib& profile, const Attribut
     case EGL_CONTEXT_OPENGL_DEBUG: return read_choice(request.debug, value);
     case EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE:
       return request.es ? EGL_BAD_ATTRIBUTE : read_choice(request.forward_compatible, value);
+    case EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT:
     case EGL_CONTEXT_OPENGL_ROBUST_ACCESS: return read_choice(request.robust_access, value);
+    case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT:
     case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY:
       return read_choice(request.lose_on_reset, value, EGL_NO_RESET_NOTIFICATION, EGL_LOSE_CONTEXT_ON_RESET);
     case EGL_CONTEXT_RELEASE_BEHAVIOR_KHR:

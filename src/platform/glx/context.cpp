@@ -44,6 +44,7 @@ GLXContext create(Display* display, int opcode, const ContextRequest& request, i
                   GLXContext share_handle) {
   const auto share = find_context(share_handle);
   if (share_handle != nullptr && !share) return refuse(display, opcode, glx_error(GLXBadContext));
+  if (share && share->request().lose_on_reset != request.lose_on_reset) return refuse(display, opcode, {BadMatch});
   auto context = std::make_shared<ScreenContext>(request, config, share.get(), screen);
   const std::scoped_lock lock(object_mutex());
   contexts().emplace(context.get(), context);
@@ -67,7 +68,12 @@ struct Attributes {
       case GLX_CONTEXT_FLAGS_ARB:
         request.debug = (value & GLX_CONTEXT_DEBUG_BIT_ARB) != 0;
         request.forward_compatible = (value & GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB) != 0;
-        return (value & ~(GLX_CONTEXT_DEBUG_BIT_ARB | GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB)) == 0;
+        request.robust_access = (value & GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB) != 0;
+        return (value & ~(GLX_CONTEXT_DEBUG_BIT_ARB | GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB |
+                          GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB)) == 0;
+      case GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB:
+        request.lose_on_reset = value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
+        return request.lose_on_reset || value == GLX_NO_RESET_NOTIFICATION_ARB;
       case GLX_CONTEXT_RELEASE_BEHAVIOR_ARB:
         request.flush_on_release = value == GLX_CONTEXT_RELEASE_BEHAVIOR_FLUSH_ARB;
         return request.flush_on_release || value == GLX_CONTEXT_RELEASE_BEHAVIOR_NONE_ARB;

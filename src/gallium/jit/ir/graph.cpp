@@ -84,6 +84,7 @@ void Graph::close() {
 
 Id Graph::insert_after(Id place, uint32_t region, const Instr& instr) {
   const Id id = function_.size();
+  if (id > max_operations) refuse_size();
   function_.code.push_back(instr);
   links_.push_back({links_[place].next, region});
   links_[place].next = id;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <stdexcept>
 
 #include "util/log.h"
 
@@ -110,6 +111,8 @@ std::string validate(const Function& function) {
   }
   return {};
 }
+
+void refuse_size() { throw std::length_error("the shader needs more than 2097152 operations"); }
 
 void fail(const Function& function, std::string_view cause) {
   log(fmt::format("cannot compile routine {}: {}", function.name, cause));

@@ -96,6 +96,11 @@ struct Instr {
   bool operator==(const Instr&) const = default;
 };
 
+/// Compiling a routine of this size takes seconds and most of a gigabyte.
+inline constexpr size_t max_operations = size_t{1} << 21;
+/// Throws std::length_error.
+[[noreturn, gnu::cold]] void refuse_size();
+
 using LaneConstant = std::array<uint32_t, max_lanes>;
 
 struct Function {

@@ -18,6 +18,9 @@ namespace {
 /// Code under a mask runs without a test up to this cost, roughly in instructions: a mispredicted skip costs more.
 constexpr unsigned unguarded_cost_limit = 16;
 
+/// An attempt may learn about only one link of a chain of variables, so some limit is needed for linear time.
+constexpr unsigned hopeful_attempts = 8;
+
 using Change = Variables::Change;
 
 /// What earlier attempts have learnt about a loop.
@@ -214,8 +217,11 @@ class Lowering {
     if (g_.in_scope(first) && std::ranges::all_of(edges, [&](const Edge& edge) { return edge.value == first; })) {
       return first;
     }
-    const bool per_lane = std::ranges::any_of(edges, [&](const Edge& edge) { return g_[edge.value].per_lane; });
-    const Id phi = g_.append({.op = Op::phi, .type = g_[first].type, .per_lane = per_lane});
+    return add_phi(edges, std::ranges::any_of(edges, [&](const Edge& edge) { return g_[edge.value].per_lane; }));
+  }
+
+  Id add_phi(std::span<const Edge> edges, bool per_lane) {
+    const Id phi = g_.append({.op = Op::phi, .type = g_[edges[0].value].type, .per_lane = per_lane});
     for (const Edge& edge : edges) g_.pass(edge.place, phi, edge.value);
     return phi;
   }
@@ -330,6 +336,13 @@ class Lowering {
 
   void learn(bool& fact) { mistaken_ |= !std::exchange(fact, true); }
 
+  /// What this attempt has just learnt about a loop is used for the code after it, to save an attempt for each loop.
+  bool leaves_per_lane(const Loop& loop, size_t carried, std::span<const Edge> edges) const {
+    const auto is_phi = [&](const Edge& edge) { return edge.value == loop.phis[carried]; };
+    return mistaken_ &&
+           (loop.facts.masked || (loop.facts.carried[carried].per_lane && std::ranges::any_of(edges, is_phi)));
+  }
+
   Flow lower_loop(Id id) {
     Loop loop{facts_of(id)};
     Loop* const outer = std::exchange(loop_, &loop);
@@ -348,7 +361,8 @@ class Lowering {
     std::vector<Edge> edges(loop.exits.size());
     for (size_t i = 0; i < loop.facts.carried.size(); ++i) {
       for (size_t e = 0; e < edges.size(); ++e) edges[e] = {loop.exits[e].place, loop.exits[e].values[i]};
-      variables_.set(loop.facts.carried[i].variable, join(edges));
+      const Id value = leaves_per_lane(loop, i, edges) ? add_phi(edges, true) : join(edges);
+      variables_.set(loop.facts.carried[i].variable, value);
     }
     return Flow::falls_through;
   }
@@ -446,6 +460,7 @@ class Lowering {
   }
 
   Flow leave(Loop& loop) {
+    if (loop.exits.size() * loop.phis.size() > max_operations) refuse_size();
     Loop::Exit& exit = loop.exits.emplace_back(Loop::Exit{g_.tail()});
     for (size_t i = 0; i < loop.phis.size(); ++i) {
       exit.values.push_back(variables_[loop.facts.masked ? loop.first_result + i : loop.facts.carried[i].variable]);
@@ -472,13 +487,23 @@ class Lowering {
   bool mistaken_ = false;
 };
 
+/// Assumes the worst of every loop that allows it.
+void give_up_hope(const Function& source, std::unordered_map<Id, LoopFacts>& facts) {
+  for (auto& [opener, loop] : facts) {
+    if (static_cast<Uniformity>(source[opener].mode) == Uniformity::required) continue;
+    loop.masked = true;
+    for (LoopFacts::Carried& carried : loop.carried) carried.per_lane = true;
+  }
+}
+
 }  // namespace
 
 Function lower(const Function& source, uint32_t variable_count, bool optimise) {
   std::unordered_map<Id, LoopFacts> facts;
-  while (true) {
+  for (unsigned attempt = 1;; ++attempt) {
     Lowering lowering(source, variable_count, optimise, facts);
     if (lowering.run()) return lowering.finish();
+    if (attempt >= hopeful_attempts) give_up_hope(source, facts);
   }
 }
 

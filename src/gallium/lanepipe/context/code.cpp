@@ -8,6 +8,7 @@
 #include "gallium/lanepipe/raster/raster.h"
 #include "gallium/lanepipe/raster/shade.h"
 #include "gallium/lanepipe/resource/texture.h"
+#include "util/threads.h"
 
 namespace lp::driver {
 namespace {
@@ -29,6 +30,12 @@ FetchKey fetch_key(const Bindings& bound, unsigned slot) {
 bool same_work(const FragmentCode& a, const FragmentCode& b) {
   return a.raster_targets == b.raster_targets && a.shade_targets == b.shade_targets && a.is_late == b.is_late &&
          a.hides == b.hides;
+}
+
+Variant variant_of(const std::shared_ptr<const Shader>& shader, FunctionRef<std::unique_ptr<jit::Routine>()> compile) {
+  Variant variant{.shader = shader};
+  with_stack_for(shader->info().regions, [&] { variant.routine = compile(); });
+  return variant;
 }
 
 }  // namespace
@@ -90,7 +97,8 @@ bool CodeSelector::select_vertex(const Bindings& bound) {
   const std::span rows(bound.shader(DrawStage::geometry) ? linkage().geometry_rows : linkage().rows);
   key_.reset(Kind::vertex, shader->id()).add(std::span(fetches_)).add(samplers(DrawStage::vertex)).add(rows);
   return cache_.select(variants_.vertex, key_, [&] {
-    return Variant{compile_vertex_routine(*shader, rows, fetches_, samplers(DrawStage::vertex)), shader};
+    return variant_of(shader,
+                      [&] { return compile_vertex_routine(*shader, rows, fetches_, samplers(DrawStage::vertex)); });
   });
 }
 
@@ -99,7 +107,8 @@ bool CodeSelector::select_geometry(const Bindings& bound) {
   if (!shader) return std::exchange(variants_.geometry, nullptr) != nullptr;
   key_.reset(Kind::geometry, linkage().id).add(samplers(DrawStage::geometry));
   return cache_.select(variants_.geometry, key_, [&] {
-    return Variant{compile_geometry_routine(*shader, linkage(), samplers(DrawStage::geometry)), shader};
+    return variant_of(shader,
+                      [&] { return compile_geometry_routine(*shader, linkage(), samplers(DrawStage::geometry)); });
   });
 }
 
@@ -118,7 +127,8 @@ bool CodeSelector::select_shade(const Bindings& bound) {
   const std::shared_ptr<const Shader>& shader = bound.stage(DrawStage::fragment).shader;
   key_.reset(Kind::shade, shader->id(), keys_.shade).add(samplers(DrawStage::fragment));
   return cache_.select(variants_.shade, key_, [&] {
-    return Variant{compile_shade_routine(*shader, keys_.shade, samplers(DrawStage::fragment)), shader};
+    return variant_of(shader,
+                      [&] { return compile_shade_routine(*shader, keys_.shade, samplers(DrawStage::fragment)); });
   });
 }
 

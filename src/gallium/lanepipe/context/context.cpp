@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <new>
 
 #include "gallium/lanepipe/context/batcher.h"
 #include "gallium/lanepipe/context/queries.h"
@@ -122,8 +121,9 @@ class Context final : public pipe::Context {
     count(Counter::draws);
     set(bound_.corners, count_corners(draw.topology), {Change::pipeline});
     const PipelineKeys& keys = recorder_.keys();
-    if (bound_.stream || bound_.sink || keys.stipples_lines || queries_.counts_primitives()) return draw_in_order(draw);
-    if (keys.rasterises) draw_in_batches(draw, nullptr, recorder_, queue_);
+    if (bound_.stream || bound_.sink || keys.stipples_lines || queries_.counts_primitives())
+      return draw_in_order(draw, keys.expansion);
+    if (keys.rasterises) draw_in_batches(draw, keys.expansion, nullptr, recorder_, queue_);
   }
 
   void clear_color(const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color,
@@ -137,7 +137,6 @@ class Context final : public pipe::Context {
   }
   void read(const pipe::Surface& surface, const Rect& area, const pipe::HostRows<std::byte>& rows) override {
     read_rows(queue_, surface, area, rows);
-    report_lost_work();
   }
   void write(const pipe::Surface& surface, const Rect& area, const pipe::HostRows<const std::byte>& rows) override {
     write_rows(queue_, surface, area, rows);
@@ -178,8 +177,13 @@ class Context final : public pipe::Context {
 
   std::shared_ptr<pipe::Fence> flush() override {
     queue_.submit();
-    report_lost_work();
     return std::make_shared<Fence>(queue_.timeline(), queue_.last_number());
+  }
+  pipe::Fault take_fault() override {
+    Timeline& timeline = *queue_.timeline();
+    if (timeline.timed_out) return pipe::Fault::timed_out;
+    return timeline.out_of_memory && timeline.out_of_memory.exchange(false) ? pipe::Fault::out_of_memory
+                                                                            : pipe::Fault::none;
   }
   void end_frame() override {
     if (counting) report_counters();
@@ -195,19 +199,15 @@ class Context final : public pipe::Context {
 
   void update_counters() { set(bound_.counters, queries_.sample_counters(), {Change::pipeline, Change::counters}); }
 
-  void draw_in_order(const pipe::Draw& draw) {
+  void draw_in_order(const pipe::Draw& draw, uint32_t expansion) {
     if (bound_.stream) {
       for (const pipe::StreamTarget& target : bound_.stream->targets) {
         if (target.stride != 0 && target.buffer) map(*target.buffer, pipe::Access::write);
       }
     }
     OrderedEffects effects{bound_.stream, bound_.rasterizer.discard ? nullptr : bound_.sink};
-    draw_in_batches(draw, &effects, recorder_, queue_);
+    draw_in_batches(draw, expansion, &effects, recorder_, queue_);
     queries_.add_primitives(effects);
-  }
-
-  void report_lost_work() {
-    if (queue_.timeline()->out_of_memory.exchange(false)) throw std::bad_alloc();
   }
 
   Bindings bound_;

@@ -14,6 +14,8 @@ using pipe::Fill;
 using pipe::Format;
 using tgsi::Semantic;
 
+constexpr uint32_t usual_dashes = 64;
+
 /// The kinds of primitive that may reach the rasteriser, after the polygon mode.
 struct Shapes {
   bool points = false;
@@ -169,6 +171,9 @@ PipelineKeys::PipelineKeys(const Bindings& bound) {
   rasterises = !rasterizer.discard && !bound.sink && (raster.shades || raster.counts || tests.writes());
   writes_stencil = tests.writes_stencil();
   stipples_lines = rasterises && shapes.lines && rasterizer.line_stipple;
+  if (const Shader* geometry = bound.shader(DrawStage::geometry))
+    expansion = std::max<uint32_t>(geometry->source().properties.max_vertices, 1);
+  if (stipples_lines) expansion *= usual_dashes;
 
   const bool shows_outputs = bound.stream || bound.sink;
   linkage = {.clip_enable = rasterizer.clip_enable,

@@ -18,6 +18,7 @@ struct PipelineKeys {
   bool rasterises = false;  ///< Some fragment could make a difference.
   bool stipples_lines = false;
   bool writes_stencil = false;
+  uint32_t expansion = 1;  ///< About how many primitives one may turn into.
 };
 
 }  // namespace lp::driver

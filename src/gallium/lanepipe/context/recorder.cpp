@@ -17,8 +17,11 @@ const PipelineKeys& Recorder::keys() {
   constexpr Changes only_data{Change::vertex_inputs, of_stage(Change::constants, DrawStage::vertex),
                               of_stage(Change::constants, DrawStage::fragment)};
   if ((changes_ | only_data) != only_data) {
-    const bool was_stale = std::exchange(code_is_stale_, true);  // It stays so if the update runs out of memory.
-    code_is_stale_ = code_.update(bound_, changes_) || was_stale;
+    // An update that runs out of memory leaves everything to be selected and recorded again.
+    const bool was_stale = std::exchange(code_is_stale_, true);
+    const Changes changes = std::exchange(changes_, Changes::all());
+    code_is_stale_ = code_.update(bound_, changes) || was_stale;
+    changes_ = changes;
   }
   stale_ |= std::exchange(changes_, {});
   return code_.keys();
@@ -31,7 +34,7 @@ bool Recorder::samples_anew(DrawStage stage) const {
 
 /// Ends the open scene if the draw cannot join it.
 void Recorder::prepare_scene() {
-  if (is_in_open_scene() && queue_.scene().is_full()) queue_.submit();
+  queue_.submit_if_full();
   if (!is_in_open_scene()) stale_ = Changes::all();
   if (stale_.has_any({Change::framebuffer, Change::resources})) targets_in_use_ = 0;
   for (const DrawStage stage : draw_stages) {
@@ -60,6 +63,7 @@ void Recorder::prepare_scene() {
 
 const DrawState& Recorder::record() {
   prepare_scene();
+  const uint64_t scene_number = std::exchange(scene_number_, 0);  // A record that fails leaves nothing to build on.
   Arena& arena = queue_.scene().arena();
   const bool new_samplers =
       samples_anew(DrawStage::vertex) || samples_anew(DrawStage::geometry) || samples_anew(DrawStage::fragment);
@@ -85,6 +89,7 @@ const DrawState& Recorder::record() {
   if (new_samplers || code_is_stale_ || stale_.has_any({Change::framebuffer, Change::resources})) use_targets();
   stale_ = {};
   code_is_stale_ = false;
+  scene_number_ = scene_number;
   return draw_;
 }
 
@@ -154,15 +159,15 @@ void Recorder::record_counters() {
 
 bool Recorder::keep_arrays() {
   if (arrays_are_kept_) return true;
-  arrays_are_kept_ = true;
+  bool all_kept = true;
   for (const unsigned slot : SetBits(bound_.enabled_arrays)) {
     if (const std::shared_ptr<pipe::Buffer>& buffer = bound_.arrays[slot].buffer) {
       queue_.use(driver_buffer(*buffer), Use::fetch);
     } else {
-      arrays_are_kept_ = false;
+      all_kept = false;
     }
   }
-  return arrays_are_kept_;
+  return arrays_are_kept_ = all_kept;
 }
 
 }  // namespace lp::driver

@@ -1,6 +1,7 @@
 #include "gallium/lanepipe/context/transfers.h"
 
 #include <cstring>
+#include <new>
 
 #include "gallium/format/pack.h"
 #include "gallium/lanepipe/resource/rows.h"
@@ -34,9 +35,10 @@ void clear(Queue& queue, const pipe::Surface& surface, const Rect& asked, const 
     const bool has_stencil_word = image.texel_bytes == 8 && format::describe(image.format).has_stencil();
     const Texel stale = has_stencil_word && texture.stencil_is_untouched() ? Texel{~0U} : all_bits;
     queue.use(texture, Use::write);
+    texture.note_clear(surface.level);
     for (uint32_t layer = 0; layer < layers; ++layer)
       queue.scene().add_clear({image.layer(layer), value, stale, may_postpone});
-    return texture.note_clear(surface.level);
+    return;
   }
   queue.prepare_to_write(texture);
   queue.use(texture, Use::write);
@@ -112,7 +114,12 @@ void clear_depth_stencil(Queue& queue, const pipe::Surface& surface, const Rect&
     add_to_mask(layout.stencil(), stencil_mask == 0xff && layout.bytes == 8 ? ~0U : stencil_mask);
   }
   const bool is_whole = depth.has_value() == layout.has_depth() && stencil_mask == (layout.has_stencil() ? 0xff : 0);
-  clear(queue, surface, area, value, is_whole ? all_bits : mask);
+  try {
+    clear(queue, surface, area, value, is_whole ? all_bits : mask);
+  } catch (const std::bad_alloc&) {
+    texture.note_stencil(-1);
+    throw;
+  }
 }
 
 void read_rows(Queue& queue, const pipe::Surface& surface, const Rect& area, const pipe::HostRows<std::byte>& rows) {

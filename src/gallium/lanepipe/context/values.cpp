@@ -34,7 +34,8 @@ Projection projection_of(const Bindings& bound) {
 /// The pixels whose centres lie in the viewport.
 Rect pixels_of(const pipe::Viewport& viewport) {
   const auto edge = [&](size_t axis, float side) {
-    return static_cast<int32_t>(std::ceil(viewport.translate[axis] + side * std::abs(viewport.scale[axis]) - 0.5F));
+    const float pixel = std::ceil(viewport.translate[axis] + side * std::abs(viewport.scale[axis]) - 0.5F);
+    return static_cast<int32_t>(std::clamp<float>(pixel, 0, pipe::max_target_size));
   };
   return {edge(0, -1), edge(1, -1), edge(0, 1), edge(1, 1)};
 }

@@ -28,6 +28,10 @@ void Binner::begin(Batch& batch, Vertices& vertices, BinMemory& memory) {
   vertices_ = &vertices;
   memory_ = &memory;
   varyings_ = nullptr;
+  if (!marked_.empty()) {  // The last batch ran out of memory.
+    std::ranges::fill(marks_, 0);
+    marked_.clear();
+  }
   const PrimitiveState& state = *batch.draw->primitive;
   tiles_across_ = state.tiles_across;
   make_room(marks_, size_t{state.tiles_across} * state.tiles_down);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <new>
 #include <vector>
 
 #include "gallium/lanepipe/state/linkage.h"
@@ -12,7 +13,10 @@ namespace lp::driver {
 
 template <typename T>
 void make_room(std::vector<T>& elements, size_t count) {
-  if (elements.size() < count + chunk_vertices) elements.resize(count + count / 2 + chunk_vertices);
+  if (elements.size() >= count + chunk_vertices) return;
+  constexpr size_t most_bytes = size_t{1} << 30;  // Routines hold offsets in 32 bits.
+  if (count > most_bytes / sizeof(T)) throw std::bad_alloc();
+  elements.resize(count + count / 2 + chunk_vertices);
 }
 
 /// A vertex in the window.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <new>
+#include <exception>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -12,6 +12,7 @@
 #include "gallium/lanepipe/raster/fragment_io.h"
 #include "gallium/lanepipe/statistics.h"
 #include "util/options.h"
+#include "util/threads.h"
 
 namespace lp::driver {
 namespace {
@@ -213,8 +214,8 @@ class WarmingRoutine final : public Routine {
     if (before >= warming_stamps || before + stamps < warming_stamps) return false;
     const Stopwatch stopwatch(Counter::compile_time);
     try {
-      woven_ = compile(shader_, key_, samplers_, strands_);
-    } catch (const std::bad_alloc&) {
+      with_stack_for(shader_.info().regions, [&] { woven_ = compile(shader_, key_, samplers_, strands_); });
+    } catch (const std::exception&) {
       return false;
     }
     warm_.store(true, std::memory_order_release);

@@ -9,6 +9,7 @@
 #include "gallium/lanepipe/raster/hidden.h"
 #include "gallium/lanepipe/raster/stamp.h"
 #include "gallium/lanepipe/resource/memory.h"
+#include "gallium/lanepipe/schedule/watchdog.h"
 #include "gallium/lanepipe/statistics.h"
 #include "util/options.h"
 #include "util/per_thread.h"
@@ -91,7 +92,8 @@ class TileRunner {
     count(Counter::stamps_visible, call_.stamps_used / stamp_bytes(samples));
     if (may_hide()) remove_hidden(call_.stamps, segments_, samples);
     for (const Segment& segment : segments_) {
-      if (segment.first == segment.end) continue;
+      if (segment.first == segment.end || Watchdog::has_expired()) continue;
+      Watchdog::renew();
       count(Counter::stamps_shaded, (segment.end - segment.first) / stamp_bytes(samples));
       if (counting) count_lanes(segment, samples);
       open(segment.state->code->shade_targets);

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "gallium/lanepipe/resource/backlog.h"
@@ -27,8 +28,10 @@ class Texture final : public pipe::Texture, public Resource {
 
   /// Notes a level whose tiles may be clear by their flags alone, which a sampler would not see.
   void note_clear(unsigned level) { unsettled_levels_ |= 1U << level; }
-  /// A bit for each of those, which the caller will now settle.
-  uint32_t take_unsettled_levels() { return unsettled_levels_ == 0 ? 0 : unsettled_levels_.exchange(0); }
+  /// A bit for each of those.
+  uint32_t unsettled_levels() const { return unsettled_levels_; }
+  void note_settled(uint32_t levels) { unsettled_levels_ &= ~levels; }
+  std::mutex settling;  ///< Held by the context that is queueing the work for that.
   /// The stencil of every texel, while they all agree; otherwise negative. It lets a clear of depth alone be whole.
   int uniform_stencil() const { return uniform_stencil_; }
   void note_stencil(int uniform_or_negative) {

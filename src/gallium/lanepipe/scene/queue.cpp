@@ -1,6 +1,7 @@
 #include "gallium/lanepipe/scene/queue.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "gallium/lanepipe/schedule/pool.h"
 
@@ -39,8 +40,12 @@ void Queue::use(Resource& resource, Use use) {
   if (scene().use(resource, use)) pool().wait_for_users(resource, use, timeline_.get());
 }
 
+/// The levels count as settled only once the work is submitted: another context that samples them must find it.
 void Queue::settle(Texture& texture) {
-  for (const unsigned level : SetBits(texture.take_unsettled_levels())) {
+  if (texture.unsettled_levels() == 0) return;
+  const std::lock_guard lock(texture.settling);
+  const uint32_t levels = texture.unsettled_levels();
+  for (const unsigned level : SetBits(levels)) {
     prepare_to_write(texture);
     use(texture, Use::write);
     const Image image = texture.image(level, 0, texture.shape().format);
@@ -49,6 +54,8 @@ void Queue::settle(Texture& texture) {
       for (uint32_t layer = 0; layer < layers; ++layer) image.layer(layer).settle(tile);
     });
   }
+  submit();
+  texture.note_settled(levels);
 }
 
 void Queue::prepare_to_read(const Resource& resource) {

@@ -31,10 +31,13 @@ class Queue {
   template <typename Work>
   void add_task(const Rect& area, const Work& work) {
     scene().add_task(area, work);
-    if (open_->is_full()) submit();
+    submit_if_full();
   }
 
   void submit();
+  void submit_if_full() {
+    if (open_ && open_->is_full()) submit();
+  }
   /// Whether the scene of this number has finished. If not, it is set going.
   bool poll(uint64_t number);
   /// Until the scene of this number has finished.

@@ -48,8 +48,10 @@ bool Scene::is_full() const {
 }
 
 bool Scene::use(Resource& resource, Use use) {
+  std::vector<std::shared_ptr<Resource>>& uses = memory_.uses[static_cast<size_t>(use)];
+  if (uses.size() == uses.capacity()) uses.reserve(2 * uses.size() + 8);  // Nothing may fail after the tally is raised.
   if (!resource.acquire(use, id_)) return false;
-  memory_.uses[static_cast<size_t>(use)].push_back(resource.shared_from_this());
+  uses.push_back(resource.shared_from_this());
   return true;
 }
 
@@ -71,7 +73,11 @@ void Scene::reach(const Rect& area) {
 
 void Scene::append(const PartList& parts) {
   if (!parts.first) return;
-  if (!open_list_) memory_.lists.push_back(open_list_ = arena().make<PartList>());
+  if (!open_list_) {
+    PartList* const list = arena().make<PartList>();
+    memory_.lists.push_back(list);
+    open_list_ = list;
+  }
   open_list_->append(parts.first);
   open_list_->last = parts.last;
 }
@@ -89,6 +95,7 @@ void Scene::defer(Batch& batch) {
 }
 
 void Scene::add_part(const Rect& area, const TileTask& task) {
+  count_call();
   reach(area);
   const Rect tiles = tiles_under(area);
   Part* const part = arena().make<Part>();

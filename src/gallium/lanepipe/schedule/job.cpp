@@ -13,9 +13,11 @@ Job::Job(std::shared_ptr<Timeline> timeline, uint64_t number)
       share_count_(pool().thread_count()),
       shares_(std::make_unique<Share[]>(share_count_)) {}
 
-/// A task that runs out of memory loses its pixels. The context reports that at its next flush.
+/// A task that runs out of memory loses its pixels. The context reports that when it is next asked.
 template <typename Task>
 void Job::guarded(const Task& task) {
+  if (timeline_->timed_out) return;
+  const Watchdog watchdog(*timeline_, deadline_);
   try {
     task();
   } catch (const std::bad_alloc&) {
@@ -53,6 +55,7 @@ void Job::deal_out() {
     shares_[index].next = static_cast<uint32_t>(uint64_t{count} * index / share_count_);
     shares_[index].end = static_cast<uint32_t>(uint64_t{count} * (index + 1) / share_count_);
   }
+  deadline_ = Watchdog::deadline_for(calls_);
   ordered_left_ = count;
   phase_ = Phase::running;
   if (count > 1) pool().announce_work();

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "gallium/lanepipe/resource/resource.h"
+#include "gallium/lanepipe/schedule/watchdog.h"
 
 namespace lp::driver {
 
@@ -12,6 +13,7 @@ namespace lp::driver {
 struct Timeline {
   std::atomic<uint64_t> finished = 0;  ///< The number of the last.
   std::atomic<bool> out_of_memory = false;
+  std::atomic<bool> timed_out = false;  ///< Its jobs finish without running their tasks.
 };
 
 /// Work that any threads may share, in two parts. *Early* tasks run in any order as soon as they are published.
@@ -28,6 +30,8 @@ class Job {
   bool is_closed() const { return phase_ != Phase::open; }
   bool is_finished() const { return timeline_->finished >= number_; }
 
+  /// Each call that adds to the ordered tasks adds to the time that they may take.
+  void count_call() { ++calls_; }
   /// Adds the next early task.
   void publish() { ++early_published_; }
   void close() { phase_ = Phase::closed; }
@@ -75,6 +79,8 @@ class Job {
   std::atomic<uint32_t> early_claimed_ = 0;
   std::atomic<uint32_t> early_done_ = 0;
   std::atomic<uint32_t> ordered_left_ = 0;
+  uint32_t calls_ = 0;
+  uint64_t deadline_ = Watchdog::never;
   const unsigned share_count_;
   const std::unique_ptr<Share[]> shares_;
 };

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
-#include <system_error>
+#include <exception>
 #include <thread>
 #include <utility>
 
@@ -13,12 +12,15 @@
 #include "gallium/lanepipe/schedule/cpu_count.h"
 #include "gallium/lanepipe/statistics.h"
 #include "util/options.h"
+#include "util/threads.h"
 
 namespace lp::driver {
 namespace {
 
 /// Waking a thread takes about as long as this, so a shorter gap is better spent watching for work.
 constexpr std::chrono::microseconds patience{100};
+
+constexpr unsigned max_threads = 1024;
 
 thread_local unsigned this_thread_index = 0;
 
@@ -29,7 +31,7 @@ Pool& pool() {
   return instance;
 }
 
-Pool::Pool() : thread_count_(options().threads != 0 ? options().threads : usable_cpus()) {
+Pool::Pool() : thread_count_(std::min(options().threads != 0 ? options().threads : usable_cpus(), max_threads)) {
   pthread_atfork([] { pool().prepare_fork(); }, [] { pool().resume_after_fork(false); },
                  [] { pool().resume_after_fork(true); });
 }
@@ -100,7 +102,9 @@ void Pool::wait(const Timeline& timeline, uint64_t number) {
 bool Pool::poll(const Timeline& timeline, uint64_t number) {
   if (timeline.finished >= number) return true;
   announce_work();
-  return false;
+  if (threads_->has_workers) return false;
+  wait(timeline, number);
+  return true;
 }
 
 void Pool::wait_for_early(Job& job) {
@@ -120,17 +124,15 @@ void Pool::wait_for_users(const Resource& resource, Use use, const Timeline* exc
 }
 
 void Pool::start_workers() {
-  // Workers inherit a full mask, so that the application's handlers never run on them.
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  const SignalBlock block;
   try {
-    for (unsigned index = 1; index < thread_count_; ++index) std::thread(&Pool::work, this, index).detach();
-  } catch (const std::system_error&) {
+    for (unsigned index = 1; index < thread_count_; ++index) {
+      std::thread(&Pool::work, this, index).detach();
+      threads_->has_workers = true;
+    }
+  } catch (const std::exception&) {
     // Callers do whatever the missing workers would have done.
   }
-  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 }
 
 void Pool::work(unsigned index) {
@@ -138,7 +140,7 @@ void Pool::work(unsigned index) {
   pthread_setname_np(pthread_self(), "lanepipe");
   const jit::FloatMode float_mode;
   const auto take = [&](const Job& job) {
-    if (threads_->forking || !job.has_work()) return false;
+    if (threads_->forks != 0 || !job.has_work()) return false;
     ++threads_->busy_workers;
     return true;
   };
@@ -157,7 +159,7 @@ void Pool::work(unsigned index) {
 /// The child gets no workers, so none may be in the middle of a task.
 void Pool::prepare_fork() {
   threads_->mutex.lock();
-  threads_->forking = true;
+  ++threads_->forks;
   threads_->mutex.unlock();
   while (threads_->busy_workers != 0) std::this_thread::yield();
   threads_->mutex.lock();
@@ -168,7 +170,7 @@ void Pool::resume_after_fork(bool child) {
     threads_ = new Threads;  // The old one counts sleepers that do not exist here, and cannot be destroyed.
     return;
   }
-  threads_->forking = false;
+  --threads_->forks;
   threads_->mutex.unlock();
   announce_progress();
 }

@@ -33,7 +33,7 @@ class Pool {
 
   /// Helps with a timeline until the job of this number has finished.
   void wait(const Timeline& timeline, uint64_t number);
-  /// Whether that has happened. If not, it makes sure that the workers are at it.
+  /// Whether that has happened. If not, the workers are at it; without any, this waits.
   bool poll(const Timeline& timeline, uint64_t number);
   /// Helps with a job until the early tasks that it has so far are done.
   void wait_for_early(Job& job);
@@ -49,8 +49,9 @@ class Pool {
     std::atomic<unsigned> sleeping_workers = 0;
     std::atomic<unsigned> sleeping_callers = 0;
     std::atomic<bool> started = false;
+    std::atomic<bool> has_workers = false;
     std::atomic<unsigned> busy_workers = 0;
-    bool forking = false;
+    unsigned forks = 0;  ///< Those that are under way.
   };
 
   void start_workers();

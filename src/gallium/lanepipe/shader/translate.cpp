@@ -294,7 +294,8 @@ class Translator {
     Registers::Region region = registers_.written_in(body);
     registers_.enter(region, depth);
     ++open_regions_;
-    b_.begin_loop();
+    b_.begin_loop(jit::Uniformity::optional);
+    io_.begin_iteration();
     leave_loop_if_unneeded(opener);
     registers_.reload(region);
     jump(run(body, depth));

@@ -38,6 +38,8 @@ class ShaderIo {
   /// Called after kills, outside all of the shader's control flow, with the lanes that still live. It may continue or
   /// break the routine's own loop when there are none.
   virtual void after_kill(jit::Bool /*live*/) {}
+  /// Called at the top of each loop that is not unrolled. It may break that loop.
+  virtual void begin_iteration() {}
   /// These two act for the builder's active lanes. `outputs` is by Shader::outputs.
   virtual void emit_vertex(std::span<const RegisterValue> /*outputs*/) {}
   virtual void end_primitive() {}

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 
+#include "gallium/lanepipe/schedule/watchdog.h"
 #include "gallium/lanepipe/shader/translate.h"
 #include "gallium/lanepipe/state/stage.h"
 #include "gallium/lanepipe/texel/binding.h"
@@ -21,6 +22,17 @@ class StageIo : public ShaderIo {
     return field<jit::Ptr>(data_, offsetof(StageData, samplers)).at(unit, sizeof(SamplerDescriptor));
   }
 
+  /// Once the time is up the count stays where it is, so that every loop ends at once. It may start anywhere.
+  void begin_iteration() final {
+    constexpr uint32_t iterations_between_checks = 256;
+    if (!Watchdog::is_on()) return;
+    b.rarely(b.load<jit::U32>(iterations_) >= iterations_between_checks, [&] {
+      b.break_if(b.call(Watchdog::check, {}) != 0);
+      b.store(iterations_, jit::U32(0));
+    });
+    b.store(iterations_, b.load<jit::U32>(iterations_) + 1);
+  }
+
  protected:
   /// `data` points to a StageData.
   StageIo(jit::Builder& builder, jit::Ptr data, std::span<const SamplerKey> samplers)
@@ -37,6 +49,7 @@ class StageIo : public ShaderIo {
  private:
   jit::Ptr data_;
   std::span<const SamplerKey> samplers_;
+  jit::Ptr iterations_ = Watchdog::is_on() ? b.local(4) : jit::Ptr();
 };
 
 }  // namespace lp::driver

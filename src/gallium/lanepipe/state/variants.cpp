@@ -1,5 +1,8 @@
 #include "gallium/lanepipe/state/variants.h"
 
+#include <stdexcept>
+#include <utility>
+
 #include "gallium/lanepipe/statistics.h"
 #include "util/hash.h"
 
@@ -12,6 +15,16 @@ size_t bytes_held(const Variant& variant) {
          (variant.shader ? variant.shader->source().instructions.size() * sizeof(tgsi::Instruction) : 0);
 }
 
+Variant make_or_refuse(FunctionRef<Variant()> make) {
+  const Stopwatch stopwatch(Counter::compile_time);
+  count(Counter::variants);
+  try {
+    return make();
+  } catch (const std::length_error&) {
+    return {.refusal = std::current_exception()};
+  }
+}
+
 }  // namespace
 
 size_t VariantCache::Hash::operator()(std::string_view key) const { return hash_bytes(key.data(), key.size()); }
@@ -20,22 +33,21 @@ bool VariantCache::select(std::shared_ptr<const Variant>& current, const Variant
   if (current && current->key == key.bytes()) return false;
   if (const auto found = by_key_.find(key.bytes()); found != by_key_.end()) {
     entries_.splice(entries_.begin(), entries_, found->second);
-    current = entries_.front();
-    return true;
+  } else {
+    auto variant = std::make_shared<Variant>(make_or_refuse(make));
+    variant->key = key.bytes();
+    insert(std::move(variant));
   }
-  const Stopwatch stopwatch(Counter::compile_time);
-  count(Counter::variants);
-  auto variant = std::make_shared<Variant>(make());
-  variant->key = key.bytes();
-  insert(variant);
-  current = std::move(variant);
+  if (entries_.front()->refusal) std::rethrow_exception(entries_.front()->refusal);
+  current = entries_.front();
   return true;
 }
 
 void VariantCache::insert(std::shared_ptr<const Variant> variant) {
-  bytes_ += bytes_held(*variant);
-  entries_.push_front(std::move(variant));
-  by_key_.emplace(entries_.front()->key, entries_.begin());
+  Entries added{std::move(variant)};
+  by_key_.emplace(added.front()->key, added.begin());
+  bytes_ += bytes_held(*added.front());
+  entries_.splice(entries_.begin(), added);
   while (bytes_ > budget_ && entries_.size() > 1) {
     bytes_ -= bytes_held(*entries_.back());
     by_key_.erase(entries_.back()->key);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <list>
 #include <memory>
 #include <span>
@@ -20,6 +21,7 @@ struct Variant {
   std::unique_ptr<jit::Routine> routine;
   std::shared_ptr<const Shader> shader;  ///< The routine may point into it.
   std::unique_ptr<Linkage> linkage;
+  std::exception_ptr refusal;  ///< Instead of all that, if it is too large: finding out again would take seconds.
   std::string key;
 };
 
@@ -55,7 +57,7 @@ class VariantCache {
 
   explicit VariantCache(size_t budget = default_budget) : budget_(budget) {}
 
-  /// Makes `current` the variant of `key`, and returns whether that changed it.
+  /// Makes `current` the variant of `key`, and returns whether that changed it. Throws std::length_error if `make` did.
   bool select(std::shared_ptr<const Variant>& current, const VariantKey& key, FunctionRef<Variant()> make);
 
   size_t bytes() const { return bytes_; }

@@ -78,19 +78,22 @@ void define_map(Context& ctx, unsigned dimensions, GLenum target, const GivenAxi
   ctx.evaluators.maps[dimensions - 1][found->kind] = std::move(map);
 }
 
-void get_map(Context& ctx, GLenum target, GLenum query, Results& out) {
+void get_map(Context& ctx, GLenum target, GLenum query, Results& out, Capacity capacity) {
   const std::optional<MapTarget> found = find_map(target);
   if (!found) return ctx.invalid_enum("map", target);
   const EvaluatorMap& map = ctx.evaluators.map(found->dimensions, found->kind);
   const std::array axes{map.u, map.v};
   switch (query) {
     case GL_COEFF:
+      if (!check_capacity(ctx, out, map.points.size() * component_counts[found->kind], capacity)) return;
       for (const pipe::Vec4& point : map.points) out.put(std::span(point).first(component_counts[found->kind]));
       return;
     case GL_ORDER:
+      if (!check_capacity(ctx, out, found->dimensions, capacity)) return;
       for (unsigned i = 0; i < found->dimensions; ++i) out.put(axes[i].order);
       return;
     case GL_DOMAIN:
+      if (!check_capacity(ctx, out, size_t{2} * found->dimensions, capacity)) return;
       for (unsigned i = 0; i < found->dimensions; ++i) out.put(axes[i].start, axes[i].end);
       return;
     default: return ctx.invalid_enum("map parameter", query);

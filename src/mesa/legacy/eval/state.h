@@ -7,6 +7,7 @@
 #include "gallium/pipe/state.h"
 #include "mesa/api/values.h"
 #include "mesa/context/context.h"
+#include "mesa/context/robustness.h"
 
 /// Evaluators: GL 4.6 (compatibility) section 21.1.
 namespace lp::gl {
@@ -77,7 +78,7 @@ int64_t map_extent(GLenum target, MapLayout u, MapLayout v);
 // What the rows of eval.api call.
 void define_map(Context& ctx, unsigned dimensions, GLenum target, const GivenAxis& u, const GivenAxis& v,
                 const Params& points);
-void get_map(Context& ctx, GLenum target, GLenum query, Results& out);
+void get_map(Context& ctx, GLenum target, GLenum query, Results& out, Capacity capacity = {});
 void set_grid(Context& ctx, GLint segments, double start, double end);
 void set_grid(Context& ctx, GLint u_segments, double u1, double u2, GLint v_segments, double v1, double v2);
 void evaluate(Context& ctx, unsigned dimensions, double u, double v = 0);

@@ -2,6 +2,7 @@
 
 #include "mesa/api/values.h"
 #include "mesa/context/context.h"
+#include "mesa/context/robustness.h"
 #include "mesa/pixel/state.h"
 
 /// What raster.api calls.
@@ -24,6 +25,7 @@ void set_pixel_transfer(Context& ctx, GLenum name, const Params& value);
 float* find_scale_or_bias(PixelTransfer& transfer, GLenum name);
 
 void set_pixel_map(Context& ctx, GLenum map, GLsizei size, GLenum type, const void* values);
-void get_pixel_map(Context& ctx, GLenum map, GLenum type, void* values);
+void get_pixel_map(Context& ctx, GLenum map, GLenum type, void* values, Capacity capacity = {});
+void get_polygon_stipple(Context& ctx, GLubyte* mask, Capacity capacity = {});
 
 }  // namespace lp::gl

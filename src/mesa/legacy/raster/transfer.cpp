@@ -106,11 +106,11 @@ void set_pixel_map(Context& ctx, GLenum map, GLsizei size, GLenum type, const vo
   });
 }
 
-void get_pixel_map(Context& ctx, GLenum map, GLenum type, void* values) {
+void get_pixel_map(Context& ctx, GLenum map, GLenum type, void* values, Capacity capacity) {
   if (!check_map(ctx, map)) return;
   const PixelState::Map& entries = ctx.pixel.map(map);
   with_type(type, [&]<typename T>(T value) {
-    std::byte* destination = pack_bytes(ctx, values, entries.size() * sizeof value).value_or(nullptr);
+    std::byte* destination = pack_bytes(ctx, values, entries.size() * sizeof value, capacity).value_or(nullptr);
     for (size_t i = 0; destination && i < entries.size(); ++i) {
       if constexpr (std::is_integral_v<T>) {
         value = static_cast<T>(std::llround(entries[i] * unit_of<T>(map)));
@@ -129,8 +129,8 @@ void api::polygon_stipple(Context& ctx, const GLubyte* mask) {
   ctx.dirty.set(Dirty::stipple);
 }
 
-void api::get_polygon_stipple(Context& ctx, GLubyte* mask) {
-  const std::optional<PixelImage> destination = pack_destination(ctx, bitmap_format, 2, stipple_size, mask);
+void get_polygon_stipple(Context& ctx, GLubyte* mask, Capacity capacity) {
+  const std::optional<PixelImage> destination = pack_destination(ctx, bitmap_format, 2, stipple_size, mask, capacity);
   if (destination && destination->data) copy_image(*destination, stipple_image(ctx));
 }
 

@@ -1,10 +1,12 @@
 #include "mesa/state_tracker/lower/lower.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "glsl/visit.h"
 #include "mesa/state_tracker/lower/expression.h"
 #include "mesa/state_tracker/lower/interface.h"
+#include "util/threads.h"
 
 namespace lp::gl {
 namespace lower {
@@ -291,6 +293,17 @@ class Lowering {
   unsigned statement_count_ = 0;
 };
 
+/// No statement can be nested in itself, since there is no recursion.
+size_t deepest_nesting(const glsl::Shader& shader) {
+  size_t count = 0;
+  for (const glsl::Function* function : shader.functions) {
+    glsl::for_each_statement(function->body, [&](const Statement& statement) {
+      if (statement.kind != glsl::StatementKind::assign && statement.kind != glsl::StatementKind::jump) ++count;
+    });
+  }
+  return std::min<size_t>(count, max_nesting);
+}
+
 }  // namespace
 }  // namespace lower
 
@@ -310,7 +323,9 @@ tgsi::Shader lower_interface(const glsl::LinkedStage& stage, LowerOptions option
 
 std::optional<tgsi::Shader> lower_to_tgsi(const glsl::LinkedStage& stage, LowerOptions options, std::string& error) {
   try {
-    return lower::Lowering(stage.shader).run(options);
+    std::optional<tgsi::Shader> lowered;
+    with_stack_for(lower::deepest_nesting(stage.shader), [&] { lowered = lower::Lowering(stage.shader).run(options); });
+    return lowered;
   } catch (const lower::TooLarge& limit) {
     error = std::string("with its calls inlined, the shader has ") + limit.what;
     return std::nullopt;

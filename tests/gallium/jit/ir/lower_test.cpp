@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <vector>
 
 #include "gallium/jit/builder.h"
 #include "gallium/jit/ir/weave.h"
@@ -32,6 +33,24 @@ class Lowered : public testing::Test {
   F32 varying = b.load_lanes<F32>(memory);
   U32 count = b.load_invariant<U32>(memory + 64);
 };
+
+TEST_F(Lowered, StopsLookingForUniformValuesOnlyWhereItMay) {
+  for (const Uniformity uniformity : {Uniformity::required, Uniformity::optional}) {
+    std::vector<Var<F32>> chain;
+    for (int link = 0; link < 20; ++link) chain.emplace_back(b);
+    Var<U32> counter(b);
+    b.begin_loop(uniformity);
+    for (size_t link = 1; link < chain.size(); ++link) chain[link - 1] = chain[link];
+    chain.back() = varying;
+    counter = counter.get() * count + 1;
+    b.break_if(counter.get() > 9U);
+    b.end_loop();
+    b.store_lanes(memory, chain.front().get());
+  }
+  const std::string text = outline();
+  EXPECT_LT(text.find("mul "), text.find("end_loop")) << text;
+  EXPECT_NE(text.find("mul* ", text.find("end_loop")), std::string::npos) << text;
+}
 
 TEST_F(Lowered, MergesRepeatsAndDropsWhatIsUnused) {
   sqrt(varying);
