@@ -17,6 +17,22 @@
 namespace lp::driver {
 namespace {
 
+/// Bins were written long ago, and often by another core. Each step of the way to a run's triangles is fetched one run
+/// ahead of the next.
+[[gnu::always_inline]] inline void prefetch(std::span<const Run* const> coming) {
+  if (coming.size() > 2) __builtin_prefetch(coming[2]);
+  if (coming.size() > 1) __builtin_prefetch(coming[1]->part);
+  if (coming.empty() || coming[0]->part->task) return;
+  const Run& run = *coming[0];
+  const Part& part = *run.part;
+  const unsigned fields = part.state->code->shade ? triangle_fields : depth_only_fields;
+  for (unsigned first = 0; first < Run::capacity; first += jit::max_lanes) {
+    if (static_cast<uint16_t>(run.triangles >> first) == 0) continue;
+    const std::byte* const triangles = part.triangles + size_t{run.first + first} * 4;
+    for (size_t field = 0; field < fields; ++field) __builtin_prefetch(triangles + field * part.field_pitch);
+  }
+}
+
 /// Rasterises many draws before it shades any, so that it need not shade what they hide of each other.
 class TileRunner {
  public:
@@ -27,7 +43,9 @@ class TileRunner {
     call_ = {.x = tile.rect().x0, .y = tile.rect().y0, .stamps = stamps_.data(), .setups = setups_.data()};
     segments_.clear();
     forget_targets();
-    for (const Run* run : runs) {
+    for (size_t index = 0; index < runs.size(); ++index) {
+      const Run* const run = runs[index];
+      prefetch(runs.subspan(index + 1));
       const Part& part = *run->part;
       if (part.task) {
         shade();

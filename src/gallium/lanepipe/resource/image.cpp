@@ -46,6 +46,16 @@ void merge_block(std::byte* block, const Rect& lanes, uint32_t value, uint32_t m
   }
 }
 
+/// Stores fetch their lines a few at a time. Asking for them all beforehand lets the misses overlap.
+/// Inlined by force, since GCC drops a call to a function that does nothing else.
+[[gnu::always_inline]] inline void prefetch(const Image& image, const Rect& area, size_t step) {
+  const size_t strip_bytes = image.block_bytes() * divide_up<size_t>(area.width(), block_size);
+  for (int32_t y = area.y0; y < area.y1; y += block_size) {
+    for (size_t offset = 0; offset < strip_bytes; offset += step)
+      __builtin_prefetch(image.texel(area.x0, y) + offset, 0, 2);
+  }
+}
+
 }  // namespace
 
 State* Image::state(TileIndex tile) const {
@@ -84,7 +94,10 @@ const Texel* Image::clear_value(TileIndex tile) const {
 void Image::settle(TileIndex tile) const {
   State* flag = state(tile);
   if (!flag || *flag != State::pending) return;
-  fill(tile.rect() & rect(), (*clears)->value, (*clears)->stale);
+  const Rect area = tile.rect() & rect();
+  constexpr size_t larger_than_caches = size_t{32} << 20;
+  if (sample_pitch > larger_than_caches) prefetch(*this, area, (*clears)->stale == all_bits ? 64 : block_bytes());
+  fill(area, (*clears)->value, (*clears)->stale);
   *flag = State::filled;
 }
 
