@@ -66,7 +66,9 @@ def main() -> int:
         total += tally
     for failure in total.failures:
         print(f"FAILED {failure}")
-    print(total)
+    if total.skipped:
+        print(f"{total.skipped} skipped")
+    print(Tally(total.passed, total.failures))
     return 1 if total.failures else 0
 
 
