@@ -22,14 +22,23 @@ Element element_of(const Instr& instr) {
 
 unsigned access_size(const Instr& instr, Type type) { return type == Type::wide ? 8 : size_of(element_of(instr)); }
 
+template <typename T>
+T read(uint64_t address) {
+  T value;
+  std::memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
+  return value;
+}
+
 uint64_t read_element(const Instr& instr, uint64_t address) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, reinterpret_cast<const void*>(address), access_size(instr, instr.type));
+  if (instr.type == Type::wide) return read<uint64_t>(address);
   switch (element_of(instr)) {
-    case Element::s8: return static_cast<uint32_t>(static_cast<int8_t>(bits));
-    case Element::s16: return static_cast<uint32_t>(static_cast<int16_t>(bits));
-    default: return bits;
+    case Element::u8: return read<uint8_t>(address);
+    case Element::s8: return static_cast<uint32_t>(read<int8_t>(address));
+    case Element::u16: return read<uint16_t>(address);
+    case Element::s16: return static_cast<uint32_t>(read<int16_t>(address));
+    case Element::word: break;
   }
+  return read<uint32_t>(address);
 }
 
 /// One run of a function.
@@ -59,14 +68,18 @@ class Execution {
           if (instr.op == Op::finish) return values_[a][0];
           id = follow(id);
           break;
-        default:
-          if (!instr.per_lane) values_[id].fill(compute(instr, 0));
-          for (unsigned lane = 0; instr.per_lane && lane < lanes_; ++lane) values_[id][lane] = compute(instr, lane);
+        default: compute_all(instr, values_[id]);
       }
     }
   }
 
  private:
+  [[gnu::flatten]] void compute_all(const Instr& original, Lanes& result) const {
+    const Instr instr = original;  // A copy, which the stores cannot change, is decoded once for all lanes.
+    if (!instr.per_lane) return result.fill(compute(instr, 0));
+    for (unsigned lane = 0; lane < lanes_; ++lane) result[lane] = compute(instr, lane);
+  }
+
   /// Returns the instruction after which execution goes on.
   Id follow(Id id) {
     const Instr& instr = function_[id];
@@ -133,7 +146,8 @@ class Execution {
     const unsigned size = access_size(instr, function_[b].type);
     const uint64_t address = values_[a][0] + instr.imm;
     const auto write = [&](int64_t offset, const uint64_t& bits) {
-      std::memcpy(reinterpret_cast<void*>(address + offset), &bits, size);
+      void* const place = reinterpret_cast<void*>(address + offset);
+      size == 4 ? std::memcpy(place, &bits, 4) : std::memcpy(place, &bits, size);  // The first needs no call.
     };
     switch (instr.op) {
       case Op::store: write(0, values_[b][0]); break;
