@@ -25,6 +25,7 @@ enum class Access : uint8_t {
   write,           ///< Reading too.
   discard,         ///< The old contents may be lost.
   unsynchronized,  ///< The caller knows that no queued work touches the bytes that it uses.
+  persistent,      ///< As `write`. From now on the caller may also change the bytes between any two calls, unannounced.
 };
 
 /// The parts of a depth and stencil texel that an operation changes.
@@ -51,12 +52,18 @@ class Context {
   virtual void set_constant_buffer(Stage stage, unsigned slot, const std::shared_ptr<Buffer>& buffer, size_t offset,
                                    size_t size) = 0;
   virtual void set_sampler(Stage stage, unsigned unit, const SamplerView& view, const SamplerState& state) = 0;
+  /// The driver trims the range to the buffer, which may be absent.
+  virtual void set_storage_buffer(Stage stage, unsigned slot, const std::shared_ptr<Buffer>& buffer, size_t offset,
+                                  size_t size) = 0;
+  virtual void set_image(Stage stage, unsigned slot, const ImageView& view) = 0;
 
   virtual void set_vertex_array(unsigned slot, const VertexArray& array) = 0;
   /// A bit for each slot that reads its array. The other slots give every vertex their value.
   virtual void set_enabled_arrays(uint32_t slots) = 0;
   virtual void set_vertex_value(unsigned slot, const Bits4& value) = 0;
 
+  /// For patches that meet no control shader.
+  virtual void set_tessellation_levels(const TessellationLevels& levels) = 0;
   virtual void set_rasterizer(const Rasterizer& state) = 0;
   virtual void set_viewport(unsigned index, const Viewport& viewport) = 0;
   /// They apply to Semantic::clip_vertex, or without one to the position.
@@ -71,7 +78,12 @@ class Context {
   /// While paused, draws count towards no query: for draws that the application did not ask for.
   virtual void pause_queries(bool paused) = 0;
 
+  /// A draw may sample what earlier ones have drawn to its own targets: there is no need for a barrier.
   virtual void draw(const Draw& draw) = 0;
+  /// Runs so many workgroups of the compute shader.
+  virtual void dispatch(const std::array<uint32_t, 3>& groups) = 0;
+  /// All later work sees what shaders have stored so far. Maps and transfers see it without this.
+  virtual void memory_barrier() = 0;
 
   /// Clears every layer and sample of a surface, bound or not, within `area`, which is trimmed to it.
   virtual void clear_color(const Surface& surface, const Rect& area, const Bits4& color, uint8_t write_mask) = 0;
@@ -88,12 +100,13 @@ class Context {
   virtual void copy(const Surface& to, int32_t x, int32_t y, const Surface& from, const Rect& area,
                     Aspects aspects) = 0;
 
-  /// The start of a buffer's bytes. It stays valid until the buffer is next mapped to write or discard, or written.
+  /// The start of a buffer's bytes, which never move.
   virtual std::byte* map(Buffer& buffer, Access access) = 0;
   /// Cheaper than a map while queued draws read the buffer.
   virtual void write(Buffer& buffer, size_t offset, std::span<const std::byte> data) = 0;
 
-  virtual std::shared_ptr<Query> create_query(QueryKind kind) = 0;
+  /// `stream` is for the kinds that count the primitives of one.
+  virtual std::shared_ptr<Query> create_query(QueryKind kind, unsigned stream = 0) = 0;
   /// Queries may overlap. A timestamp has only an end.
   virtual void begin_query(const std::shared_ptr<Query>& query) = 0;
   virtual void end_query(const std::shared_ptr<Query>& query) = 0;

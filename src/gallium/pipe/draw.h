@@ -33,6 +33,7 @@ enum class VertexConversion : uint8_t {
   normalized,         ///< Signed: max(c / (2^(b-1) - 1), -1).
   normalized_legacy,  ///< Signed: (2c + 1) / (2^b - 1).
   integer,
+  raw,  ///< Of VertexType::f64 alone: the bits of one or two doubles fill the register.
 };
 
 struct VertexFormat {
@@ -75,6 +76,14 @@ enum class Topology : uint8_t {
   line_strip_adjacency,
   triangles_adjacency,
   triangle_strip_adjacency,
+  patches,  ///< Needs an evaluation shader, as that needs them.
+};
+
+struct TessellationLevels {
+  std::array<float, 4> outer{1, 1, 1, 1};
+  std::array<float, 2> inner{1, 1};
+
+  bool operator==(const TessellationLevels&) const = default;
 };
 
 /// Consecutive vertices, or consecutive indices.
@@ -86,6 +95,7 @@ struct DrawRange {
 
 struct Draw {
   Topology topology = Topology::triangles;
+  uint8_t patch_vertices = 3;
   uint8_t index_bytes = 0;         ///< 1, 2 or 4; 0 for no indices.
   Buffer* index_buffer = nullptr;  ///< Indices past its end are not drawn.
   uintptr_t index_offset = 0;      ///< With no buffer, an address.
@@ -93,6 +103,7 @@ struct Draw {
   uint32_t restart_index = 0;
   uint32_t instance_count = 1;
   uint32_t base_instance = 0;
+  uint32_t first_draw_id = 0;         ///< That of the first range; the others count up.
   std::span<const DrawRange> ranges;  ///< Each is a draw of its own, with all of its instances.
 };
 
@@ -109,11 +120,12 @@ struct StreamEntry {
 struct StreamTarget {
   std::shared_ptr<Buffer> buffer;
   uint32_t stride = 0;  ///< Zero for a target that is not in use.
+  uint8_t stream = 0;   ///< Whose vertices it takes.
   size_t position = 0;  ///< Where the next vertex goes. Context::draw has moved it on by the time that it returns.
   size_t end = 0;       ///< No further than the end of the buffer.
 };
 
-/// Where vertices are recorded. A primitive that does not fit in every target goes to none.
+/// Where vertices are recorded. A primitive that does not fit in every target of its stream goes to none.
 struct StreamOutput {
   std::vector<StreamEntry> entries;
   std::array<StreamTarget, max_stream_buffers> targets{};

@@ -85,7 +85,29 @@ class Fence {
   virtual void wait() = 0;
 };
 
-enum class QueryKind : uint8_t { samples_passed, primitives_generated, primitives_written, time_elapsed, timestamp };
+enum class QueryKind : uint8_t {
+  samples_passed,
+  time_elapsed,
+  timestamp,
+  fragment_invocations,
+  compute_invocations,
+  // These three are of one stream.
+  primitives_generated,
+  primitives_written,
+  primitives_dropped,  ///< For want of room in a stream target.
+  any_primitives_dropped,
+  // The statistics of the stages before the rasteriser.
+  vertices_submitted,
+  primitives_submitted,
+  vertex_invocations,
+  control_patches,
+  evaluation_invocations,
+  geometry_invocations,
+  geometry_primitives,
+  clipper_inputs,
+  clipper_outputs,
+};
+constexpr unsigned query_kind_count = static_cast<unsigned>(QueryKind::clipper_outputs) + 1;
 
 /// A counter. It belongs to the context that made it.
 class Query {

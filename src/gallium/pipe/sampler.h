@@ -21,12 +21,15 @@ enum class Wrap : uint8_t {
 
 enum class Filter : uint8_t { nearest, linear };
 enum class MipFilter : uint8_t { none, nearest, linear };
+/// How a filter combines the texels whose weights are not zero.
+enum class Reduction : uint8_t { average, min, max };
 
 struct SamplerState {
   std::array<Wrap, 3> wrap{};
   Filter min_filter = Filter::nearest;
   Filter mag_filter = Filter::nearest;
   MipFilter mip_filter = MipFilter::none;
+  Reduction reduction = Reduction::average;
   bool compare_enabled = false;
   Compare compare = Compare::less_equal;
   bool seamless_cube = false;
@@ -53,6 +56,21 @@ struct SamplerView {
   size_t buffer_size = 0;  ///< In bytes. The driver trims it to the buffer.
 
   bool operator==(const SamplerView&) const = default;
+};
+
+/// One level of a texture, or a range of a buffer, for a shader to load from and store to. With neither, loads give
+/// zero and stores do nothing.
+struct ImageView {
+  std::shared_ptr<Texture> texture;
+  std::shared_ptr<Buffer> buffer;
+  Format format = Format::none;  ///< The texture's, or another of the same size.
+  uint8_t level = 0;
+  uint32_t first_layer = 0;  ///< A shader whose image has no layers sees this one.
+  uint32_t layer_count = 1;
+  size_t buffer_offset = 0;
+  size_t buffer_size = 0;  ///< In bytes. The driver trims it to the buffer.
+
+  bool operator==(const ImageView&) const = default;
 };
 
 }  // namespace lp::pipe

@@ -116,17 +116,42 @@ struct Tests {
   Compare depth_compare = Compare::less;
   bool stencil_test = false;
   std::array<StencilFace, 2> stencil{};  ///< Front, back.
+  bool depth_bounds_test = false;        ///< Drops the samples whose stored depth is outside of `depth_bounds`.
+  std::array<float, 2> depth_bounds{0, 1};
   Compare alpha_compare = Compare::always;
   float alpha_reference = 0;
-  // These three act only with Rasterizer::multisample and a multisampled framebuffer.
+  // These four act only with Rasterizer::multisample and a multisampled framebuffer.
   bool alpha_to_coverage = false;
+  bool dither_coverage = false;  ///< Neighbouring pixels round alpha to coverage differently.
   bool alpha_to_one = false;
   uint16_t sample_mask = 0xffff;
 
   bool operator==(const Tests&) const = default;
 };
 
-enum class BlendOp : uint8_t { add, subtract, reverse_subtract, min, max };
+enum class BlendOp : uint8_t {
+  add,
+  subtract,
+  reverse_subtract,
+  min,
+  max,
+  // The advanced equations take no factors, and as TargetBlend::rgb they settle alpha too.
+  multiply,
+  screen,
+  overlay,
+  darken,
+  lighten,
+  color_dodge,
+  color_burn,
+  hard_light,
+  soft_light,
+  difference,
+  exclusion,
+  hue,
+  saturation,
+  color,
+  luminosity,
+};
 
 /// Each odd factor is one minus the one before it.
 enum class BlendFactor : uint8_t {

@@ -24,6 +24,8 @@ struct BufferBinding {
   std::shared_ptr<pipe::Buffer> buffer;
   size_t offset = 0;
   size_t size = 0;
+
+  bool operator==(const BufferBinding&) const = default;
 };
 
 struct StageBindings {
@@ -31,11 +33,14 @@ struct StageBindings {
   std::span<const std::byte> constants;
   std::array<BufferBinding, tgsi::max_constant_buffers> buffers;
   std::array<SamplerBinding, tgsi::max_samplers> samplers;
+  std::vector<BufferBinding> storage;  ///< These two grow as they are set, since few programs have any.
+  std::vector<pipe::ImageView> images;
 };
 
+using pipe::Stage;
 /// The stages that a draw runs.
-enum class DrawStage : uint8_t { vertex, geometry, fragment };
-constexpr std::array draw_stages{DrawStage::vertex, DrawStage::geometry, DrawStage::fragment};
+inline constexpr std::array draw_stages{Stage::vertex, Stage::tess_control, Stage::tess_eval, Stage::geometry,
+                                        Stage::fragment};
 
 /// What may have changed since the last draw.
 enum class Change : uint8_t {
@@ -47,24 +52,26 @@ enum class Change : uint8_t {
   resources,  ///< Something other than a draw has used a texture, which may be bound.
   vertex_formats,
   vertex_inputs,
-  constants,  ///< One for each DrawStage, as is the next.
-  samplers = constants + draw_stages.size(),
+  constants,  ///< One for each stage, as is the next.
+  /// Samplers, images and storage buffers.
+  units = constants + tgsi::stage_count,
 };
 using Changes = EnumSet<Change>;
 
-constexpr Change of_stage(Change first, DrawStage stage) {
+constexpr Change of_stage(Change first, Stage stage) {
   return static_cast<Change>(static_cast<unsigned>(first) + static_cast<unsigned>(stage));
 }
 
 /// A context's state, as it was set.
 struct Bindings {
-  std::array<StageBindings, draw_stages.size()> stages;
+  std::array<StageBindings, tgsi::stage_count> stages;
   std::array<pipe::VertexArray, pipe::max_vertex_arrays> arrays;
   std::array<pipe::Bits4, pipe::max_vertex_arrays> vertex_values{};
   uint32_t enabled_arrays = 0;
 
   pipe::Rasterizer rasterizer;
-  pipe::Viewport viewport;
+  std::array<pipe::Viewport, pipe::max_viewports> viewports;
+  pipe::TessellationLevels levels;
   std::array<pipe::Vec4, pipe::max_clip_planes> clip_planes{};
   pipe::PolygonStipple stipple{};
   pipe::Tests tests;
@@ -73,11 +80,11 @@ struct Bindings {
   pipe::StreamOutput* stream = nullptr;
   pipe::PrimitiveSink* sink = nullptr;
   std::vector<std::shared_ptr<SampleCounter>> counters;
-  unsigned corners = 3;  ///< Of the primitives that are being drawn.
+  unsigned corners = 3;  ///< Of the primitives or patches that are being drawn.
 
-  StageBindings& stage(DrawStage stage) { return stages[static_cast<size_t>(stage)]; }
-  const StageBindings& stage(DrawStage stage) const { return stages[static_cast<size_t>(stage)]; }
-  const Shader* shader(DrawStage which) const { return stage(which).shader.get(); }
+  StageBindings& stage(Stage stage) { return stages[static_cast<size_t>(stage)]; }
+  const StageBindings& stage(Stage stage) const { return stages[static_cast<size_t>(stage)]; }
+  const Shader* shader(Stage which) const { return stage(which).shader.get(); }
 
   const pipe::Surface& target(unsigned index) const {
     return index == depth_target     ? framebuffer.depth
@@ -85,12 +92,12 @@ struct Bindings {
                                      : framebuffer.colors[index];
   }
   /// Whether a fragment shader can hardly look at every tile of a texture, and had better ask for those that it needs.
-  bool samples_sparsely(DrawStage stage, const pipe::SamplerView& view) const {
+  bool samples_sparsely(Stage stage, const pipe::SamplerView& view) const {
     constexpr float texels_per_pixel = 32;
-    if (stage != DrawStage::fragment || !view.texture || view.first_level != 0 || view.level_count != 1) return false;
+    if (stage != Stage::fragment || !view.texture || view.first_level != 0 || view.level_count != 1) return false;
     const Texture& texture = driver_texture(*view.texture);
     if (!texture.backlog()) return false;
-    const float pixels = std::abs(4 * viewport.scale[0] * viewport.scale[1]);
+    const float pixels = std::abs(4 * viewports[0].scale[0] * viewports[0].scale[1]);
     return static_cast<float>(texture.shape().width * texture.shape().height) >= texels_per_pixel * pixels;
   }
   bool is_multisampled() const { return rasterizer.multisample && framebuffer.samples > 1; }

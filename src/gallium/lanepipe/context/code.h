@@ -1,12 +1,8 @@
 #pragma once
 
-#include <array>
 #include <memory>
-#include <vector>
 
-#include "gallium/lanepipe/context/pipeline_keys.h"
-#include "gallium/lanepipe/geometry/shader_routines.h"
-#include "gallium/lanepipe/state/variants.h"
+#include "gallium/lanepipe/context/geometry_code.h"
 
 namespace lp::driver {
 
@@ -15,38 +11,35 @@ class CodeSelector {
  public:
   /// What must be kept for as long as a draw may run.
   struct Variants {
-    std::shared_ptr<const Variant> linkage;
-    std::shared_ptr<const Variant> vertex;
-    std::shared_ptr<const Variant> geometry;
-    std::shared_ptr<const Variant> cull;
+    GeometrySelector::Variants geometry;
     std::shared_ptr<const Variant> raster;
     std::shared_ptr<const Variant> shade;
   };
 
+  explicit CodeSelector(const Bindings& bound) : bound_(bound) {}
+
   /// Returns whether geometry_code() or fragment_code() may be different now.
-  bool update(const Bindings& bound, Changes changes);
+  bool update(Changes changes);
 
   const PipelineKeys& keys() const { return keys_; }
-  const Variants& variants() const { return variants_; }
-  GeometryCode geometry_code(const Bindings& bound) const;
+  Variants variants() const { return {geometry_.variants(), raster_, shade_}; }
+  GeometryCode geometry_code() const { return geometry_.code(); }
   FragmentCode fragment_code() const;
 
  private:
-  bool update_sampler_keys(const Bindings& bound, DrawStage stage);
-  bool select_linkage(const Bindings& bound);
-  bool select_vertex(const Bindings& bound);
-  bool select_geometry(const Bindings& bound);
-  bool select_fixed_routines();
-  bool select_shade(const Bindings& bound);
-  std::span<const SamplerKey> samplers(DrawStage stage) const { return samplers_[static_cast<size_t>(stage)]; }
-  const Linkage& linkage() const { return *variants_.linkage->linkage; }
+  bool update_unit_keys(Stage stage);
+  bool select_raster();
+  bool select_shade();
+  UnitKeys& units(Stage stage) { return units_[static_cast<size_t>(stage)]; }
 
+  const Bindings& bound_;
   VariantCache cache_;
   VariantKey key_;
   PipelineKeys keys_;
-  std::array<std::vector<SamplerKey>, draw_stages.size()> samplers_;
-  std::vector<FetchKey> fetches_;
-  Variants variants_;
+  UnitsByStage units_;
+  GeometrySelector geometry_{bound_, keys_, units_, cache_};
+  std::shared_ptr<const Variant> raster_;
+  std::shared_ptr<const Variant> shade_;
 };
 
 }  // namespace lp::driver

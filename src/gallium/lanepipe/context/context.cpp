@@ -25,10 +25,10 @@ class Fence final : public pipe::Fence {
   uint64_t number_;
 };
 
-std::optional<DrawStage> draw_stage(pipe::Stage stage) {
-  if (stage == pipe::Stage::vertex) return DrawStage::vertex;
-  if (stage == pipe::Stage::geometry) return DrawStage::geometry;
-  return stage == pipe::Stage::fragment ? std::optional(DrawStage::fragment) : std::nullopt;
+template <typename T>
+T& element(std::vector<T>& list, unsigned index) {
+  if (index >= list.size()) list.resize(index + 1);
+  return list[index];
 }
 
 class Context final : public pipe::Context {
@@ -39,38 +39,39 @@ class Context final : public pipe::Context {
     if (counting) report_counters();
   }
 
-  void set_shader(pipe::Stage which, const std::shared_ptr<pipe::Shader>& shader) override {
-    const std::optional<DrawStage> stage = draw_stage(which);
-    if (!stage || bound_.shader(*stage) == shader.get()) return;
-    bound_.stage(*stage).shader = std::static_pointer_cast<const Shader>(shader);
-    recorder_.note({Change::pipeline, Change::vertex_inputs, of_stage(Change::constants, *stage),
-                    of_stage(Change::samplers, *stage)});
+  void set_shader(Stage stage, const std::shared_ptr<pipe::Shader>& shader) override {
+    if (bound_.shader(stage) == shader.get()) return;
+    bound_.stage(stage).shader = std::static_pointer_cast<const Shader>(shader);
+    recorder_.note(
+        {Change::pipeline, Change::vertex_inputs, of_stage(Change::constants, stage), of_stage(Change::units, stage)});
   }
 
-  void set_constants(pipe::Stage which, std::span<const std::byte> constants) override {
-    const std::optional<DrawStage> stage = draw_stage(which);
-    if (!stage) return;
-    bound_.stage(*stage).constants = constants;
-    recorder_.note({of_stage(Change::constants, *stage)});
+  void set_constants(Stage stage, std::span<const std::byte> constants) override {
+    bound_.stage(stage).constants = constants;
+    recorder_.note({of_stage(Change::constants, stage)});
   }
 
-  void set_constant_buffer(pipe::Stage which, unsigned slot, const std::shared_ptr<pipe::Buffer>& buffer, size_t offset,
+  void set_constant_buffer(Stage stage, unsigned slot, const std::shared_ptr<pipe::Buffer>& buffer, size_t offset,
                            size_t size) override {
-    const std::optional<DrawStage> stage = draw_stage(which);
-    if (!stage) return;
-    BufferBinding& binding = bound_.stage(*stage).buffers[slot];
+    BufferBinding& binding = bound_.stage(stage).buffers[slot];
     if (binding.buffer != buffer) binding.buffer = buffer;
     binding.offset = offset;
     binding.size = size;
   }
 
-  void set_sampler(pipe::Stage which, unsigned unit, const pipe::SamplerView& view,
+  void set_sampler(Stage stage, unsigned unit, const pipe::SamplerView& view,
                    const pipe::SamplerState& state) override {
-    const std::optional<DrawStage> stage = draw_stage(which);
-    if (!stage) return;
-    SamplerBinding& binding = bound_.stage(*stage).samplers[unit];
-    set(binding.view, view, {of_stage(Change::samplers, *stage)});
-    set(binding.state, state, {of_stage(Change::samplers, *stage)});
+    SamplerBinding& binding = bound_.stage(stage).samplers[unit];
+    set(binding.view, view, {of_stage(Change::units, stage)});
+    set(binding.state, state, {of_stage(Change::units, stage)});
+  }
+
+  void set_storage_buffer(Stage stage, unsigned slot, const std::shared_ptr<pipe::Buffer>& buffer, size_t offset,
+                          size_t size) override {
+    set(element(bound_.stage(stage).storage, slot), {buffer, offset, size}, {of_stage(Change::units, stage)});
+  }
+  void set_image(Stage stage, unsigned slot, const pipe::ImageView& view) override {
+    set(element(bound_.stage(stage).images, slot), view, {of_stage(Change::units, stage)});
   }
 
   void set_vertex_array(unsigned slot, const pipe::VertexArray& array) override {
@@ -86,15 +87,17 @@ class Context final : public pipe::Context {
     set(bound_.vertex_values[slot], value, {Change::vertex_inputs});
   }
 
+  void set_tessellation_levels(const pipe::TessellationLevels& levels) override {
+    set(bound_.levels, levels, {Change::primitive_values});
+  }
   void set_rasterizer(const pipe::Rasterizer& state) override {
     set(bound_.rasterizer, state, {Change::pipeline, Change::primitive_values, Change::fragment_values});
   }
-  /// No shader can choose a viewport, so only the first is ever used.
   void set_viewport(unsigned index, const pipe::Viewport& viewport) override {
-    if (index != 0) return;
     // See Bindings::samples_sparsely.
-    if (viewport.scale != bound_.viewport.scale) recorder_.note({of_stage(Change::samplers, DrawStage::fragment)});
-    set(bound_.viewport, viewport, {Change::primitive_values, Change::fragment_values});
+    if (index == 0 && viewport.scale != bound_.viewports[0].scale)
+      recorder_.note({of_stage(Change::units, Stage::fragment)});
+    set(bound_.viewports[index], viewport, {Change::primitive_values, Change::fragment_values});
   }
   void set_clip_planes(std::span<const pipe::Vec4, pipe::max_clip_planes> planes) override {
     for (size_t index = 0; index < planes.size(); ++index)
@@ -117,14 +120,19 @@ class Context final : public pipe::Context {
   void set_primitive_sink(pipe::PrimitiveSink* sink) override { set(bound_.sink, sink, {Change::pipeline}); }
 
   void draw(const pipe::Draw& draw) override {
-    if (!bound_.shader(DrawStage::vertex)) return;
+    if (!bound_.shader(Stage::vertex)) return;
     count(Counter::draws);
-    set(bound_.corners, count_corners(draw.topology), {Change::pipeline});
+    set(bound_.corners, draw.topology == pipe::Topology::patches ? draw.patch_vertices : count_corners(draw.topology),
+        {Change::pipeline});
     const PipelineKeys& keys = recorder_.keys();
-    if (bound_.stream || bound_.sink || keys.stipples_lines || queries_.counts_primitives())
-      return draw_in_order(draw, keys.expansion);
-    if (keys.rasterises) draw_in_batches(draw, keys.expansion, nullptr, recorder_, queue_);
+    if (bound_.stream || bound_.sink || keys.geometry.stipples_lines || queries_.counts_primitives())
+      return draw_in_order(draw, keys.geometry.expansion);
+    if (keys.rasterises || keys.geometry.has_effects)
+      draw_in_batches(draw, keys.geometry.expansion, nullptr, recorder_, queue_);
   }
+
+  void dispatch(const std::array<uint32_t, 3>& /*groups*/) override {}
+  void memory_barrier() override { queue_.finish(); }
 
   void clear_color(const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color,
                    uint8_t write_mask) override {
@@ -150,7 +158,7 @@ class Context final : public pipe::Context {
   std::byte* map(pipe::Buffer& mapped, pipe::Access access) override {
     Buffer& buffer = driver_buffer(mapped);
     // Queued work only ever reads buffers.
-    if (access == pipe::Access::write || access == pipe::Access::discard) queue_.wait_to_change(buffer);
+    if (access != pipe::Access::read && access != pipe::Access::unsynchronized) queue_.wait_to_change(buffer);
     if (access != pipe::Access::read) buffer.note_change();
     return buffer.data();
   }
@@ -158,7 +166,9 @@ class Context final : public pipe::Context {
     if (!data.empty()) std::memmove(map(buffer, pipe::Access::write) + offset, data.data(), data.size());
   }
 
-  std::shared_ptr<pipe::Query> create_query(pipe::QueryKind kind) override { return std::make_shared<Query>(kind); }
+  std::shared_ptr<pipe::Query> create_query(pipe::QueryKind kind, unsigned stream) override {
+    return std::make_shared<Query>(kind, stream);
+  }
   void begin_query(const std::shared_ptr<pipe::Query>& query) override {
     queries_.begin(std::static_pointer_cast<Query>(query));
     update_counters();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "gallium/lanepipe/geometry/decomposer.h"
 #include "gallium/lanepipe/raster/fragment_io.h"
 #include "gallium/lanepipe/texel/codec.h"
 
@@ -10,28 +9,8 @@ namespace lp::driver {
 namespace {
 
 using pipe::Compare;
-using pipe::Fill;
 using pipe::Format;
 using tgsi::Semantic;
-
-constexpr uint32_t usual_dashes = 64;
-
-/// The kinds of primitive that may reach the rasteriser, after the polygon mode.
-struct Shapes {
-  bool points = false;
-  bool lines = false;
-  bool polygons = false;
-};
-
-Shapes shapes_of(const Bindings& bound) {
-  const Shader* geometry = bound.shader(DrawStage::geometry);
-  const unsigned corners =
-      geometry ? tgsi::vertex_count(geometry->source().properties.output_primitive) : bound.corners;
-  const auto drawn_as = [&](Fill fill) {
-    return corners == 3 && (bound.rasterizer.fill_front == fill || bound.rasterizer.fill_back == fill);
-  };
-  return {corners == 1 || drawn_as(Fill::point), corners == 2 || drawn_as(Fill::line), corners == 3};
-}
 
 TestKey test_key(const Bindings& bound) {
   const pipe::Tests& tests = bound.tests;
@@ -151,7 +130,7 @@ void divide_tests(PipelineKeys& keys, const Bindings& bound, const Shader& shade
 
 PipelineKeys::PipelineKeys(const Bindings& bound) {
   const pipe::Rasterizer& rasterizer = bound.rasterizer;
-  const Shapes shapes = shapes_of(bound);
+  const Shapes shapes(bound);
   const SampleKey samples{bound.framebuffer.samples, bound.is_multisampled()};
   const TestKey tests = test_key(bound);
   const auto all_samples = static_cast<uint16_t>((1U << samples.count) - 1);
@@ -162,7 +141,7 @@ PipelineKeys::PipelineKeys(const Bindings& bound) {
                            format::describe(bound.framebuffer.depth.format).depth().type == format::ChannelType::sfloat,
             .stipple = shapes.polygons && rasterizer.polygon_stipple,
             .sample_mask = samples.apart && (bound.tests.sample_mask & all_samples) != all_samples};
-  if (const Shader* shader = bound.shader(DrawStage::fragment); shader && !rasterizer.discard && !bound.sink) {
+  if (const Shader* shader = bound.shader(Stage::fragment); shader && !rasterizer.discard && !bound.sink) {
     shade = shade_key(bound, *shader, shapes, samples);
     divide_tests(*this, bound, *shader);
   }
@@ -170,20 +149,7 @@ PipelineKeys::PipelineKeys(const Bindings& bound) {
   fragment.raster_targets = targets_of(raster.tests);
   rasterises = !rasterizer.discard && !bound.sink && (raster.shades || raster.counts || tests.writes());
   writes_stencil = tests.writes_stencil();
-  stipples_lines = rasterises && shapes.lines && rasterizer.line_stipple;
-  if (const Shader* geometry = bound.shader(DrawStage::geometry))
-    expansion = std::max<uint32_t>(geometry->source().properties.max_vertices, 1);
-  if (stipples_lines) expansion *= usual_dashes;
-
-  const bool shows_outputs = bound.stream || bound.sink;
-  linkage = {.clip_enable = rasterizer.clip_enable,
-             .flat_shade = bound.sink ? rasterizer.flat_shade : shade.flat_shade,
-             .two_sided = shade.two_sided,
-             .clamp_color = rasterizer.clamp_vertex_color,
-             .smooth = shade.smooth,
-             .point_size = shapes.points && rasterizer.point_size_from_shader,
-             .edge_flags = shapes.polygons && !fills_all(rasterizer) && !bound.shader(DrawStage::geometry),
-             .every_output = shows_outputs};
+  geometry = GeometryKeys(bound, shapes, shade, rasterises);
 }
 
 }  // namespace lp::driver

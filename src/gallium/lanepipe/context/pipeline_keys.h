@@ -1,8 +1,7 @@
 #pragma once
 
-#include "gallium/lanepipe/context/bindings.h"
+#include "gallium/lanepipe/context/geometry_keys.h"
 #include "gallium/lanepipe/raster/keys.h"
-#include "gallium/lanepipe/state/linkage.h"
 
 namespace lp::driver {
 
@@ -11,14 +10,12 @@ struct PipelineKeys {
   PipelineKeys() = default;
   explicit PipelineKeys(const Bindings& bound);
 
-  LinkageKey linkage;
+  GeometryKeys geometry;
   RasterKey raster;
   ShadeKey shade;
   FragmentCode fragment;    ///< Without its routines.
   bool rasterises = false;  ///< Some fragment could make a difference.
-  bool stipples_lines = false;
   bool writes_stencil = false;
-  uint32_t expansion = 1;  ///< About how many primitives one may turn into.
 };
 
 }  // namespace lp::driver

@@ -49,15 +49,12 @@ std::vector<std::shared_ptr<SampleCounter>> ActiveQueries::sample_counters() con
 
 bool ActiveQueries::counts_primitives() const {
   return !paused_ &&
-         std::ranges::any_of(active_, [](const auto& query) { return query->kind == QueryKind::primitives_generated; });
+         std::ranges::any_of(active_, [](const auto& query) { return query->kind >= QueryKind::primitives_generated; });
 }
 
-void ActiveQueries::add_primitives(const OrderedEffects& effects) {
+void ActiveQueries::add_primitives(OrderedEffects& effects) {
   if (paused_) return;
-  for (const auto& query : active_) {
-    if (query->kind == QueryKind::primitives_generated) *query->end += effects.primitives_generated;
-    if (query->kind == QueryKind::primitives_written) *query->end += effects.primitives_written;
-  }
+  for (const auto& query : active_) *query->end += effects.count(query->kind, query->stream);
 }
 
 }  // namespace lp::driver

@@ -13,9 +13,10 @@ namespace lp::driver {
 struct Query final : pipe::Query {
   using Value = std::shared_ptr<std::atomic<uint64_t>>;
 
-  explicit Query(pipe::QueryKind kind) : kind(kind) {}
+  Query(pipe::QueryKind kind, unsigned stream) : kind(kind), stream(stream) {}
 
   const pipe::QueryKind kind;
+  const unsigned stream;
   /// The result is their difference. Each use has new ones, since scenes may still be writing to the old.
   Value start;
   Value end;
@@ -34,7 +35,7 @@ class ActiveQueries {
 
   std::vector<std::shared_ptr<SampleCounter>> sample_counters() const;
   bool counts_primitives() const;
-  void add_primitives(const OrderedEffects& effects);
+  void add_primitives(OrderedEffects& effects);
 
  private:
   void read_clock(const Query::Value& value);

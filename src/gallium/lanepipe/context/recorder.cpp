@@ -1,5 +1,6 @@
 #include "gallium/lanepipe/context/recorder.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "gallium/lanepipe/context/values.h"
@@ -14,22 +15,22 @@ uint32_t targets_of(const PipelineKeys& keys) {
 }  // namespace
 
 const PipelineKeys& Recorder::keys() {
-  constexpr Changes only_data{Change::vertex_inputs, of_stage(Change::constants, DrawStage::vertex),
-                              of_stage(Change::constants, DrawStage::fragment)};
+  constexpr Changes only_data{Change::vertex_inputs, of_stage(Change::constants, Stage::vertex),
+                              of_stage(Change::constants, Stage::fragment)};
   if ((changes_ | only_data) != only_data) {
     // An update that runs out of memory leaves everything to be selected and recorded again.
     const bool was_stale = std::exchange(code_is_stale_, true);
     const Changes changes = std::exchange(changes_, Changes::all());
-    code_is_stale_ = code_.update(bound_, changes) || was_stale;
+    code_is_stale_ = code_.update(changes) || was_stale;
     changes_ = changes;
   }
   stale_ |= std::exchange(changes_, {});
   return code_.keys();
 }
 
-bool Recorder::samples_anew(DrawStage stage) const {
-  const bool runs = stage == DrawStage::fragment ? code_.keys().raster.shades : bound_.shader(stage) != nullptr;
-  return runs && (code_is_stale_ || stale_.has(of_stage(Change::samplers, stage)));
+bool Recorder::samples_anew(Stage stage) const {
+  const bool runs = stage == Stage::fragment ? code_.keys().raster.shades : bound_.shader(stage) != nullptr;
+  return runs && (code_is_stale_ || stale_.has(of_stage(Change::units, stage)));
 }
 
 /// Ends the open scene if the draw cannot join it.
@@ -37,7 +38,7 @@ void Recorder::prepare_scene() {
   queue_.submit_if_full();
   if (!is_in_open_scene()) stale_ = Changes::all();
   if (stale_.has_any({Change::framebuffer, Change::resources})) targets_in_use_ = 0;
-  for (const DrawStage stage : draw_stages) {
+  for (const Stage stage : draw_stages) {
     if (!samples_anew(stage)) continue;
     for (const unsigned unit : SetBits(bound_.shader(stage)->info().samplers)) {
       const pipe::SamplerView& view = bound_.stage(stage).samplers[unit].view;
@@ -45,9 +46,9 @@ void Recorder::prepare_scene() {
       Texture& texture = driver_texture(*view.texture);
       const bool sparse = bound_.samples_sparsely(stage, view);
       texture.note_sampling(sparse);
-      sparse                         ? queue_.prepare_to_read(texture)
-      : stage == DrawStage::fragment ? queue_.prepare_to_sample(texture)
-                                     : queue_.prepare_to_sample_early(texture);
+      sparse                     ? queue_.prepare_to_read(texture)
+      : stage == Stage::fragment ? queue_.prepare_to_sample(texture)
+                                 : queue_.prepare_to_sample_early(texture);
     }
   }
   for (const unsigned target : SetBits(targets_of(code_.keys()) & ~targets_in_use_)) {
@@ -65,8 +66,7 @@ const DrawState& Recorder::record() {
   prepare_scene();
   const uint64_t scene_number = std::exchange(scene_number_, 0);  // A record that fails leaves nothing to build on.
   Arena& arena = queue_.scene().arena();
-  const bool new_samplers =
-      samples_anew(DrawStage::vertex) || samples_anew(DrawStage::geometry) || samples_anew(DrawStage::fragment);
+  const bool new_samplers = std::ranges::any_of(draw_stages, [&](Stage stage) { return samples_anew(stage); });
   if (code_is_stale_) record_code();
   if (stale_.has(Change::framebuffer)) record_targets();
   if (stale_.has(Change::fragment_values)) record_fragment_values();
@@ -77,13 +77,17 @@ const DrawState& Recorder::record() {
     if (!draw_.primitive->bounds.empty()) queue_.scene().reach(draw_.primitive->bounds);
   }
 
-  const auto data = [&](DrawStage stage) { return stages_[static_cast<size_t>(stage)].data(); };
-  if (record_stage(DrawStage::vertex)) draw_.vertex_stage = data(DrawStage::vertex);
-  if (draw_.code->geometry && record_stage(DrawStage::geometry))
-    draw_.geometry_stage = arena.make<StageData>(data(DrawStage::geometry));
-  const bool new_stage = fragment_.code->shade && record_stage(DrawStage::fragment);
+  const auto data = [&](Stage stage) { return stages_[static_cast<size_t>(stage)].data(); };
+  if (record_stage(Stage::vertex)) draw_.vertex_stage = data(Stage::vertex);
+  const auto record_optional = [&](Stage stage, const StageData*& recorded) {
+    if (bound_.shader(stage) && record_stage(stage)) recorded = arena.make<StageData>(data(stage));
+  };
+  record_optional(Stage::tess_control, draw_.control_stage);
+  record_optional(Stage::tess_eval, draw_.evaluation_stage);
+  record_optional(Stage::geometry, draw_.geometry_stage);
+  const bool new_stage = fragment_.code->shade && record_stage(Stage::fragment);
   if (new_stage || code_is_stale_ || stale_.has_any({Change::framebuffer, Change::fragment_values, Change::counters})) {
-    fragment_.stage = data(DrawStage::fragment);
+    fragment_.stage = data(Stage::fragment);
     draw_.fragment = code_.keys().rasterises ? arena.make<FragmentState>(fragment_) : nullptr;
   }
   if (new_samplers || code_is_stale_ || stale_.has_any({Change::framebuffer, Change::resources})) use_targets();
@@ -96,7 +100,7 @@ const DrawState& Recorder::record() {
 void Recorder::record_code() {
   Arena& arena = queue_.scene().arena();
   arena.make<CodeSelector::Variants>(code_.variants());
-  draw_.code = arena.make<GeometryCode>(code_.geometry_code(bound_));
+  draw_.code = arena.make<GeometryCode>(code_.geometry_code());
   fragment_.code = arena.make<FragmentCode>(code_.fragment_code());
 }
 
@@ -122,7 +126,7 @@ void Recorder::use_targets() {
 }
 
 /// Returns whether the stage's data has changed. New code may bring back a stage that missed some changes.
-bool Recorder::record_stage(DrawStage stage) {
+bool Recorder::record_stage(Stage stage) {
   const StageBindings& bound = bound_.stage(stage);
   StageRecorder& recorder = stages_[static_cast<size_t>(stage)];
   Arena& arena = queue_.scene().arena();
@@ -134,7 +138,7 @@ bool Recorder::record_stage(DrawStage stage) {
 }
 
 void Recorder::record_inputs() {
-  const std::vector<tgsi::Varying>& declared = bound_.shader(DrawStage::vertex)->source().inputs;
+  const std::vector<tgsi::Varying>& declared = bound_.shader(Stage::vertex)->source().inputs;
   const std::span inputs = queue_.scene().arena().raw_array<VertexInput>(declared.size());
   for (size_t index = 0; index < inputs.size(); ++index) inputs[index] = vertex_input(bound_, declared[index].index);
   draw_.inputs = inputs.data();

@@ -26,19 +26,19 @@ class Recorder {
 
  private:
   bool is_in_open_scene() const { return queue_.is_open(scene_number_); }
-  bool samples_anew(DrawStage stage) const;
+  bool samples_anew(Stage stage) const;
   void prepare_scene();
   void record_code();
   void record_targets();
   void use_targets();
-  bool record_stage(DrawStage stage);
+  bool record_stage(Stage stage);
   void record_inputs();
   void record_fragment_values();
   void record_counters();
 
   const Bindings& bound_;
   Queue& queue_;
-  CodeSelector code_;
+  CodeSelector code_{bound_};
   Changes changes_ = Changes::all();  ///< Since the code was selected,
   Changes stale_;                     ///< and from the last record until then.
   bool code_is_stale_ = true;

@@ -6,6 +6,9 @@
 /// Puts the fixed-function state into the forms in which routines read it.
 namespace lp::driver {
 
+/// A difference in depth that is sure to survive rounding to a float and then to the buffer. Zero for float buffers.
+float depth_unit(const pipe::Surface& depth);
+
 PrimitiveState primitive_state(const Bindings& bound);
 /// All but the stipple pattern.
 FragmentValues fragment_values(const Bindings& bound);

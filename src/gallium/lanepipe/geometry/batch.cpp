@@ -95,8 +95,9 @@ class BatchRunner {
   void finish(Vertices& vertices, const Primitives& primitives) {
     const DrawState& draw = *batch_->draw;
     if (OrderedEffects* ordered = draw.ordered) {
-      ordered->primitives_generated += primitives.count;
-      if (ordered->stream) ordered->primitives_written += write_to_stream(draw, vertices, primitives);
+      ordered->count(pipe::QueryKind::primitives_generated) += primitives.count;
+      if (ordered->stream)
+        ordered->count(pipe::QueryKind::primitives_written) += write_to_stream(draw, vertices, primitives);
     }
     const bool has_sink = draw.ordered && draw.ordered->sink;
     if (!draw.fragment && !has_sink) return;

@@ -40,8 +40,8 @@ void store_rows(Builder& b, Ptr draw, Ptr store, U32 vertex, std::span<const Row
 
 class VertexIo final : public StageIo {
  public:
-  VertexIo(Builder& builder, Ptr draw, std::span<const SamplerKey> samplers, U32 vertex_id, U32 instance_id)
-      : StageIo(builder, draw + offsetof(DrawState, vertex_stage), samplers),
+  VertexIo(Builder& builder, Ptr draw, const UnitKeys& units, U32 vertex_id, U32 instance_id)
+      : StageIo(builder, draw + offsetof(DrawState, vertex_stage), units),
         draw_(draw),
         vertex_id_(vertex_id),
         instance_id_(instance_id) {}
@@ -87,9 +87,8 @@ class VertexIo final : public StageIo {
 
 class GeometryIo final : public StageIo {
  public:
-  GeometryIo(Builder& builder, Ptr draw, Ptr call, const Shader& shader, const Linkage& linkage,
-             std::span<const SamplerKey> samplers)
-      : StageIo(builder, builder.load_invariant<Ptr>(draw + offsetof(DrawState, geometry_stage)), samplers),
+  GeometryIo(Builder& builder, Ptr draw, Ptr call, const Shader& shader, const Linkage& linkage, const UnitKeys& units)
+      : StageIo(builder, builder.load_invariant<Ptr>(draw + offsetof(DrawState, geometry_stage)), units),
         draw_(draw),
         call_(call),
         linkage_(linkage),
@@ -149,14 +148,13 @@ class GeometryIo final : public StageIo {
 }  // namespace
 
 std::unique_ptr<Routine> compile_vertex_routine(const Shader& shader, std::span<const RowSource> rows,
-                                                std::span<const FetchKey> inputs,
-                                                std::span<const SamplerKey> samplers) {
+                                                std::span<const FetchKey> inputs, const UnitKeys& units) {
   Builder b("vertex");
   const Ptr draw = b.argument<Ptr>(0);
   const Ptr call = b.argument<Ptr>(1);
   const auto pointer = [&](size_t offset) { return b.load_invariant<Ptr>(call + static_cast<int64_t>(offset)); };
   b.for_range(0, b.load_invariant<U32>(call + offsetof(VertexCall, count)), b.lanes(), [&](U32 vertex) {
-    VertexIo io(b, draw, samplers, b.load_lanes_invariant<U32>(pointer(offsetof(VertexCall, vertex_ids)).at(vertex, 4)),
+    VertexIo io(b, draw, units, b.load_lanes_invariant<U32>(pointer(offsetof(VertexCall, vertex_ids)).at(vertex, 4)),
                 b.load_lanes_invariant<U32>(pointer(offsetof(VertexCall, instance_ids)).at(vertex, 4)));
     io.fetch(shader, inputs);
     const ShaderResult result = emit_shader(b, shader.source(), shader.info(), io);
@@ -165,10 +163,9 @@ std::unique_ptr<Routine> compile_vertex_routine(const Shader& shader, std::span<
   return b.finish();
 }
 
-std::unique_ptr<Routine> compile_geometry_routine(const Shader& shader, const Linkage& linkage,
-                                                  std::span<const SamplerKey> samplers) {
+std::unique_ptr<Routine> compile_geometry_routine(const Shader& shader, const Linkage& linkage, const UnitKeys& units) {
   Builder b("geometry");
-  GeometryIo io(b, b.argument<Ptr>(0), b.argument<Ptr>(1), shader, linkage, samplers);
+  GeometryIo io(b, b.argument<Ptr>(0), b.argument<Ptr>(1), shader, linkage, units);
   emit_shader(b, shader.source(), shader.info(), io, io.valid());
   return b.finish(io.emissions());
 }

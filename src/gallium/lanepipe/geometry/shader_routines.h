@@ -6,6 +6,7 @@
 #include <span>
 
 #include "gallium/lanepipe/geometry/state.h"
+#include "gallium/lanepipe/state/unit_keys.h"
 #include "gallium/lanepipe/texel/binding.h"
 
 namespace lp::driver {
@@ -28,8 +29,7 @@ struct VertexCall {
 
 /// void (const DrawState*, const VertexCall*): fetches and shades vertices, and stores `rows` of each.
 std::unique_ptr<jit::Routine> compile_vertex_routine(const Shader& shader, std::span<const RowSource> rows,
-                                                     std::span<const FetchKey> inputs,
-                                                     std::span<const SamplerKey> samplers);
+                                                     std::span<const FetchKey> inputs, const UnitKeys& units);
 
 /// One EMIT. It takes a whole vector of vertices, whichever lanes run it. Both words have a bit for each lane.
 struct Emission {
@@ -50,6 +50,6 @@ struct GeometryCall {
 /// uint32_t (const DrawState*, const GeometryCall*): runs one vector of primitives, and returns the number of
 /// emissions. That is at most the lane count times the shader's max_vertices.
 std::unique_ptr<jit::Routine> compile_geometry_routine(const Shader& shader, const Linkage& linkage,
-                                                       std::span<const SamplerKey> samplers);
+                                                       const UnitKeys& units);
 
 }  // namespace lp::driver

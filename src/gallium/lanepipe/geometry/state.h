@@ -75,13 +75,16 @@ struct GeometryCode {
 struct OrderedEffects {
   pipe::StreamOutput* stream = nullptr;
   pipe::PrimitiveSink* sink = nullptr;
-  uint64_t primitives_generated = 0;
-  uint64_t primitives_written = 0;
   double stipple_position = 0;
+  std::array<std::array<uint64_t, pipe::max_streams>, pipe::query_kind_count> counts{};
+
+  uint64_t& count(pipe::QueryKind kind, unsigned stream = 0) { return counts[static_cast<size_t>(kind)][stream]; }
 };
 
 struct DrawState {
   StageData vertex_stage;
+  const StageData* control_stage = nullptr;
+  const StageData* evaluation_stage = nullptr;
   const StageData* geometry_stage = nullptr;
   const VertexInput* inputs = nullptr;  ///< By tgsi::Shader::inputs.
   const GeometryCode* code = nullptr;

@@ -118,9 +118,8 @@ class ByteBlender {
       case BlendOp::subtract: return sub_sat_u8(source, target);
       case BlendOp::reverse_subtract: return sub_sat_u8(target, source);
       case BlendOp::min: return min_u8(colors_[0], colors_[1]);
-      case BlendOp::max: break;
+      default: return max_u8(colors_[0], colors_[1]);
     }
-    return max_u8(colors_[0], colors_[1]);
   }
 
   /// The factors of two channels, in 16 bits each.

@@ -39,9 +39,9 @@ bool sees_coverage(const Shader& shader, const ShadeKey& key) {
           reads_input(shader, [](const tgsi::Varying& input) { return input.location == Location::centroid; }));
 }
 
-FragmentIo::FragmentIo(Builder& builder, const Shader& shader, const ShadeKey& key,
-                       std::span<const SamplerKey> samplers, const Invocation& invocation)
-    : StageIo(builder, invocation.state + offsetof(FragmentState, stage), samplers),
+FragmentIo::FragmentIo(Builder& builder, const Shader& shader, const ShadeKey& key, const UnitKeys& units,
+                       const Invocation& invocation)
+    : StageIo(builder, invocation.state + offsetof(FragmentState, stage), units),
       shader_(shader),
       key_(key),
       invocation_(invocation),

@@ -28,7 +28,7 @@ bool sees_coverage(const Shader& shader, const ShadeKey& key);
 /// Interpolates a fragment shader's inputs (GL 4.6, section 14.6.1).
 class FragmentIo final : public StageIo {
  public:
-  FragmentIo(jit::Builder& builder, const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers,
+  FragmentIo(jit::Builder& builder, const Shader& shader, const ShadeKey& key, const UnitKeys& units,
              const Invocation& invocation);
 
   jit::F32 input(unsigned index, unsigned component, unsigned vertex) override;

@@ -23,13 +23,13 @@ using tgsi::Semantic;
 /// What becomes of one invocation, in the order of GL 4.6, chapter 17.
 class Fragments {
  public:
-  Fragments(Builder& builder, const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers,
+  Fragments(Builder& builder, const Shader& shader, const ShadeKey& key, const UnitKeys& units,
             const Invocation& invocation)
       : b(builder),
         shader_(shader),
         key_(key),
         at_(invocation),
-        io_(builder, shader, key, samplers, invocation),
+        io_(builder, shader, key, units, invocation),
         values_(field<Ptr>(b, invocation.state, offsetof(FragmentState, values))),
         covered_(invocation.covered.begin(), invocation.covered.end()) {}
 
@@ -139,8 +139,7 @@ class Fragments {
 };
 
 /// Each round of its loop takes as many stamps as it has strands, so their number must be a multiple of that.
-std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, std::span<const SamplerKey> samplers,
-                                 unsigned strands) {
+std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, const UnitKeys& units, unsigned strands) {
   Builder b(strands == 1 ? "shade" : "shade_woven");
   const Ptr call = b.argument<Ptr>(0);
   const Ptr state = b.argument<Ptr>(1);
@@ -158,7 +157,7 @@ std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, std:
         for (unsigned index = 0; index < count; ++index)
           covered[strand].push_back(b.from_bits(coverage(stamp, first_sample + index)));
         fragments[strand]
-            .emplace(b, shader, key, samplers, Invocation{call, state, stamp, first_sample, covered[strand]})
+            .emplace(b, shader, key, units, Invocation{call, state, stamp, first_sample, covered[strand]})
             .shade();
       });
       for (std::optional<Fragments>& shaded : fragments) shaded->merge();
@@ -177,13 +176,13 @@ std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, std:
 class WarmingRoutine final : public Routine {
  public:
   WarmingRoutine(std::unique_ptr<Routine> plain, unsigned strands, const Shader& shader, const ShadeKey& key,
-                 std::span<const SamplerKey> samplers)
+                 const UnitKeys& units)
       : Routine(enter, 0, plain->lanes()),
         plain_(std::move(plain)),
         strands_(strands),
         shader_(shader),
         key_(key),
-        samplers_(samplers.begin(), samplers.end()) {}
+        units_(units) {}
 
   size_t code_size() const override { return (1 + strands_) * plain_->code_size(); }
 
@@ -214,7 +213,7 @@ class WarmingRoutine final : public Routine {
     if (before >= warming_stamps || before + stamps < warming_stamps) return false;
     const Stopwatch stopwatch(Counter::compile_time);
     try {
-      with_stack_for(shader_.info().regions, [&] { woven_ = compile(shader_, key_, samplers_, strands_); });
+      with_stack_for(shader_.info().regions, [&] { woven_ = compile(shader_, key_, units_, strands_); });
     } catch (const std::exception&) {
       return false;
     }
@@ -226,7 +225,7 @@ class WarmingRoutine final : public Routine {
   const unsigned strands_;
   const Shader& shader_;
   const ShadeKey key_;
-  const std::vector<SamplerKey> samplers_;
+  const UnitKeys units_;
   mutable std::atomic<uint64_t> stamps_ = 0;
   mutable std::atomic<bool> warm_ = false;
   mutable std::unique_ptr<Routine> woven_;
@@ -234,14 +233,13 @@ class WarmingRoutine final : public Routine {
 
 }  // namespace
 
-std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key,
-                                               std::span<const SamplerKey> samplers) {
-  std::unique_ptr<Routine> plain = compile(shader, key, samplers, 1);
+std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key, const UnitKeys& units) {
+  std::unique_ptr<Routine> plain = compile(shader, key, units, 1);
   constexpr size_t woven_bytes = 64 << 10;
   const size_t strands = std::min<size_t>(woven_bytes / plain->code_size(), 3);
   const bool skips_stamps = key.per_sample || shader.info().uses_kill;
   if (strands < 2 || skips_stamps || debug(Debug::no_opt)) return plain;
-  return std::make_unique<WarmingRoutine>(std::move(plain), strands, shader, key, samplers);
+  return std::make_unique<WarmingRoutine>(std::move(plain), strands, shader, key, units);
 }
 
 }  // namespace lp::driver

@@ -57,7 +57,8 @@ struct Part {
   const std::byte* varyings = nullptr;
   uint32_t field_pitch = 0;
   uint32_t layer = 0;
-  Rect bounds;              ///< No pixel outside is touched.
+  Rect bounds;  ///< No pixel outside is touched.
+  uint8_t viewport = 0;
   bool is_polygon = false;  ///< Not a point or line: polygon offset and stipple apply.
   std::span<Run> runs;
   Part* next = nullptr;

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 
 #include "gallium/lanepipe/schedule/watchdog.h"
 #include "gallium/lanepipe/shader/translate.h"
 #include "gallium/lanepipe/state/stage.h"
-#include "gallium/lanepipe/texel/binding.h"
+#include "gallium/lanepipe/state/unit_keys.h"
 
 namespace lp::driver {
 
@@ -17,7 +16,7 @@ class StageIo : public ShaderIo {
     if (buffer == 0) return field<jit::Ptr>(data_, offsetof(StageData, constants));
     return field<jit::Ptr>(field<jit::Ptr>(data_, offsetof(StageData, buffers)), buffer * sizeof(std::byte*));
   }
-  const SamplerKey& sampler_key(unsigned unit) final { return samplers_[unit]; }
+  const SamplerKey& sampler_key(unsigned unit) final { return units_.samplers[unit]; }
   jit::Ptr sampler_descriptor(unsigned unit) final {
     return field<jit::Ptr>(data_, offsetof(StageData, samplers)).at(unit, sizeof(SamplerDescriptor));
   }
@@ -35,8 +34,7 @@ class StageIo : public ShaderIo {
 
  protected:
   /// `data` points to a StageData.
-  StageIo(jit::Builder& builder, jit::Ptr data, std::span<const SamplerKey> samplers)
-      : b(builder), data_(data), samplers_(samplers) {}
+  StageIo(jit::Builder& builder, jit::Ptr data, const UnitKeys& units) : b(builder), data_(data), units_(units) {}
   ~StageIo() = default;
 
   template <typename T>
@@ -48,7 +46,7 @@ class StageIo : public ShaderIo {
 
  private:
   jit::Ptr data_;
-  std::span<const SamplerKey> samplers_;
+  const UnitKeys& units_;
   jit::Ptr iterations_ = Watchdog::is_on() ? b.local(4) : jit::Ptr();
 };
 

@@ -3,8 +3,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "gallium/lanepipe/state/unit_keys.h"
 #include "gallium/lanepipe/statistics.h"
 #include "util/hash.h"
+#include "util/threads.h"
 
 namespace lp::driver {
 namespace {
@@ -26,6 +28,14 @@ Variant make_or_refuse(FunctionRef<Variant()> make) {
 }
 
 }  // namespace
+
+Variant variant_of(const std::shared_ptr<const Shader>& shader, FunctionRef<std::unique_ptr<jit::Routine>()> compile) {
+  Variant variant{.shader = shader};
+  with_stack_for(shader->info().regions, [&] { variant.routine = compile(); });
+  return variant;
+}
+
+VariantKey& VariantKey::add(const UnitKeys& units) { return add(std::span(units.samplers)); }
 
 size_t VariantCache::Hash::operator()(std::string_view key) const { return hash_bytes(key.data(), key.size()); }
 

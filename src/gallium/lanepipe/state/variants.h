@@ -16,6 +16,8 @@
 
 namespace lp::driver {
 
+struct UnitKeys;
+
 /// Something made for one combination of state: a routine or a linkage.
 struct Variant {
   std::unique_ptr<jit::Routine> routine;
@@ -25,10 +27,13 @@ struct Variant {
   std::string key;
 };
 
+/// The variant of a shader, whose routine is compiled on a stack that is deep enough for it.
+Variant variant_of(const std::shared_ptr<const Shader>& shader, FunctionRef<std::unique_ptr<jit::Routine>()> compile);
+
 /// The bytes that tell one variant from another.
 class VariantKey {
  public:
-  enum class Kind : char { linkage, vertex, geometry, cull, raster, shade };
+  enum class Kind : char { linkage, vertex, control, evaluation, geometry, cull, raster, shade, compute };
 
   template <typename... Parts>
   VariantKey& reset(Kind kind, const Parts&... parts) {
@@ -43,6 +48,8 @@ class VariantKey {
     bytes_.append(reinterpret_cast<const char*>(parts.data()), parts.size_bytes());
     return *this;
   }
+
+  VariantKey& add(const UnitKeys& units);
 
   std::string_view bytes() const { return bytes_; }
 

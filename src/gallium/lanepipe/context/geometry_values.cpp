@@ -10,7 +10,7 @@ namespace lp::driver {
 namespace {
 
 Projection projection_of(const Bindings& bound) {
-  const pipe::Viewport& viewport = bound.viewport;
+  const pipe::Viewport& viewport = bound.viewports[0];
   Projection projection{.scale = viewport.scale,
                         .translate = viewport.translate,
                         .near = bound.rasterizer.clip_half_z ? 0.0F : -1.0F,
@@ -40,59 +40,22 @@ Rect pixels_of(const pipe::Viewport& viewport) {
   return {edge(0, -1), edge(1, -1), edge(0, 1), edge(1, 1)};
 }
 
-/// A difference in depth that is sure to survive rounding to a float and then to the buffer. Zero for float buffers.
-float depth_unit(const pipe::Surface& depth) {
-  const format::Channel channel = depth ? format::describe(depth.format).depth() : format::Channel{.bits = 24};
-  return channel.type == format::ChannelType::sfloat ? 0
-                                                     : 2.0F / static_cast<float>(1 << std::min<int>(channel.bits, 24));
-}
-
-PolygonOffset polygon_offset(const Bindings& bound) {
-  const pipe::Rasterizer& rasterizer = bound.rasterizer;
-  if (!rasterizer.offset[static_cast<size_t>(pipe::Fill::solid)]) return {};
-  constexpr float unbounded = std::numeric_limits<float>::max();
-  const float unit = depth_unit(bound.framebuffer.depth);
-  const float limit = rasterizer.offset_clamp;
-  return {1, rasterizer.offset_factor, rasterizer.offset_units * (unit != 0 ? unit : 1), limit < 0 ? limit : -unbounded,
-          limit > 0 ? limit : unbounded};
-}
-
 }  // namespace
 
 PrimitiveState primitive_state(const Bindings& bound) {
   const pipe::Framebuffer& framebuffer = bound.framebuffer;
-  const Rect bounds = bound.viewport.scissor &
+  const Rect bounds = bound.viewports[0].scissor &
                       Rect{0, 0, static_cast<int32_t>(framebuffer.width), static_cast<int32_t>(framebuffer.height)};
   return {.rasterizer = bound.rasterizer,
           .projection = projection_of(bound),
           .clip_planes = bound.clip_planes,
-          .polygon_bounds = bounds & pixels_of(bound.viewport),
+          .polygon_bounds = bounds & pixels_of(bound.viewports[0]),
           .bounds = bounds,
           .tiles_across = divide_up(framebuffer.width, tile_size),
           .tiles_down = divide_up(framebuffer.height, tile_size),
           .layers = framebuffer.layers,
           .depth_unit = depth_unit(framebuffer.depth),
           .multisample = bound.is_multisampled()};
-}
-
-FragmentValues fragment_values(const Bindings& bound) {
-  FragmentValues values{.offset = polygon_offset(bound),
-                        .alpha_reference = bound.tests.alpha_reference,
-                        .framebuffer_height = static_cast<float>(bound.framebuffer.height),
-                        .up = bound.rasterizer.upper_left_origin ? -1 : 1,
-                        .sample_mask = bound.tests.sample_mask,
-                        .blend_constant = bound.blend.constant};
-  for (size_t side = 0; side < 2; ++side) {
-    const pipe::StencilFace& face = bound.tests.stencil[side];
-    values.stencil[side] = {face.reference, face.value_mask, face.write_mask};
-  }
-  if (bound.rasterizer.depth_clamp) {
-    const float near = bound.viewport.translate[2] - (bound.rasterizer.clip_half_z ? 0 : bound.viewport.scale[2]);
-    const float far = bound.viewport.translate[2] + bound.viewport.scale[2];
-    values.lowest_depth = std::clamp(std::min(near, far), 0.0F, 1.0F);
-    values.highest_depth = std::clamp(std::max(near, far), 0.0F, 1.0F);
-  }
-  return values;
 }
 
 VertexInput vertex_input(const Bindings& bound, unsigned slot) {

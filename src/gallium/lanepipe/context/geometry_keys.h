@@ -1,0 +1,29 @@
+#pragma once
+
+#include "gallium/lanepipe/context/bindings.h"
+#include "gallium/lanepipe/raster/keys.h"
+#include "gallium/lanepipe/state/linkage.h"
+
+namespace lp::driver {
+
+/// The kinds of primitive that may reach the rasteriser, after the polygon mode.
+struct Shapes {
+  explicit Shapes(const Bindings& bound);
+
+  bool points = false;
+  bool lines = false;
+  bool polygons = false;
+};
+
+/// What a draw has to do before the bins.
+struct GeometryKeys {
+  GeometryKeys() = default;
+  GeometryKeys(const Bindings& bound, const Shapes& shapes, const ShadeKey& shade, bool rasterises);
+
+  LinkageKey linkage;
+  bool stipples_lines = false;
+  bool has_effects = false;  ///< Some shader stores to memory, and must run even if nothing is drawn.
+  uint32_t expansion = 1;    ///< About how many primitives one may turn into.
+};
+
+}  // namespace lp::driver

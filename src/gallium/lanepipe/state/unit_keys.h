@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "gallium/lanepipe/texel/binding.h"
+
+namespace lp::driver {
+
+/// The state of a stage's units that shapes its code.
+struct UnitKeys {
+  std::vector<SamplerKey> samplers;
+};
+
+}  // namespace lp::driver
