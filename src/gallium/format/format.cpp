@@ -21,10 +21,11 @@ constexpr Description shared_exponent() {
   return layout;
 }
 
-constexpr Description compressed(Description layout, Encoding encoding, uint8_t block_bytes, Format decoded) {
+constexpr Description compressed(Description layout, Encoding encoding, uint8_t width, uint8_t height,
+                                 uint8_t block_bytes, Format decoded) {
   layout.bytes = block_bytes;
-  layout.block_width = 4;
-  layout.block_height = 4;
+  layout.block_width = width;
+  layout.block_height = height;
   layout.encoding = encoding;
   layout.decoded = decoded;
   return layout;
@@ -35,8 +36,8 @@ constexpr auto descriptions = [] {
   std::array<Description, format_count> table{};
   const auto row = [&table](Format format) -> Description& { return table[static_cast<size_t>(format)]; };
 #define LP_FORMAT(name, ...) row(Format::name) = __VA_ARGS__;
-#define LP_COMPRESSED_FORMAT(name, encoding, block_bytes, decoded) \
-  row(Format::name) = compressed(row(Format::decoded), Encoding::encoding, block_bytes, Format::decoded);
+#define LP_COMPRESSED_FORMAT(name, encoding, width, height, block_bytes, decoded) \
+  row(Format::name) = compressed(row(Format::decoded), Encoding::encoding, width, height, block_bytes, Format::decoded);
 #include "gallium/format/formats.def"
 #undef LP_COMPRESSED_FORMAT
 #undef LP_FORMAT

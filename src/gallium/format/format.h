@@ -49,10 +49,15 @@ enum class Encoding : uint8_t {
   dxt3,
   dxt5,
   rgtc,
+  bptc,
+  bptc_float,
+  bptc_ufloat,
+  fxt1,
   etc2,
   etc2_punchthrough,
   etc2_alpha,
   eac,
+  astc,
 };
 
 /// How a format lays its texels out. A compressed format has the channels of the format that it decodes to.
