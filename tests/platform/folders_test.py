@@ -17,7 +17,8 @@ ARROWS = {
     "gallium/jit/": (),
     "gallium/lanepipe/": (*INTERFACE, "gallium/jit/"),
     "mesa/": (*INTERFACE, "glsl/"),
-    "platform/": (*INTERFACE, "mesa/frontend.h", "mesa/framebuffer/drawable.h", "gallium/lanepipe/screen.h"),
+    "platform/": (*INTERFACE, "mesa/frontend.h", "mesa/framebuffer/drawable.h", "mesa/texture/foreign.h",
+                  "gallium/lanepipe/screen.h"),
     "compiler/": ("glsl/", "gallium/tgsi/", "mesa/state_tracker/lower/"),
     "tools/": ("",),
 }
