@@ -13,7 +13,8 @@ class Context;
 class Drawable;
 struct EglImage;
 
-enum class Api : uint8_t { compat, core, es };
+/// `es` is ES 2.0 and later.
+enum class Api : uint8_t { compat, core, es, es1 };
 
 /// The image behind one of the application's EGLImage handles, or null.
 using ImageFinder = std::shared_ptr<const EglImage> (*)(void* handle);
@@ -23,6 +24,7 @@ struct ContextRequest {
   unsigned version = 10;  ///< The least that will do: ten times the major version, plus the minor.
   bool debug = false;
   bool forward_compatible = false;
+  bool no_error = false;  ///< KHR_no_error. Calls are checked all the same, so a wrong one does no harm.
   bool robust_access = false;
   bool lose_context_on_reset = false;
   bool flush_on_release = true;
@@ -40,7 +42,8 @@ struct ContextDeleter {
 using ContextPtr = std::unique_ptr<Context, ContextDeleter>;
 
 /// Null if the version does not exist or is not supported. A core request below 3.2 gets a compatibility context,
-/// and a forward-compatible one of 3.0 or 3.1 a core context. The screen must outlive the context.
+/// and a forward-compatible one of 3.0 or 3.1 a core context. An ES request for 1.0 or 1.1 gets Api::es1.
+/// The screen must outlive the context.
 ContextPtr create_context(pipe::Screen& screen, const ContextRequest& request);
 
 /// Flushes the calling thread's context, and replaces it. Null releases it. The drawables may both be null.

@@ -12,7 +12,7 @@ struct Call;
 
 // ---- program/
 
-/// Chooses the stages, and gives the driver their shaders, constants and uniform blocks. Called before a draw after
+/// Chooses all six stages, and gives the driver their shaders and constants. Called before a draw or dispatch after
 /// Dirty::program, legacy_program, constants, uniform_buffers, textures or framebuffer, which are still in `ctx.dirty`.
 /// Dirty::program also means that the driver may have lost all shaders and constants. Returns whether `pipeline`
 /// changed.
@@ -21,13 +21,15 @@ bool update_programs(Context& ctx, Pipeline& pipeline);
 std::shared_ptr<const FeedbackLayout> feedback_layout(Context& ctx);
 /// The program in use; null for none.
 const Object* program_in_use(Context& ctx);
-/// For glObjectLabel: the object, if the name is of that kind (GL_SHADER or GL_PROGRAM).
+/// For glObjectLabel: the object, if the name is of that kind (GL_SHADER, GL_PROGRAM or GL_PROGRAM_PIPELINE).
 std::shared_ptr<Object> find_shader_or_program(Context& ctx, GLenum kind, GLuint name);
 
 // ---- texture/
 
 /// Gives the driver one sampler of a stage, with pipe::Context::set_sampler. Called for each after Dirty::textures.
 void bind_sampler(Context& ctx, pipe::Stage stage, const SamplerUse& use);
+/// What shaders reach through an image unit. Asked for each that they use after Dirty::images or textures.
+pipe::ImageView image_unit_view(Context& ctx, unsigned unit);
 
 // ---- framebuffer/
 
@@ -58,7 +60,7 @@ void flush_front_buffer(Context& ctx);
 /// For glObjectLabel.
 std::shared_ptr<Object> find_framebuffer_object(Context& ctx, GLuint name);
 
-// ---- legacy/; all but the first are called only in compatibility contexts
+// ---- legacy/; all but the first are called only in contexts that have fixed function
 
 /// Some state that shaders can read has changed: marks Dirty::constants.
 void mark_shader_state(Context& ctx, StateGroups groups);

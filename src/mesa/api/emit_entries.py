@@ -6,7 +6,8 @@ from registry import Command, Parameter
 from tables import Row
 
 VALUE_TYPES = {'GLboolean': 'boolean', 'GLint': 'int32', 'GLuint': 'uint32', 'GLenum': 'uint32', 'GLint64': 'int64',
-               'GLuint64': 'uint64', 'GLfloat': 'float32', 'GLdouble': 'float64'}
+               'GLuint64': 'uint64', 'GLfloat': 'float32', 'GLdouble': 'float64', 'GLfixed': 'fixed',
+               'GLint64EXT': 'int64', 'GLuint64EXT': 'uint64'}
 
 
 def snake_case(command: str) -> str:
@@ -28,6 +29,8 @@ def handwritten_prototype(command: Command) -> str:
 def expression_body(row: Row, command: Command) -> str:
     """The statements of a row's expression, with the placeholders filled in."""
     text = row.substitute(row.expression)
+    if '$last' in text:
+        text = text.replace('$last', command.parameters[-1].name)
     setup = ''
     if re.search(r'\$(n|v|in|out)\b', text):
         last = command.parameters[-1]
@@ -48,11 +51,29 @@ def expression_body(row: Row, command: Command) -> str:
     return f'{setup}return {text};'
 
 
-def entry_point(row: Row, command: Command) -> str:
+def names_object(way: Row, command: Command) -> bool:
+    needed = set(re.findall(r'\w+', way.words.get('by', '')))
+    return needed <= {p.name for p in command.parameters} and command.name.endswith(way.words.get('suffix', ''))
+
+
+def with_objects(row: Row, command: Command, objects: list[Row]) -> str:
+    """The row's statements, after those that find the objects which it mentions and give up if one is missing."""
+    body = expression_body(row, command)
+    lookups = ''
+    for kind in dict.fromkeys(re.findall(r'\w+', row.words.get('with', '')) + re.findall(r'\$(\w+)', body)):
+        ways = [way for way in objects if way.name == kind and names_object(way, command)]
+        if not ways:
+            raise row.error(f'no `object {kind}` row fits its parameters')
+        lookups += f'auto&& the_{kind} = {ways[-1].expression}; '
+        lookups += f'if (!the_{kind}) return{"" if command.result == "void" else " {}"}; '
+    return lookups + re.sub(r'\$(\w+)', r'(*the_\1)', body)
+
+
+def entry_point(row: Row, command: Command, objects: list[Row]) -> str:
     body = f'api::{snake_case(command.name)}'
     if row.expression:
         parameters = ', '.join(['[[maybe_unused]] Context& ctx'] + declarations(command, '[[maybe_unused]] '))
-        body = f'[]({parameters}) -> {command.result} {{ {expression_body(row, command)} }}'
+        body = f'[]({parameters}) -> {command.result} {{ {with_objects(row, command, objects)} }}'
     types = ', '.join([command.result] + [parameter.type for parameter in command.parameters])
     arguments = ', '.join([parameter.name for parameter in command.parameters] + [f'Entry::{command.name}', body])
     return f'{prototype(command)} {{ return Signature<{types}>::enter({arguments}); }}'

@@ -11,8 +11,9 @@ from registry import APIS, Command, Contents, Registry
 from tables import Row, TableError, read_table
 
 GATE_BEGIN_END, GATE_BATCHED, GATE_COMPILING = 2, 4, 8  # As lp::gl::Gate.
+API_GROUPS = {'desktop': ('compat', 'core'), 'fixed': ('compat', 'es1')}
 STATE_KINDS = ('get', 'pointer', 'enable')
-KINDS = ('include', 'version', 'extension', 'entry', 'record', *STATE_KINDS)
+KINDS = ('include', 'version', 'extension', 'object', 'entry', 'record', *STATE_KINDS)
 
 
 def api_mask(test: Callable[[str], bool]) -> int:
@@ -20,7 +21,7 @@ def api_mask(test: Callable[[str], bool]) -> int:
 
 
 def named_apis(row: Row) -> set[str]:
-    return set(APIS) & set(row.words) | ({'compat', 'core'} if 'desktop' in row.words else set())
+    return {api for word in row.words for api in API_GROUPS.get(word, (word,)) if api in APIS}
 
 
 def in_namespace(includes: list[str], lines: list[str], namespace: str = 'lp::gl') -> list[str]:
@@ -79,13 +80,14 @@ class Generator:
         return found
 
     def check_state_rows(self) -> None:
-        seen: dict[tuple[int, bool], Row] = {}
+        seen: dict[tuple[int, bool, str], Row] = {}
         for row in self.rows(*STATE_KINDS):
             if row.name not in self.registry.enums:
                 raise row.error('gl.xml has no such enumerant')
-            key = self.registry.enums[row.name], 'only_indexed' in row.words
-            if (first := seen.setdefault(key, row)) is not row:
-                raise row.error(f'is also at {first.where}')
+            for api in named_apis(row) or APIS:
+                key = self.registry.enums[row.name], 'only_indexed' in row.words, api
+                if (first := seen.setdefault(key, row)) is not row:
+                    raise row.error(f'is also at {first.where}')
 
     def target(self, name: str) -> str:
         alias_of = self.registry.commands[name].alias_of
@@ -120,7 +122,8 @@ class Generator:
         rows = self.tables[table]
         includes = [f'"mesa/{table}_api.h"', '"mesa/api/dispatch.h"', '"mesa/api/lookup.h"']
         includes += [row.name for row in rows if row.kind == 'include']
-        lines = [emit_entries.entry_point(row, command) for row, command in self.with_commands(rows, 'entry')]
+        objects = self.rows('object')
+        lines = [emit_entries.entry_point(row, command, objects) for row, command in self.with_commands(rows, 'entry')]
         state_rows = [(row, self.state_row_apis(row)) for row in rows if row.kind in STATE_KINDS]
         lines += emit_state.table_functions(table, state_rows)
         if records := self.with_commands(rows, 'record'):
@@ -144,9 +147,10 @@ class Generator:
         """The enumerants that the desktop headers lack."""
         desktop = self.registry.contents('compat', 46, [
             name for name in self.registry.extensions if 'compat' in self.registry.default_apis(name)]).enums
+        es = self.registry.contents('es', 32, []).enums
         lines = ['#pragma once']
         for name, value in self.registry.enums.items():
-            if name not in desktop and name.endswith(('_OES', '_EXT', '_KHR', '_ANGLE')):
+            if name not in desktop and (name in es or name.endswith(('_OES', '_EXT', '_KHR', '_ANGLE', '_APPLE'))):
                 lines += [f'#ifndef {name}', f'#define {name} {value:#x}', '#endif']
         return lines
 

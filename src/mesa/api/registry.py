@@ -6,7 +6,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 # In the order of lp::gl::Api: its name in the tables, and the registry's API, profile and word in `supported`.
-APIS = {'compat': ('gl', 'compatibility', 'gl'), 'core': ('gl', 'core', 'glcore'), 'es': ('gles2', '', 'gles2')}
+APIS = {'compat': ('gl', 'compatibility', 'gl'), 'core': ('gl', 'core', 'glcore'), 'es': ('gles2', '', 'gles2'),
+        'es1': ('gles1', 'common', 'gles1')}
 
 # Types that the desktop headers lack, with the same representation as these.
 TYPE_SUBSTITUTES = {'GLclampx': 'GLfixed', 'GLDEBUGPROCKHR': 'GLDEBUGPROC'}

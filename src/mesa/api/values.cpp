@@ -8,6 +8,8 @@
 namespace lp::gl {
 namespace {
 
+constexpr double fixed_one = 1 << 16;
+
 template <typename T>
 T round_to(double value) {
   using Range = std::numeric_limits<T>;
@@ -22,6 +24,8 @@ T clamp_to(int64_t value) {
   return static_cast<T>(std::clamp<int64_t>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
 }
 
+bool is_real(ValueType type) { return type >= ValueType::float32; }
+
 }  // namespace
 
 double Params::as_double(unsigned index) const {
@@ -33,14 +37,17 @@ double Params::as_double(unsigned index) const {
     case ValueType::uint64: return static_cast<double>(static_cast<const GLuint64*>(data)[index]);
     case ValueType::float32: return static_cast<const GLfloat*>(data)[index];
     case ValueType::float64: return static_cast<const GLdouble*>(data)[index];
+    case ValueType::fixed: return static_cast<const GLfixed*>(data)[index] / fixed_one;
   }
   return 0;
 }
 
-GLint Params::as_int(unsigned index) const { return round_to<GLint>(as_double(index)); }
+GLint Params::as_int(unsigned index) const {
+  return type == ValueType::fixed ? static_cast<const GLfixed*>(data)[index] : round_to<GLint>(as_double(index));
+}
 
 std::array<float, 4> Params::as_color() const {
-  if (type == ValueType::float32 || type == ValueType::float64) return as_vec4();
+  if (is_real(type)) return as_vec4();
   const double one = type == ValueType::uint32 ? UINT32_MAX : INT32_MAX;
   std::array<float, 4> color;
   for (unsigned i = 0; i < 4; ++i) color[i] = static_cast<float>(std::max(as_double(i) / one, -1.0));
@@ -63,6 +70,7 @@ void Results::put_integer(int64_t value, bool keep_bits) {
     case ValueType::uint64: return store(value);
     case ValueType::float32: return store(static_cast<GLfloat>(value));
     case ValueType::float64: return store(static_cast<GLdouble>(value));
+    case ValueType::fixed: return keep_bits ? store(static_cast<GLfixed>(value)) : put_real(static_cast<double>(value));
   }
 }
 
@@ -71,12 +79,13 @@ void Results::put_real(double value) {
     case ValueType::boolean: return store<GLboolean>(value != 0);
     case ValueType::float32: return store(static_cast<GLfloat>(value));
     case ValueType::float64: return store(value);
+    case ValueType::fixed: return store(round_to<GLfixed>(value * fixed_one));
     default: return put_integer(round_to<int64_t>(value), false);
   }
 }
 
 void Results::put_normalized(double value) {
-  const bool integer = type != ValueType::boolean && type != ValueType::float32 && type != ValueType::float64;
+  const bool integer = type != ValueType::boolean && !is_real(type);
   put_real(integer ? std::trunc(std::clamp(value, -1.0, 1.0) * INT32_MAX) : value);
 }
 

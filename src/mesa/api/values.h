@@ -10,7 +10,7 @@
 /// The state conversions of GL 4.6 section 2.2, so that one function serves every typed variant of a command.
 namespace lp::gl {
 
-enum class ValueType : uint8_t { boolean, int32, uint32, int64, uint64, float32, float64 };
+enum class ValueType : uint8_t { boolean, int32, uint32, int64, uint64, float32, float64, fixed };
 
 /// The values given to a setter such as glTexParameter or glLight: `$in` in a table.
 struct Params {
@@ -21,7 +21,7 @@ struct Params {
 
   double as_double(unsigned index = 0) const;
   float as_float(unsigned index = 0) const { return static_cast<float>(as_double(index)); }
-  /// Rounded and clamped.
+  /// Rounded and clamped. A fixed-point command gives integers and enumerants unscaled.
   GLint as_int(unsigned index = 0) const;
   GLenum as_enum(unsigned index = 0) const { return static_cast<GLenum>(as_int(index)); }
   bool as_bool(unsigned index = 0) const { return as_double(index) != 0; }

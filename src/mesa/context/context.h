@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 
 #include "gallium/pipe/screen.h"
 #include "mesa/context/dirty.h"
@@ -29,6 +30,7 @@ struct ShaderOrProgram;
 struct AssemblyProgram;
 struct DisplayList;
 struct Sync;
+struct NamedStrings;
 
 /// The objects that contexts share. They may be destroyed while no context is current.
 struct ShareGroup {
@@ -40,6 +42,8 @@ struct ShareGroup {
   NameTable<AssemblyProgram> assembly_programs;
   NameTable<DisplayList> lists;
   NameTable<Sync> syncs;
+  std::shared_ptr<NamedStrings> named_strings;  ///< For shader includes; made on first use.
+  std::once_flag named_strings_made;
 };
 
 /// Why a call cannot simply run. An entry point has some of these bits, and so has the context's mode; the call takes
@@ -61,7 +65,10 @@ class Context {
 
   bool is_compat() const { return api == Api::compat; }
   bool is_core() const { return api == Api::core; }
-  bool is_es() const { return api == Api::es; }
+  /// Of any version.
+  bool is_es() const { return api >= Api::es; }
+  bool is_es1() const { return api == Api::es1; }
+  bool has_fixed_function() const { return is_compat() || is_es1(); }
   bool has(Extension extension) const { return extensions_[static_cast<size_t>(extension)]; }
   /// Whether the registry gives this value a name, for whatever use, in the context's version or extensions.
   bool knows(GLenum value) const;

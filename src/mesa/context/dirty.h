@@ -7,7 +7,7 @@ namespace lp::gl {
 /// What has changed since the last draw. Only the state tracker clears these.
 enum class Dirty {
   rasterizer,
-  viewport,  ///< Scissors and depth ranges too.
+  viewport,  ///< Any of them; scissors and depth ranges too.
   tests,     ///< Depth, stencil, alpha and sample coverage.
   blend,
   stipple,
@@ -18,6 +18,9 @@ enum class Dirty {
   constants,        ///< Uniforms, the parameters of assembly programs, or state that shaders can read.
   textures,         ///< Bindings, images, parameters, sampler objects, and the values of sampler uniforms.
   uniform_buffers,  ///< Their bindings and storage, and the bindings of blocks.
+  storage_buffers,  ///< The same of shader storage blocks and of atomic counter buffers.
+  images,           ///< Image units, and the values of image uniforms. Dirty::textures implies it.
+  patches,          ///< The size of patches, and the default tessellation levels.
   vertex_arrays,
   current_attributes,
   feedback,  ///< Transform feedback has begun, paused, resumed or ended.

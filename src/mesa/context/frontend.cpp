@@ -21,15 +21,17 @@ namespace lp::gl {
 namespace {
 
 bool version_exists(Api api, unsigned version) {
-  constexpr auto desktop = std::to_array<uint8_t>({10, 11, 12, 13, 14, 15, 20, 21, 30, 31, 32, 33});
-  constexpr auto es = std::to_array<uint8_t>({20, 30});
-  const auto versions = api == Api::es ? std::span<const uint8_t>(es) : desktop;
+  constexpr auto desktop =
+      std::to_array<uint8_t>({10, 11, 12, 13, 14, 15, 20, 21, 30, 31, 32, 33, 40, 41, 42, 43, 44, 45, 46});
+  constexpr auto es = std::to_array<uint8_t>({10, 11, 20, 30, 31, 32});
+  const auto versions = api >= Api::es ? std::span<const uint8_t>(es) : desktop;
   return std::ranges::find(versions, version) != versions.end();
 }
 
 /// Profiles begin with 3.2. Before that, only forward compatibility takes the deprecated features away.
 Api api_for(const ContextRequest& request) {
-  if (request.api == Api::es || request.version >= 32) return request.api;
+  if (request.api >= Api::es) return request.version < 20 ? Api::es1 : Api::es;
+  if (request.version >= 32) return request.api;
   return request.forward_compatible ? Api::core : Api::compat;
 }
 
@@ -61,7 +63,7 @@ void ContextDeleter::operator()(Context* context) const {
 
 ContextPtr create_context(pipe::Screen& screen, const ContextRequest& request) {
   if (!version_exists(request.api, request.version)) return nullptr;
-  if (request.forward_compatible && (request.api == Api::es || request.version < 30)) return nullptr;
+  if (request.forward_compatible && (request.api >= Api::es || request.version < 30)) return nullptr;
   ContextRequest granted = request;
   granted.api = api_for(request);
   return ContextPtr(new Context(screen, granted));

@@ -19,7 +19,9 @@ struct Strings {
   explicit Strings(Api api) {
     const unsigned major = highest_version(api) / 10;
     const unsigned minor = highest_version(api) % 10;
-    if (api == Api::es) {
+    if (api == Api::es1) {
+      version = fmt::format("OpenGL ES-CM {}.{} {}", major, minor, product);
+    } else if (api == Api::es) {
       version = fmt::format("OpenGL ES {}.{} {}", major, minor, product);
       language = fmt::format("OpenGL ES GLSL ES {}.{}0", major, minor);
     } else {
@@ -38,7 +40,8 @@ struct Strings {
 };
 
 const Strings& strings_of(Api api) {
-  static const auto* const all = new std::array{Strings(Api::compat), Strings(Api::core), Strings(Api::es)};
+  static const auto* const all =
+      new std::array{Strings(Api::compat), Strings(Api::core), Strings(Api::es), Strings(Api::es1)};
   return (*all)[static_cast<size_t>(api)];
 }
 
@@ -48,7 +51,9 @@ const char* string_named(Context& ctx, GLenum name) {
     case GL_VENDOR: return "lanepipe";
     case GL_RENDERER: return renderer->c_str();
     case GL_VERSION: return strings_of(ctx.api).version.c_str();
-    case GL_SHADING_LANGUAGE_VERSION: return strings_of(ctx.api).language.c_str();
+    case GL_SHADING_LANGUAGE_VERSION:
+      if (!ctx.is_es1()) return strings_of(ctx.api).language.c_str();
+      break;
     case GL_EXTENSIONS:
       if (!ctx.is_core()) return strings_of(ctx.api).extensions.c_str();
       break;
@@ -106,6 +111,7 @@ const GLubyte* api::get_stringi(Context& ctx, GLenum name, GLuint index) {
 GLint context_flags(const Context& ctx) {
   return (ctx.request.forward_compatible ? GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT : 0) |
          (ctx.request.debug ? GL_CONTEXT_FLAG_DEBUG_BIT : 0) |
+         (ctx.request.no_error ? GL_CONTEXT_FLAG_NO_ERROR_BIT : 0) |
          (ctx.request.robust_access ? GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT : 0);
 }
 

@@ -12,9 +12,25 @@ inline void generate_names(Context& ctx, Names& table, GLsizei count, GLuint* na
   if (names) table.generate(count, names);
 }
 
+/// As glCreate* does: each name gets an object, made as T(name, arguments...).
+template <typename T, typename... Args>
+void create_objects(Context& ctx, NameTable<T>& table, GLsizei count, GLuint* names, const Args&... arguments) {
+  generate_names(ctx, table, count, names);
+  for (GLsizei i = 0; names && i < count; ++i) table.find_or_create(names[i], arguments...);
+}
+
+/// The object that a command of direct state access names; null after an error. `what` is its kind, as "buffer".
+template <typename T>
+std::shared_ptr<T> existing_object(Context& ctx, const NameTable<T>& table, GLuint name, const char* what) {
+  auto object = table.find(name);
+  if (!object) ctx.invalid_operation("there is no {} object with the name {}", what, name);
+  return object;
+}
+
 /// Makes the next draw look again at the objects that are bound, which another context may have changed.
 inline void notice_shared_changes(Context& ctx) {
-  ctx.dirty |= {Dirty::vertex_arrays, Dirty::uniform_buffers, Dirty::textures, Dirty::framebuffer, Dirty::program};
+  ctx.dirty |= {Dirty::vertex_arrays, Dirty::uniform_buffers, Dirty::storage_buffers,
+                Dirty::textures,      Dirty::framebuffer,     Dirty::program};
 }
 
 /// The names that a command was given; none after an error.

@@ -38,7 +38,7 @@ Pipeline choose_stages(Context& ctx) {
     std::ranges::copy(program->stages, pipeline.stages.begin());
     pipeline.error = program->error;
   }
-  if (ctx.is_compat()) choose_legacy_stages(ctx, pipeline);
+  if (ctx.has_fixed_function()) choose_legacy_stages(ctx, pipeline);
   return pipeline;
 }
 

@@ -21,8 +21,9 @@ struct Pipeline {
   const ExecutableStage* stage(pipe::Stage which) const { return stages[static_cast<size_t>(which)].get(); }
 
   ExecutableStages stages;
-  bool fixed_vertex = false;    ///< The vertex stage is fixed function.
-  const char* error = nullptr;  ///< Why draws raise GL_INVALID_OPERATION.
+  bool fixed_vertex = false;            ///< The vertex stage is fixed function.
+  const char* error = nullptr;          ///< Why draws raise GL_INVALID_OPERATION.
+  const char* compute_error = nullptr;  ///< Why dispatches do, other than that there is no compute stage.
 };
 
 }  // namespace lp::gl

@@ -65,7 +65,7 @@ void update_state(Context& ctx) {
   if (dirty.has(Dirty::tests)) pipe.set_tests(translate_tests(ctx));
   if (dirty.has(Dirty::blend)) pipe.set_blend(translate_blend(ctx));
   if (dirty.has(Dirty::stipple)) pipe.set_polygon_stipple(ctx.state.polygon_stipple);
-  if (dirty.has(Dirty::clip_planes) && ctx.is_compat()) bind_clip_planes(ctx, tracker.pipeline);
+  if (dirty.has(Dirty::clip_planes) && ctx.has_fixed_function()) bind_clip_planes(ctx, tracker.pipeline);
   if (dirty.has(Dirty::current_attributes)) send_current_attributes(ctx);
   if (dirty.has_any({Dirty::vertex_arrays, Dirty::mappings})) tracker.arrays_sent = false;
   if (dirty.has_any(validity_inputs)) update_draw_validity(ctx);
