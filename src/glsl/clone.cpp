@@ -14,6 +14,7 @@ T* mapped(const std::unordered_map<const T*, T*>& map, T* original) {
 Variable* Cloner::clone(const Variable& variable) {
   auto* copy = arena_.make<Variable>(variable);
   copy->name = arena_.copy(variable.name);
+  copy->subroutine_type = arena_.copy(variable.subroutine_type);
   copy->member_max_index = arena_.copy(variable.member_max_index);
   if (variable.initializer) copy->initializer = clone(variable.initializer)->as<Constant>();
   map(&variable, copy);
@@ -30,6 +31,8 @@ Function* Cloner::clone_signature(const Function& function) {
   auto* copy = arena_.make<Function>(function);
   copy->name = arena_.copy(function.name);
   copy->parameters = clone(function.parameters);
+  copy->subroutine_types = arena_.copy(function.subroutine_types);
+  for (std::string_view& name : copy->subroutine_types) name = arena_.copy(name);
   copy->locals = {};
   copy->body = {};
   map(&function, copy);
@@ -82,6 +85,12 @@ Statement* Cloner::clone(const Statement& statement) {
     case StatementKind::jump: {
       auto* copy = arena_.make<Jump>(statement.to<Jump>());
       copy->value = clone(copy->value);
+      return copy;
+    }
+    case StatementKind::intrinsic: {
+      auto* copy = arena_.make<Intrinsic>(statement.to<Intrinsic>());
+      copy->operands = clone(copy->operands);
+      copy->result = mapped(variables_, copy->result);
       return copy;
     }
   }

@@ -9,6 +9,7 @@
 
 #include "glsl/ir.h"
 #include "glsl/language.h"
+#include "util/function_ref.h"
 
 namespace lp::glsl {
 
@@ -28,11 +29,18 @@ struct CompileResult {
   std::string log() const;
 };
 
-/// Compiles the concatenation of `sources`. Any number of threads may do so at once.
-CompileResult compile(Stage stage, std::span<const std::string_view> sources, const Support& support);
+/// Where `#include` looks (ARB_shading_language_include).
+struct Includes {
+  /// The named string at an absolute path that has no `.`, `..` or `//`; or nothing.
+  FunctionRef<std::optional<std::string>(std::string_view path)> find;
+  std::span<const std::string> search_paths;  ///< Absolute.
+};
 
-/// The text with its macros expanded, and with only the directives that still matter. Nothing if there is an error.
+/// Compiles the concatenation of `sources`. Any number of threads may do so at once.
+CompileResult compile(Stage stage, std::span<const std::string_view> sources, const Support& support, const Includes* includes = nullptr);
+
+/// The text with its macros and includes expanded, and with only the directives that still matter. Nothing if there is an error.
 std::optional<std::string> preprocess(Stage stage, std::span<const std::string_view> sources, const Support& support,
-                                      std::vector<Message>& messages);
+                                      std::vector<Message>& messages, const Includes* includes = nullptr);
 
 }  // namespace lp::glsl

@@ -15,7 +15,8 @@ struct Abort {};
 /// What every phase of one compile shares: the dialect so far, and the messages.
 class Environment {
  public:
-  Environment(Stage stage, const Support& support) : stage(stage), support(support) {}
+  Environment(Stage stage, const Support& support, const Includes* includes = nullptr)
+      : stage(stage), support(support), includes(includes) {}
 
   template <typename... Args>
   void error(Location location, fmt::format_string<Args...> text, Args&&... args) {
@@ -44,6 +45,7 @@ class Environment {
 
   const Stage stage;
   const Support& support;
+  const Includes* const includes;  ///< Null: there are no named strings.
   Language language;
   ExtensionSet extensions;
   ExtensionSet warned_extensions;  ///< Those among them whose behavior is `warn`.

@@ -12,7 +12,16 @@ const OpInfo& info(Op op) {
 }
 
 bool OpInfo::takes(BaseType base) const {
-  return base <= BaseType::boolean && bases.find("ffiub"[static_cast<unsigned>(base)]) != std::string_view::npos;
+  return base <= BaseType::boolean && bases.find("fdiullb"[static_cast<unsigned>(base)]) != std::string_view::npos;
+}
+
+std::string_view name_of(IntrinsicOp op) {
+  static constexpr std::string_view names[] = {
+#define LP_GLSL_INTRINSIC(name) #name,
+#include "glsl/intrinsics.def"
+#undef LP_GLSL_INTRINSIC
+  };
+  return names[static_cast<unsigned>(op)];
 }
 
 unsigned vertex_count(Primitive primitive) {

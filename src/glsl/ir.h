@@ -4,7 +4,11 @@
 //
 // Expressions have no side effects: calls, assignments and short circuits are statements. Every conversion is explicit,
 // constant expressions are folded, built-in functions are expanded in place, and `switch` has become a loop of `if`s.
+// Buffer and shared variables are read and assigned like any others.
+//
+// What comes from SPIR-V has no names, but for its functions; and each of its blocks is an instance.
 
+#include <array>
 #include <cassert>
 #include <cstdint>
 #include <span>
@@ -52,12 +56,12 @@ struct Node {
 enum class Mode : uint8_t {
   local,   ///< Of a function; also the compiler's temporaries.
   global,  ///< Private to one invocation.
-  uniform,
-  buffer,
+  uniform,  ///< Also samplers, images, atomic counters and subroutine uniforms.
+  buffer,   ///< A storage block, or a member of one.
   shared,
-  shader_in,
-  shader_out,
-  system_value,  ///< gl_VertexID, gl_InstanceID, gl_PrimitiveIDIn, gl_FragCoord, gl_FrontFacing, gl_PointCoord.
+  shader_in,   ///< An array over the vertices in geometry and tessellation shaders, unless it is `patch`.
+  shader_out,  ///< Likewise in a tessellation control shader.
+  system_value,  ///< Those that Builtin lists as supplied by the pipeline, and some uses of primitive_id.
   parameter_in,
   parameter_out,
   parameter_inout,
@@ -87,6 +91,9 @@ struct Variable {
   const Type* block = nullptr;
   int32_t block_member = -1;
 
+  /// The subroutine type of a subroutine uniform. Its own type is uint, or arrays of it: the index of a function.
+  std::string_view subroutine_type;
+
   /// The highest constant index used, from which the linker sizes an array that has no size.
   int32_t max_index = -1;
   /// The same for each member of a block instance.
@@ -96,6 +103,7 @@ struct Variable {
   int32_t slot = -1;
   uint8_t component = 0;
   int32_t first_sampler = -1;
+  int32_t first_image = -1;
   const BufferLayout* layout = nullptr;
 };
 
@@ -121,6 +129,8 @@ union Scalar {
   double d;
   int32_t i;
   uint32_t u;
+  int64_t i64;
+  uint64_t u64;
 };
 
 struct Constant : Expr {
@@ -169,12 +179,15 @@ enum class Op : uint8_t {
 enum class OpShape : uint8_t {
   componentwise,  ///< Each operand has the result's type, which may be a matrix, or is one scalar of its base.
   retype,         ///< The operand's shape, over another base.
-  shift,          ///< Like componentwise, but b may be signed or unsigned.
+  shift,          ///< Like componentwise, but b is of int or uint, whatever a is.
   compare,        ///< Two scalars or vectors of one type give as many booleans.
   whole_compare,  ///< Two values of any one type, aggregates included, give one boolean.
   reduce,         ///< Vectors of one type give a scalar.
   select,         ///< One boolean, or one for each component, chooses between scalars or vectors of the result's type.
   product,        ///< Matrix times matrix, matrix times vector, or vector times matrix.
+  regroup,        ///< The same bits in another number of components.
+  interpolate,    ///< a is a scalar or vector within a fragment input, under Index and Member nodes; so is the result.
+  length,         ///< a is the open-ended last member of a storage block, and the result an int.
 };
 
 struct OpInfo {
@@ -190,6 +203,7 @@ const OpInfo& info(Op op);
 struct Operation : Expr {
   static constexpr ExprKind node_kind = ExprKind::operation;
   Op op = Op::add;
+  bool precise = false;  ///< It must be rounded by itself: neither fused with another nor reassociated.
 };
 
 enum class TextureOp : uint8_t {
@@ -198,10 +212,15 @@ enum class TextureOp : uint8_t {
   lod,       ///< `level` is the level of detail.
   gradient,  ///< With `ddx` and `ddy`.
   fetch,     ///< `level` is the level or sample; rectangles and buffers have none.
-  size,      ///< Of `level`, where the sampler has levels.
+  size,      ///< Of `level`, where the sampler has levels; or of an image. A cube array counts cubes.
+  gather,    ///< `level` is the constant component, absent with a reference. Only here may the offset vary.
+  query_lod,  ///< A vec2, as textureQueryLod gives. The coordinate has no layer.
+  levels,     ///< An int.
+  samples,    ///< An int, of a sampler or image.
 };
 
-/// Every operation but `size` gives four components, also when it has a reference.
+/// An operation that reads texels gives four components, also when it has a reference. The index of an array of
+/// samplers or images may be any expression.
 struct Texture : Expr {
   static constexpr ExprKind node_kind = ExprKind::texture;
   enum Operand : uint8_t {
@@ -220,7 +239,7 @@ struct Texture : Expr {
 
 // Statements
 
-enum class StatementKind : uint8_t { assign, call, branch, loop, jump };
+enum class StatementKind : uint8_t { assign, call, branch, loop, jump, intrinsic };
 
 struct Statement : Node<Statement> {
   StatementKind kind;
@@ -294,7 +313,37 @@ enum class JumpKind : uint8_t { break_loop, continue_loop, return_from, discard,
 struct Jump : Statement {
   static constexpr StatementKind node_kind = StatementKind::jump;
   JumpKind jump = JumpKind::return_from;
-  Expr* value = nullptr;  ///< What is returned.
+  Expr* value = nullptr;  ///< What is returned; or the constant stream of a vertex or primitive, if it is not 0.
+};
+
+enum class IntrinsicOp : uint8_t {
+#define LP_GLSL_INTRINSIC(name) name,
+#include "glsl/intrinsics.def"
+#undef LP_GLSL_INTRINSIC
+};
+std::string_view name_of(IntrinsicOp op);
+
+/// How many invocations vote together: lanes 4n to 4n + 3, on every back end.
+inline constexpr unsigned subgroup_size = 4;
+
+/// A built-in function that has an effect, or whose result depends on when it runs. See intrinsics.def.
+struct Intrinsic : Statement {
+  static constexpr StatementKind node_kind = StatementKind::intrinsic;
+  enum Operand : uint8_t {
+    /// An image, an atomic counter, or a 32-bit scalar within a buffer or shared variable. It is a variable under Index
+    /// and Member nodes, and perhaps a Swizzle of one component. An image or counter may be a parameter.
+    target,
+    coordinate,  ///< Integers, as imageLoad takes them: a cube or cube array has three, the last being 6 * cube + face.
+    sample,      ///< Of a multisampled image.
+    value,
+    other,  ///< The comparand of an exchange, or the invocation to read.
+    operand_count
+  };
+  IntrinsicOp op = IntrinsicOp::load;
+  std::span<Expr*> operands;   ///< `operand_count` of them, null where unused.
+  Variable* result = nullptr;  ///< A temporary, if the operation gives something.
+
+  bool is_atomic() const { return op >= IntrinsicOp::atomic_add && op <= IntrinsicOp::atomic_compare_exchange; }
 };
 
 /// One signature. Overloads are separate functions of one name.
@@ -306,6 +355,12 @@ struct Function {
   Block body;
   bool defined = false;  ///< False for a prototype, which the linker resolves.
   Location location;
+
+  /// A subroutine type is a prototype with one more parameter in front, a uint. A call through a subroutine uniform is
+  /// a call of its type, with the uniform's value there. The linker gives it a body that calls the chosen function.
+  bool is_subroutine_type = false;
+  std::span<std::string_view> subroutine_types;  ///< The names of those that this function may be chosen for.
+  int32_t subroutine_index = -1;                 ///< From `layout(index)`.
 };
 
 // Shaders
@@ -319,19 +374,55 @@ enum class Primitive : uint8_t {
   triangles_adjacency,
   line_strip,
   triangle_strip,
+  quads,
+  isolines,
+};
+enum class Spacing : uint8_t { none, equal, fractional_even, fractional_odd };
+enum class Winding : uint8_t { none, ccw, cw };
+enum class DepthLayout : uint8_t { none, any, greater, less, unchanged };
+
+/// The equations of KHR_blend_equation_advanced.
+enum class BlendEquation : uint8_t {
+  multiply,
+  screen,
+  overlay,
+  darken,
+  lighten,
+  colordodge,
+  colorburn,
+  hardlight,
+  softlight,
+  difference,
+  exclusion,
+  hsl_hue,
+  hsl_saturation,
+  hsl_color,
+  hsl_luminosity,
 };
 
 /// The vertices of one input primitive.
 unsigned vertex_count(Primitive primitive);
 
-/// What a shader says about its whole stage.
+/// What a shader says about its whole stage. What it leaves out is `none` or -1, for the linker to merge.
 struct StageLayout {
-  Primitive input_primitive = Primitive::none;
+  Primitive input_primitive = Primitive::none;  ///< Of a geometry or tessellation evaluation shader.
   Primitive output_primitive = Primitive::none;
   int32_t max_vertices = -1;
   bool origin_upper_left = false;     ///< From a redeclared gl_FragCoord.
   bool pixel_center_integer = false;  ///< Likewise.
   bool all_invariant = false;         ///< `#pragma STDGL invariant(all)`.
+  int32_t invocations = -1;           ///< Of a geometry shader.
+  int32_t patch_vertices = -1;        ///< Those that a tessellation control shader writes.
+  Spacing spacing = Spacing::none;
+  Winding winding = Winding::none;
+  bool point_mode = false;
+  std::array<int32_t, 3> local_size = {-1, -1, -1};  ///< All three or none.
+  bool early_fragment_tests = false;                 ///< Also set by post_depth_coverage.
+  bool post_depth_coverage = false;
+  DepthLayout depth = DepthLayout::none;  ///< From a redeclared gl_FragDepth.
+  EnumSet<BlendEquation> blend_support;
+  bool has_xfb = false;                                   ///< It uses an xfb_ qualifier, and so says what is recorded.
+  std::array<int32_t, 4> xfb_strides = {-1, -1, -1, -1};  ///< In bytes, by buffer.
 };
 
 /// A compiled shader or a linked stage. It owns its nodes.

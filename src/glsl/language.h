@@ -1,6 +1,9 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
+#include <initializer_list>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,7 +42,6 @@ enum class Extension : uint8_t {
 #include "glsl/extensions.def"
 #undef LP_GLSL_EXTENSION
 };
-using ExtensionSet = EnumSet<Extension>;
 
 struct ExtensionInfo {
   Extension id;
@@ -52,6 +54,33 @@ inline constexpr ExtensionInfo extension_table[] = {
 #define LP_GLSL_EXTENSION(name, desktop, es) {Extension::name, "GL_" #name, desktop, es},
 #include "glsl/extensions.def"
 #undef LP_GLSL_EXTENSION
+};
+
+/// There are more extensions than an EnumSet holds.
+class ExtensionSet {
+ public:
+  ExtensionSet() = default;
+  ExtensionSet(std::initializer_list<Extension> members) {
+    for (const Extension member : members) set(member);
+  }
+  static ExtensionSet all() {
+    ExtensionSet result;
+    result.bits_.set();
+    return result;
+  }
+
+  bool has(Extension member) const { return bits_[static_cast<size_t>(member)]; }
+  bool any() const { return bits_.any(); }
+  void set(Extension member, bool on = true) { bits_[static_cast<size_t>(member)] = on; }
+  ExtensionSet& operator|=(const ExtensionSet& other) {
+    bits_ |= other.bits_;
+    return *this;
+  }
+  friend ExtensionSet operator|(ExtensionSet a, const ExtensionSet& b) { return a |= b; }
+  bool operator==(const ExtensionSet&) const = default;
+
+ private:
+  std::bitset<std::size(extension_table)> bits_;
 };
 
 std::optional<Extension> find_extension(std::string_view name);
@@ -69,8 +98,8 @@ enum class Api : uint8_t { compatibility, core, es };
 /// What the context that compiles a shader supports.
 struct Support {
   Api api = Api::compatibility;
-  uint16_t max_version = 330;     ///< Of desktop GLSL, which an ES context never accepts.
-  uint16_t max_es_version = 300;  ///< 0: none.
+  uint16_t max_version = 460;     ///< Of desktop GLSL, which an ES context never accepts.
+  uint16_t max_es_version = 320;  ///< 0: none.
   ExtensionSet extensions = ExtensionSet::all();
   Limits limits;
   bool strict = false;               ///< Refuse what only a lenient compiler accepts.

@@ -15,8 +15,8 @@ namespace lp::glsl {
 namespace {
 
 constexpr unsigned basic_base_count = static_cast<unsigned>(BaseType::boolean) + 1;
-constexpr std::string_view scalar_names[basic_base_count] = {"float", "double", "int", "uint", "bool"};
-constexpr std::string_view prefixes[basic_base_count] = {"", "d", "i", "u", "b"};
+constexpr std::string_view scalar_names[basic_base_count] = {"float", "double", "int", "uint", "int64_t", "uint64_t", "bool"};
+constexpr std::string_view prefixes[basic_base_count] = {"", "d", "i", "u", "i64", "u64", "b"};
 
 constexpr uint16_t bit(BaseType base) { return static_cast<uint16_t>(1U << static_cast<unsigned>(base)); }
 
@@ -50,7 +50,7 @@ class Registry {
     const std::lock_guard lock(mutex_);
     for (auto [at, end] = types_.equal_range(key); at != end; ++at) {
       const Type& known = *at->second;
-      if (known.base == type.base && known.name == type.name && known.element == type.element &&
+      if (known.base == type.base && known.name == type.name && known.element == type.element && known.stride == type.stride &&
           std::ranges::equal(known.fields, type.fields)) {
         return &known;
       }
@@ -112,6 +112,24 @@ const Type* record_type(BaseType base, std::string_view name, std::span<const Fi
   return registry().intern(type);
 }
 
+const Type* opaque_type(BaseType base, std::string_view name, SamplerShape shape) {
+  return registry().intern({.base = base,
+                            .rows = 1,
+                            .columns = 1,
+                            .has_opaque = true,
+                            .bases = bit(base),
+                            .components = 1,
+                            .slots = 1,
+                            .sampler = shape,
+                            .name = name});
+}
+
+std::string shape_name(std::string_view kind, SamplerShape shape) {
+  constexpr std::string_view dims[] = {"1D", "2D", "3D", "Cube", "2DRect", "Buffer", "2DMS", "ExternalOES"};
+  return fmt::format("{}{}{}{}{}", prefixes[static_cast<unsigned>(shape.result)], kind,
+                     dims[static_cast<unsigned>(shape.dim)], shape.arrayed ? "Array" : "", shape.shadow ? "Shadow" : "");
+}
+
 }  // namespace
 
 unsigned SamplerShape::dimensions() const {
@@ -123,6 +141,12 @@ const Type* Type::without_arrays() const {
   const Type* type = this;
   while (type->is_array()) type = type->element;
   return type;
+}
+
+uint32_t Type::flat_length() const {
+  uint32_t count = 1;
+  for (const Type* type = this; type->is_array(); type = type->element) count = saturate(uint64_t{count} * type->length);
+  return count;
 }
 
 const Type* Type::with_base(BaseType other) const { return basic_type(other, rows, columns); }
@@ -147,23 +171,13 @@ const Type* basic_type(BaseType base, unsigned rows, unsigned columns) {
   return registry().basic(base, rows, columns);
 }
 
-const Type* sampler_type(SamplerShape shape) {
-  constexpr std::string_view dims[] = {"1D", "2D", "3D", "Cube", "2DRect", "Buffer", "2DMS", "ExternalOES"};
-  const std::string name =
-      fmt::format("{}sampler{}{}{}", prefixes[static_cast<unsigned>(shape.result)],
-                  dims[static_cast<unsigned>(shape.dim)], shape.arrayed ? "Array" : "", shape.shadow ? "Shadow" : "");
-  return registry().intern({.base = BaseType::sampler,
-                            .rows = 1,
-                            .columns = 1,
-                            .has_opaque = true,
-                            .bases = bit(BaseType::sampler),
-                            .components = 1,
-                            .slots = 1,
-                            .sampler = shape,
-                            .name = name});
-}
+const Type* sampler_type(SamplerShape shape) { return opaque_type(BaseType::sampler, shape_name("sampler", shape), shape); }
 
-const Type* array_type(const Type* element, uint32_t length) {
+const Type* image_type(SamplerShape shape) { return opaque_type(BaseType::image, shape_name("image", shape), shape); }
+
+const Type* counter_type() { return opaque_type(BaseType::counter, "atomic_uint", {}); }
+
+const Type* array_type(const Type* element, uint32_t length, uint32_t stride) {
   // The outermost size is written first.
   const std::string_view stem = element->without_arrays()->name;
   const std::string name =
@@ -172,6 +186,7 @@ const Type* array_type(const Type* element, uint32_t length) {
             .has_array = true,
             .bases = bit(BaseType::array),
             .length = length,
+            .stride = stride,
             .element = element,
             .name = name};
   absorb(type, *element, length);

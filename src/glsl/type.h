@@ -13,9 +13,12 @@ enum class BaseType : uint8_t {
   float64,
   int32,
   uint32,
+  int64,
+  uint64,
   boolean,
   sampler,
   image,
+  counter,  ///< `atomic_uint`.
   structure,
   block,  ///< An interface block.
   array,
@@ -39,8 +42,8 @@ struct SamplerShape {
 
 struct Type;
 
-/// A member of a structure or block. Members of structures have no qualifier but precision. Members of blocks have
-/// inherited what the block says.
+/// A member of a structure or block. Members of blocks have inherited what the block says. Members of structures have
+/// no qualifier but precision; from SPIR-V they may also have `offset`, `matrix_stride` and `row_major`.
 struct Field {
   std::string_view name;
   const Type* type = nullptr;
@@ -59,10 +62,11 @@ struct Type {
   bool has_array = false;
   uint16_t bases = 0;       ///< A bit for each BaseType within.
   uint16_t depth = 0;       ///< How many aggregates nest here.
-  uint32_t length = 0;      ///< Of an array. 0: not sized yet.
+  uint32_t length = 0;      ///< Of an array. 0: not sized yet, or the open-ended last member of a storage block.
+  uint32_t stride = 0;      ///< In bytes, between the elements of an array from SPIR-V. 0: as the packing says.
   uint32_t components = 0;  ///< All scalars within, saturating. An opaque value counts as one.
-  uint32_t slots = 0;       ///< All scalars, vectors, columns and opaque values within, saturating.
-  SamplerShape sampler;
+  uint32_t slots = 0;       ///< All scalars, vectors, columns and opaque values within, saturating. A dvec4 is one.
+  SamplerShape sampler;  ///< Also of an image.
   const Type* element = nullptr;  ///< What indexing gives: element, column or component.
   std::span<const Field> fields;
   std::string_view name;  ///< As GLSL writes it. The block name of a block.
@@ -74,10 +78,15 @@ struct Type {
   bool is_matrix() const { return columns > 1; }
   bool is_numeric() const { return base < BaseType::boolean; }
   bool is_floating() const { return base == BaseType::float32 || base == BaseType::float64; }
-  bool is_integer() const { return base == BaseType::int32 || base == BaseType::uint32; }
+  bool is_integer() const { return base >= BaseType::int32 && base <= BaseType::uint64; }
+  bool is_unsigned() const { return base == BaseType::uint32 || base == BaseType::uint64; }
+  /// A scalar, vector or matrix whose components have 64 bits.
+  bool is_64bit() const { return base == BaseType::float64 || base == BaseType::int64 || base == BaseType::uint64; }
   bool is_boolean() const { return base == BaseType::boolean; }
   bool is_sampler() const { return base == BaseType::sampler; }
-  bool is_opaque() const { return base == BaseType::sampler || base == BaseType::image; }
+  bool is_image() const { return base == BaseType::image; }
+  bool is_counter() const { return base == BaseType::counter; }
+  bool is_opaque() const { return base >= BaseType::sampler && base <= BaseType::counter; }
   bool is_struct() const { return base == BaseType::structure; }
   bool is_block() const { return base == BaseType::block; }
   bool is_array() const { return base == BaseType::array; }
@@ -89,12 +98,17 @@ struct Type {
   uint32_t element_count() const { return is_array() ? length : is_matrix() ? columns : rows; }
   /// This type with every level of array taken off.
   const Type* without_arrays() const;
+  /// How many values of `without_arrays()` it holds, saturating.
+  uint32_t flat_length() const;
   /// The same shape of scalar, vector or matrix over another base.
   const Type* with_base(BaseType other) const;
   /// -1 if there is none of that name.
   int field_index(std::string_view field_name) const;
   /// Whether a value of `wanted` is anywhere within.
   bool contains(BaseType wanted) const { return (bases >> static_cast<unsigned>(wanted) & 1) != 0; }
+  bool contains_64bit() const {
+    return contains(BaseType::float64) || contains(BaseType::int64) || contains(BaseType::uint64);
+  }
 };
 
 const Type* void_type();
@@ -106,12 +120,15 @@ inline const Type* int_type(unsigned rows = 1) { return basic_type(BaseType::int
 inline const Type* uint_type(unsigned rows = 1) { return basic_type(BaseType::uint32, rows); }
 inline const Type* bool_type(unsigned rows = 1) { return basic_type(BaseType::boolean, rows); }
 const Type* sampler_type(SamplerShape shape);
-const Type* array_type(const Type* element, uint32_t length);
+const Type* image_type(SamplerShape shape);
+const Type* counter_type();
+/// Of an array of arrays, only the outermost size may be missing from a compiled shader.
+const Type* array_type(const Type* element, uint32_t length, uint32_t stride = 0);
 /// These copy the names and fields.
 const Type* struct_type(std::string_view name, std::span<const Field> fields);
 const Type* block_type(std::string_view name, std::span<const Field> fields);
 
-/// Equality that overlooks the qualifiers of fields, as matching across stages does.
+/// Equality that overlooks strides and the qualifiers of fields, as matching across stages does.
 bool same_shape(const Type* a, const Type* b);
 
 }  // namespace lp::glsl

@@ -29,6 +29,11 @@ void for_each_root(Statement& statement, FunctionRef<void(Expr*&)> visit) {
     case StatementKind::jump:
       if (Expr*& value = statement.to<Jump>().value) visit(value);
       break;
+    case StatementKind::intrinsic:
+      for (Expr*& operand : statement.to<Intrinsic>().operands) {
+        if (operand) visit(operand);
+      }
+      break;
   }
 }
 

@@ -98,6 +98,16 @@ class Reader {
     }
   }
 
+  void get(ExtensionSet& extensions) {
+    for (const Extension member : next<std::vector<Extension>>()) extensions.set(member);
+  }
+
+  template <size_t Count>
+  void get(std::array<int32_t, Count>& list) {
+    require(in_.number() == Count, "a list has the wrong length");
+    for (int32_t& element : list) get(element);
+  }
+
   void get(UniformSlot& slot) {
     for (uint32_t& bits : std::span(slot).first(in_.number_below(slot.size() + 1))) get(bits);
   }
@@ -120,6 +130,8 @@ class Reader {
       case BaseType::float64:
       case BaseType::int32:
       case BaseType::uint32:
+      case BaseType::int64:
+      case BaseType::uint64:
       case BaseType::boolean: {
         const auto rows = next<unsigned>();
         const auto columns = next<unsigned>();
@@ -127,10 +139,12 @@ class Reader {
                 "there is no such vector or matrix");
         return basic_type(base, rows, columns);
       }
+      case BaseType::counter: return counter_type();
+      case BaseType::image:
       case BaseType::sampler: {
         const auto shape = next<SamplerShape>();
         require(shape.result < BaseType::boolean, "there is no such sampler");
-        return sampler_type(shape);
+        return base == BaseType::image ? image_type(shape) : sampler_type(shape);
       }
       case BaseType::structure:
       case BaseType::block: return define_record(base);
@@ -138,10 +152,9 @@ class Reader {
         const auto* element = next<const Type*>();
         const auto length = next<uint32_t>();
         require(length > 0 && can_be_part(element), "there is no such array");
-        return array_type(element, length);
+        return array_type(element, length, next<uint32_t>());
       }
       case BaseType::none: return void_type();
-      case BaseType::image:
       case BaseType::error: break;
     }
     throw Malformed{"there is no such type"};
@@ -292,6 +305,7 @@ class Reader {
       case ExprKind::operation: {
         auto* operation = make_typed<Operation>();
         get(operation->op);
+        get(operation->precise);
         return with_operands(operation, info(operation->op).operands);
       }
       case ExprKind::texture: {
@@ -329,6 +343,13 @@ class Reader {
         auto* jump = with_members<Jump>(&Jump::jump);
         jump->value = next_optional_expr();
         return jump;
+      }
+      case StatementKind::intrinsic: {
+        auto* intrinsic = with_members<Intrinsic>(&Intrinsic::op);
+        intrinsic->operands = arena_->array<Expr*>(Intrinsic::operand_count);
+        for (Expr*& operand : intrinsic->operands) operand = next_optional_expr();
+        intrinsic->result = next_reference();
+        return intrinsic;
       }
     }
     throw Malformed{"there is no such statement"};

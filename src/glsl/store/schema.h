@@ -32,7 +32,10 @@ template <> inline constexpr auto schema<SamplerShape> = record<SamplerShape>(
     &SamplerShape::dim, &SamplerShape::arrayed, &SamplerShape::shadow, &SamplerShape::result);
 template <> inline constexpr auto schema<Qualifiers> = record<Qualifiers>(
     &Qualifiers::precision, &Qualifiers::interpolation, &Qualifiers::sampling, &Qualifiers::packing,
-    &Qualifiers::row_major, &Qualifiers::invariant, &Qualifiers::location, &Qualifiers::index, &Qualifiers::binding);
+    &Qualifiers::row_major, &Qualifiers::invariant, &Qualifiers::location, &Qualifiers::index, &Qualifiers::binding,
+    &Qualifiers::precise, &Qualifiers::patch, &Qualifiers::fetches, &Qualifiers::memory, &Qualifiers::format,
+    &Qualifiers::stream, &Qualifiers::xfb_buffer, &Qualifiers::component, &Qualifiers::offset,
+    &Qualifiers::matrix_stride, &Qualifiers::xfb_offset);
 template <> inline constexpr auto schema<Field> = record<Field>(
     &Field::name, &Field::type, &Field::qualifiers, &Field::builtin);
 // `layout` follows from `block`.
@@ -40,13 +43,19 @@ template <> inline constexpr auto schema<Variable> = record<Variable, 1>(
     &Variable::name, &Variable::type, &Variable::mode, &Variable::read, &Variable::written, &Variable::location,
     &Variable::qualifiers, &Variable::builtin, &Variable::is_const, &Variable::redeclared, &Variable::has_initializer,
     &Variable::initializer, &Variable::block, &Variable::block_member, &Variable::max_index,
-    &Variable::member_max_index, &Variable::slot, &Variable::component, &Variable::first_sampler);
+    &Variable::member_max_index, &Variable::slot, &Variable::component, &Variable::first_sampler,
+    &Variable::first_image, &Variable::subroutine_type);
 // `locals` and `body` come after all signatures, so that calls can refer forward.
 template <> inline constexpr auto schema<Function> = record<Function, 2>(
-    &Function::name, &Function::return_type, &Function::parameters, &Function::defined, &Function::location);
+    &Function::name, &Function::return_type, &Function::parameters, &Function::defined, &Function::location,
+    &Function::is_subroutine_type, &Function::subroutine_types, &Function::subroutine_index);
 template <> inline constexpr auto schema<StageLayout> = record<StageLayout>(
     &StageLayout::input_primitive, &StageLayout::output_primitive, &StageLayout::max_vertices,
-    &StageLayout::origin_upper_left, &StageLayout::pixel_center_integer, &StageLayout::all_invariant);
+    &StageLayout::origin_upper_left, &StageLayout::pixel_center_integer, &StageLayout::all_invariant,
+    &StageLayout::invocations, &StageLayout::patch_vertices, &StageLayout::spacing, &StageLayout::winding,
+    &StageLayout::point_mode, &StageLayout::local_size, &StageLayout::early_fragment_tests,
+    &StageLayout::post_depth_coverage, &StageLayout::depth, &StageLayout::blend_support, &StageLayout::has_xfb,
+    &StageLayout::xfb_strides);
 // `arena` is where it all goes. `globals`, `functions` and `global_initializers` come after the record.
 template <> inline constexpr auto schema<Shader> = record<Shader, 4>(
     &Shader::stage, &Shader::language, &Shader::extensions, &Shader::layout);
@@ -74,12 +83,12 @@ template <> inline constexpr auto schema<Program> = record<Program, 2>(
 // clang-format on
 
 // Types and nodes are stored by hand, in switches that must name every kind. These counts guard their fields.
-static_assert(has_fields<Type, 14> && has_fields<Block, 2>);
+static_assert(has_fields<Type, 15> && has_fields<Block, 2>);
 static_assert(has_fields<Expr, 5> && has_fields<Constant, 2> && has_fields<VariableRef, 2> && has_fields<Index, 1> &&
-              has_fields<Member, 2> && has_fields<Swizzle, 5> && has_fields<Construct, 1> && has_fields<Operation, 2> &&
+              has_fields<Member, 2> && has_fields<Swizzle, 5> && has_fields<Construct, 1> && has_fields<Operation, 3> &&
               has_fields<Texture, 2>);
 static_assert(has_fields<Statement, 4> && has_fields<Assign, 4> && has_fields<Call, 4> && has_fields<If, 4> &&
-              has_fields<Loop, 3> && has_fields<Jump, 3>);
+              has_fields<Loop, 3> && has_fields<Jump, 3> && has_fields<Intrinsic, 4>);
 
 /// Constants with more scalars than this are stored once, however many nodes hold them.
 inline constexpr size_t max_inline_scalars = 16;

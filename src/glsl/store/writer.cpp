@@ -14,7 +14,7 @@ template <typename T>
 bool is_default(const T& value, const T& standard) {
   if constexpr (Record<T>) {
     return std::apply([&](auto... member) { return (is_default(value.*member, standard.*member) && ...); }, schema<T>);
-  } else if constexpr (requires { value.empty(); }) {
+  } else if constexpr (requires { value.empty(); } && !requires { std::tuple_size<T>::value; }) {
     return value.empty();
   } else {
     return value == standard;
@@ -64,6 +64,14 @@ class Writer {
     std::apply([&](auto... member) { ((present & 1 ? put(value.*member) : void(), present >>= 1), ...); }, schema<T>);
   }
 
+  void put(const ExtensionSet& extensions) {
+    std::vector<Extension> members;
+    for (const ExtensionInfo& extension : extension_table) {
+      if (extensions.has(extension.id)) members.push_back(extension.id);
+    }
+    put(members);
+  }
+
   /// Without the zeros at its end.
   void put(const UniformSlot& slot) {
     size_t count = slot.size();
@@ -81,12 +89,15 @@ class Writer {
       case BaseType::float64:
       case BaseType::int32:
       case BaseType::uint32:
+      case BaseType::int64:
+      case BaseType::uint64:
       case BaseType::boolean: put_all(type->rows, type->columns); break;
       case BaseType::sampler:
       case BaseType::image: put(type->sampler); break;
       case BaseType::structure:
       case BaseType::block: put_all(type->name, type->fields); break;
-      case BaseType::array: put_all(type->element, type->length); break;
+      case BaseType::array: put_all(type->element, type->length, type->stride); break;
+      case BaseType::counter:
       case BaseType::none:
       case BaseType::error: break;
     }
@@ -150,7 +161,7 @@ class Writer {
         break;
       }
       case ExprKind::construct: put_all(expr->type, expr->operands.size()); break;
-      case ExprKind::operation: put_all(expr->type, expr->to<Operation>().op); break;
+      case ExprKind::operation: put_all(expr->type, expr->to<Operation>().op, expr->to<Operation>().precise); break;
       case ExprKind::texture: put_all(expr->type, expr->to<Texture>().op); break;
     }
     for (Expr* operand : expr->operands) put(operand);
@@ -184,6 +195,12 @@ class Writer {
       }
       case StatementKind::loop: return put_all(statement.to<Loop>().body, statement.to<Loop>().step);
       case StatementKind::jump: return put_all(statement.to<Jump>().jump, statement.to<Jump>().value);
+      case StatementKind::intrinsic: {
+        const auto& intrinsic = statement.to<Intrinsic>();
+        put(intrinsic.op);
+        for (Expr* operand : intrinsic.operands) put(operand);
+        return put_reference(intrinsic.result);
+      }
     }
   }
 

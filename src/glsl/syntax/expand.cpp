@@ -59,8 +59,8 @@ class TextWriter {
 }  // namespace
 
 std::optional<std::string> preprocess(Stage stage, std::span<const std::string_view> sources, const Support& support,
-                                      std::vector<Message>& messages) {
-  Environment environment(stage, support);
+                                      std::vector<Message>& messages, const Includes* includes) {
+  Environment environment(stage, support, includes);
   TextWriter writer;
   try {
     Arena scratch;

@@ -39,9 +39,12 @@ constexpr glsl::Limits shader_limits{
 };
 static_assert(shader_limits == glsl::Limits{}, "the compiler's defaults must be what the driver reports");
 
+/// A template, so that it can pass over the extensions that only the compiler knows.
+template <typename Known = Extension>
 glsl::ExtensionSet language_extensions(const Context& ctx) {
   glsl::ExtensionSet extensions;
-#define LP_GLSL_EXTENSION(name, ...) extensions.set(glsl::Extension::name, ctx.has(Extension::name));
+#define LP_GLSL_EXTENSION(name, ...) \
+  if constexpr (requires { Known::name; }) extensions.set(glsl::Extension::name, ctx.has(Known::name));
 #include "glsl/extensions.def"
 #undef LP_GLSL_EXTENSION
   return extensions;
