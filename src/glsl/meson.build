@@ -17,6 +17,7 @@ glsl_sources = files(
   'semantic/overloads.cpp', 'semantic/precision.cpp', 'semantic/redeclarations.cpp', 'semantic/scopes.cpp',
   'semantic/specifiers.cpp', 'semantic/spelling.cpp', 'semantic/statements.cpp', 'semantic/switch.cpp',
   'semantic/types.cpp',
+  'spirv/read.cpp',
   'syntax/condition.cpp', 'syntax/expand.cpp', 'syntax/macros.cpp', 'syntax/parser.cpp', 'syntax/preprocessor.cpp',
   'syntax/source.cpp')
 
