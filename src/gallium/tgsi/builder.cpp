@@ -47,6 +47,18 @@ Src Builder::sampler(unsigned unit, Sampler declaration) {
   return {{.file = File::sampler, .index = unit}};
 }
 
+Src Builder::storage_buffer(unsigned slot, StorageBuffer declaration) {
+  if (shader_.storage_buffers.size() <= slot) shader_.storage_buffers.resize(slot + 1);
+  shader_.storage_buffers[slot].coherent |= declaration.coherent;
+  return {{.file = File::storage, .index = slot}};
+}
+
+Src Builder::image(unsigned slot, Image declaration) {
+  if (shader_.images.size() <= slot) shader_.images.resize(slot + 1);
+  shader_.images[slot] = declaration;
+  return {{.file = File::image, .index = slot}};
+}
+
 Dst Builder::temp(unsigned count) {
   shader_.temp_count += count;
   return {{.file = File::temp, .index = shader_.temp_count - count}};
@@ -93,9 +105,9 @@ void Builder::emit(Op op, const Dst& dst, std::span<const Src> sources) {
   shader_.instructions.push_back(instruction);
 }
 
-Src Builder::op(Op op, const Src& a, const Src& b, const Src& c) {
+Src Builder::op(Op op, const Src& a, const Src& b, const Src& c, const Src& d) {
   const Dst result = temp();
-  emit(op, result, {a, b, c});
+  emit(op, result, {a, b, c, d});
   return result.src();
 }
 

@@ -46,6 +46,9 @@ class Builder {
   /// Lets Op::ldc read at least `size` bytes of a constant buffer.
   void declare_buffer(unsigned buffer, uint32_t size);
   Src sampler(unsigned unit, Sampler declaration);
+  Src storage_buffer(unsigned slot, StorageBuffer declaration = {});
+  Src image(unsigned slot, Image declaration);
+  static Src shared_memory() { return {{.file = File::shared}}; }
   /// The first of `count` consecutive new temporaries.
   Dst temp(unsigned count = 1);
   Src immediate(const Immediate& bits);
@@ -70,7 +73,7 @@ class Builder {
   /// Appends an instruction that has no result.
   void emit(Op op, const Src& source = {}) { emit(op, {}, {source}); }
   /// Appends an instruction whose result goes to a new temporary.
-  Src op(Op op, const Src& a, const Src& b = {}, const Src& c = {});
+  Src op(Op op, const Src& a, const Src& b = {}, const Src& c = {}, const Src& d = {});
   Src texture(Op op, const TextureOperands& operands);
 
   void mov(const Dst& dst, const Src& value) { emit(Op::mov, dst, {value}); }

@@ -9,6 +9,11 @@
 namespace lp::tgsi {
 namespace {
 
+/// Whether an instruction does nothing but write a temporary.
+bool is_pure(const Instruction& instruction) {
+  return instruction.dst.reg.file == File::temp && op_info(instruction.op).shape != Shape::atomic;
+}
+
 /// Follows needs backwards, without regard to the order of instructions. An array counts as one temporary.
 class Needs {
  public:
@@ -23,7 +28,7 @@ class Needs {
     }
     for (uint32_t i = 0; i < shader.instructions.size(); ++i) {
       const Instruction& instruction = shader.instructions[i];
-      if (instruction.dst.reg.file == File::temp) {
+      if (is_pure(instruction)) {
         previous_writer_[i] = std::exchange(cells_[cell_of(instruction.dst.reg)].last_writer, i);
       } else {
         need_sources(instruction, instruction.dst.mask);
@@ -83,7 +88,7 @@ class Needs {
 void remove_dead_code(Shader& shader) {
   const Needs needs(shader);
   for (Instruction& instruction : shader.instructions) {
-    if (instruction.dst.reg.file == File::temp) instruction.dst.mask &= needs.of(instruction.dst.reg);
+    if (is_pure(instruction)) instruction.dst.mask &= needs.of(instruction.dst.reg);
   }
   std::erase_if(shader.instructions, [](const Instruction& instruction) { return instruction.dst.mask == 0; });
   shader.instructions.shrink_to_fit();

@@ -188,6 +188,9 @@ class LineParser {
       case File::immediate: return append(shader_.immediates, declared, {bits(), bits(), bits(), bits()});
       case File::sampler:
         return append(shader_.samplers, declared, {get<TextureTarget>(), get<ReturnType>(), accept("shadow")});
+      case File::storage: return append(shader_.storage_buffers, declared, {accept("coherent")});
+      case File::image:
+        return append(shader_.images, declared, {get<TextureTarget>(), get<ReturnType>(), get<format::Format>()});
       case File::temp: shader_.temp_count = declared.index + 1; return;
       case File::constant: shader_.constant_count = declared.index + 1; return;
       default: return fail("a file that can be declared");

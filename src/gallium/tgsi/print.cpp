@@ -90,6 +90,12 @@ std::string spell_declarations(const Shader& shader) {
     text += fmt::format("DCL SAMP[{}] {} {}{}\n", i++, spell(sampler.target), spell(sampler.type),
                         sampler.shadow ? " shadow" : "");
   }
+  for (size_t i = 0; const StorageBuffer& buffer : shader.storage_buffers) {
+    text += fmt::format("DCL BUF[{}]{}\n", i++, buffer.coherent ? " coherent" : "");
+  }
+  for (size_t i = 0; const Image& image : shader.images) {
+    text += fmt::format("DCL IMG[{}] {} {} {}\n", i++, spell(image.target), spell(image.type), spell(image.format));
+  }
   for (size_t i = 0; const auto& [x, y, z, w] : shader.immediates) {
     text += fmt::format("DCL IMM[{}] {} {} {} {}\n", i++, spell_bits(x), spell_bits(y), spell_bits(z), spell_bits(w));
   }

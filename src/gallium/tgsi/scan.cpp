@@ -15,6 +15,18 @@ ComponentMask texture_operand_read(TextureTarget target, Op op, unsigned source)
   }
 }
 
+ComponentMask memory_operand_read(const Shader& shader, const Instruction& instruction, unsigned source,
+                                  ComponentMask result) {
+  const Register& resource = instruction.src[mem_resource].reg;
+  switch (source) {
+    case mem_resource: return 0;
+    case mem_address:
+      return resource.file == File::image ? first_components(coordinate_count(shader.images[resource.index])) : mask_x;
+    case mem_value: return instruction.op == Op::store ? result : mask_x;
+    default: return mask_x;
+  }
+}
+
 void mark(std::vector<ComponentMask>& masks, const Array& registers, ComponentMask components) {
   for (uint32_t i = 0; i < registers.count; ++i) masks[registers.first + i] |= components;
 }
@@ -22,6 +34,7 @@ void mark(std::vector<ComponentMask>& masks, const Array& registers, ComponentMa
 void scan_source(const Shader& shader, const Register& reg, ComponentMask components, ShaderInfo& info) {
   switch (reg.file) {
     case File::input: mark(info.inputs_read, reach(shader, reg), components); break;
+    case File::output: info.reads_outputs = true; break;
     case File::constant: info.constant_buffers |= 1; break;
     case File::sampler: info.samplers |= 1U << reg.index; break;
     case File::system_value:
@@ -42,7 +55,23 @@ uint32_t buffers_loaded(const Shader& shader, const Src& buffer) {
   return buffers;
 }
 
+void scan_access(const Instruction& instruction, ShaderInfo& info) {
+  const Register& resource = instruction.src[mem_resource].reg;
+  const uint32_t read = instruction.op != Op::store ? 1U << resource.index : 0;
+  const uint32_t written = instruction.op != Op::load && instruction.op != Op::resq ? 1U << resource.index : 0;
+  if (resource.file == File::storage) {
+    info.storage_read |= read;
+    info.storage_written |= written;
+  } else if (resource.file == File::image) {
+    info.images_read |= read;
+    info.images_written |= written;
+  } else {
+    info.uses_shared_memory = true;
+  }
+}
+
 void scan_operation(const Shader& shader, const Instruction& instruction, ShaderInfo& info) {
+  if (op_info(instruction.op).source_types[0] == 'm') return scan_access(instruction, info);
   switch (instruction.op) {
     case Op::kill:
     case Op::kill_if: info.uses_kill = true; break;
@@ -54,6 +83,14 @@ void scan_operation(const Shader& shader, const Instruction& instruction, Shader
     case Op::lodq: info.uses_derivatives = shader.stage == Stage::fragment; break;
     case Op::begin_loop: info.has_loops = true; [[fallthrough]];
     case Op::begin_if: ++info.regions; break;
+    case Op::barrier: info.has_barriers = true; break;
+    case Op::ballot:
+    case Op::read_lane: info.uses_subgroups = true; break;
+    case Op::at_centroid: info.interpolates_at_centroid = true; break;
+    case Op::at_sample: info.interpolates_at_sample = true; break;
+    case Op::at_offset: info.interpolates_at_offset = true; break;
+    case Op::fbfetch: info.framebuffer_read |= 1U << immediate_value(shader, instruction.src[0]); break;
+    case Op::emit: info.streams |= 1U << immediate_value(shader, instruction.src[0]); break;
     case Op::ldc: info.constant_buffers |= buffers_loaded(shader, instruction.src[0]); break;
     default: break;
   }
@@ -71,6 +108,10 @@ ComponentMask operand_components(const Shader& shader, const Instruction& instru
       const unsigned xyz = result & mask_xyz;
       return (xyz << 1 | xyz >> 2 | xyz << 2 | xyz >> 1) & mask_xyz;
     }
+    case Shape::wide: return op_info(instruction.op).source_is_wide(source) ? mask_xy : mask_x;
+    case Shape::interpolate: return source == 0 ? result : instruction.op == Op::at_offset ? mask_xy : mask_x;
+    case Shape::memory:
+    case Shape::atomic: return memory_operand_read(shader, instruction, source, result);
     case Shape::texture:
       return texture_operand_read(shader.samplers[instruction.src[tex_sampler].reg.index].target, instruction.op,
                                   source);
@@ -87,6 +128,10 @@ ComponentMask components_read(const Shader& shader, const Instruction& instructi
     components |= 1U << instruction.src[source].swizzle[component];
   }
   return components;
+}
+
+uint32_t immediate_value(const Shader& shader, const Src& source) {
+  return source ? shader.immediates[source.reg.index][source.swizzle[0]] : 0;
 }
 
 Array reach(const Shader& shader, const Register& reg) {

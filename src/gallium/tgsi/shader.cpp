@@ -40,4 +40,14 @@ unsigned vertex_count(Primitive primitive) {
   }
 }
 
+unsigned coordinate_count(const Image& image) {
+  return image.target == TextureTarget::cube_array ? 3 : coordinate_count(image.target);
+}
+
+bool has_vertices(Stage stage, File file, Semantic semantic) {
+  if (is_per_patch(semantic)) return false;
+  return stage == Stage::tess_control ||
+         (file == File::input && (stage == Stage::tess_eval || stage == Stage::geometry));
+}
+
 }  // namespace lp::tgsi

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "gallium/format/format.h"
 #include "gallium/tgsi/enums.def"
 #include "gallium/tgsi/opcode.h"
 
@@ -19,11 +20,19 @@ enum class Location : uint8_t { LP_TGSI_LOCATIONS(LP_TGSI_ENUMERATOR) };
 enum class TextureTarget : uint8_t { LP_TGSI_TEXTURE_TARGETS(LP_TGSI_ENUMERATOR) };
 enum class ReturnType : uint8_t { LP_TGSI_RETURN_TYPES(LP_TGSI_ENUMERATOR) };
 enum class Primitive : uint8_t { LP_TGSI_PRIMITIVES(LP_TGSI_ENUMERATOR) };
+enum class TessDomain : uint8_t { LP_TGSI_TESS_DOMAINS(LP_TGSI_ENUMERATOR) };
+enum class TessSpacing : uint8_t { LP_TGSI_TESS_SPACINGS(LP_TGSI_ENUMERATOR) };
 #undef LP_TGSI_ENUMERATOR
 
 constexpr unsigned stage_count = 6;
 constexpr unsigned max_samplers = 32;          ///< In one shader.
 constexpr unsigned max_constant_buffers = 16;  ///< In one shader, the default block included.
+constexpr unsigned max_storage_buffers = 32;   ///< In one shader. Atomic counters lie in storage buffers too.
+constexpr unsigned max_images = 32;            ///< In one shader.
+constexpr unsigned max_patch_vertices = 32;
+constexpr unsigned max_streams = 4;
+constexpr unsigned max_draw_buffers = 8;
+constexpr unsigned subgroup_size = 4;  ///< Consecutive invocations, or a quad of fragments.
 
 /// Every register holds four 32-bit components.
 enum class File : uint8_t {
@@ -35,6 +44,9 @@ enum class File : uint8_t {
   constant,      ///< A slot of constant buffer 0. Op::ldc reads the other buffers.
   immediate,     ///< The index selects from Shader::immediates.
   sampler,       ///< The index is the stage's sampler unit, and selects from Shader::samplers.
+  storage,       ///< The index is the stage's slot, and selects from Shader::storage_buffers.
+  image,         ///< The index is the stage's slot, and selects from Shader::images.
+  shared,        ///< The memory of a work group. The index is 0.
 };
 
 /// A set of components: bit 0 is x.
@@ -54,11 +66,11 @@ struct Address {
 
 struct Register {
   File file = File::none;
-  uint8_t vertex = 0;  ///< Of the input primitive, for the inputs of a geometry shader.
+  uint8_t vertex = 0;  ///< Of the primitive or patch, where `has_vertices` holds.
   uint16_t array = 0;  ///< With `address`: the one of Shader::arrays that the sum is clamped to.
   uint32_t index = 0;
   Address address;         ///< Added to `index`.
-  Address vertex_address;  ///< Added to `vertex`; the sum is clamped to the primitive.
+  Address vertex_address;  ///< Added to `vertex`; the sum is clamped to the primitive or patch.
 
   bool operator==(const Register&) const = default;
 };
@@ -108,6 +120,15 @@ enum TextureSource : uint8_t {
   tex_gradient_y,
 };
 
+/// Where a load, store or atomic instruction keeps each of its operands.
+enum MemorySource : uint8_t {
+  mem_resource,
+  mem_address,  ///< x: a byte offset, whose low two bits are ignored. For an image, coordinates with the layer last.
+  mem_sample,   ///< x; only for multisample images.
+  mem_value,
+  mem_expected,
+};
+
 /// All sources are read before the result is written.
 struct Instruction {
   Op op = Op::mov;
@@ -137,7 +158,23 @@ struct Sampler {
   bool operator==(const Sampler&) const = default;
 };
 
+struct StorageBuffer {
+  bool coherent = false;  ///< Loads must see what other invocations store while the shader runs.
+
+  bool operator==(const StorageBuffer&) const = default;
+};
+
+/// A cube, or an array of them, is addressed as an array of its faces.
+struct Image {
+  TextureTarget target = TextureTarget::tex_2d;
+  ReturnType type = ReturnType::real;
+  format::Format format = format::Format::none;  ///< `none`: that of the view.
+
+  bool operator==(const Image&) const = default;
+};
+
 /// Consecutive registers that an operand addresses indirectly. Arrays of temporaries do not overlap.
+/// Samplers, images and storage buffers have none: a shader chooses among them with IF.
 struct Array {
   File file = File::temp;
   uint32_t first = 0;
@@ -149,6 +186,14 @@ struct Array {
 struct Properties {
   // Stages before the rasteriser
   uint8_t clip_distances = 0;  ///< How many the shader declares.
+  uint8_t cull_distances = 0;
+  // Tessellation control
+  uint8_t patch_vertices = 0;  ///< Of the output patch: one for each invocation.
+  // Tessellation evaluation
+  TessDomain domain = TessDomain::triangles;
+  TessSpacing spacing = TessSpacing::equal;
+  bool clockwise = false;
+  bool point_mode = false;
   // Geometry
   Primitive input_primitive = Primitive::triangles;
   Primitive output_primitive = Primitive::triangle_strip;
@@ -159,6 +204,12 @@ struct Properties {
   bool pixel_center_integer = false;  ///< frag_coord.xy is whole at pixel centres.
   bool color0_writes_all = false;     ///< Colour 0 goes to every draw buffer.
   bool early_fragment_tests = false;
+  bool post_depth_coverage = false;  ///< The sample mask that is read lacks the samples that failed those tests.
+  // Compute
+  uint16_t group_width = 1;
+  uint16_t group_height = 1;
+  uint16_t group_depth = 1;
+  uint32_t shared_size = 0;  ///< In bytes; a multiple of 4.
 
   bool operator==(const Properties&) const = default;
 };
@@ -171,7 +222,9 @@ struct Shader {
   Properties properties;
   std::vector<Varying> inputs;
   std::vector<Varying> outputs;
-  std::vector<Sampler> samplers;  ///< By unit. ShaderInfo says which of them are used.
+  std::vector<Sampler> samplers;               ///< By unit. ShaderInfo says which of them are used.
+  std::vector<StorageBuffer> storage_buffers;  ///< By slot, like the next.
+  std::vector<Image> images;
   std::vector<Immediate> immediates;
   std::vector<Array> arrays;
   uint32_t temp_count = 0;
@@ -190,5 +243,15 @@ unsigned dimension_count(TextureTarget target);
 
 /// How many vertices a geometry shader's input primitive has.
 unsigned vertex_count(Primitive primitive);
+
+/// How many coordinates address an image, the layer or face included.
+unsigned coordinate_count(const Image& image);
+
+constexpr bool is_per_patch(Semantic semantic) {
+  return semantic == Semantic::patch || semantic == Semantic::tess_outer || semantic == Semantic::tess_inner;
+}
+
+/// Whether an input or output exists once for each vertex of a primitive or patch.
+bool has_vertices(Stage stage, File file, Semantic semantic);
 
 }  // namespace lp::tgsi

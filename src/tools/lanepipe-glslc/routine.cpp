@@ -60,7 +60,7 @@ class MemoryIo final : public driver::ShaderIo {
     return descriptors_ + unit * int64_t{sizeof(driver::SamplerDescriptor)};
   }
 
-  void emit_vertex(std::span<const driver::RegisterValue> outputs) override {
+  void emit_vertex(std::span<const driver::RegisterValue> outputs, unsigned /*stream*/) override {
     for (size_t i = 0; i < outputs.size(); ++i) {
       for (unsigned component = 0; component < 4; ++component) {
         b_.store_lanes(outputs_ + offset(i, component), outputs[i][component]);

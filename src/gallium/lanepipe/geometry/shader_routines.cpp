@@ -111,7 +111,7 @@ class GeometryIo final : public StageIo {
     return value == SystemValue::primitive_id ? b.load_lanes_invariant<F32>(call_ + offsetof(GeometryCall, ids)) : 0.0F;
   }
 
-  void emit_vertex(std::span<const RegisterValue> outputs) override {
+  void emit_vertex(std::span<const RegisterValue> outputs, unsigned /*stream*/) override {
     b.when(valid_ & (emitted_.get() < max_vertices_), [&] {
       const U32 index = b.load<U32>(counter_);
       const U32 vertex = field<U32>(call_, offsetof(GeometryCall, first_vertex)) + index * b.lanes();
@@ -125,7 +125,7 @@ class GeometryIo final : public StageIo {
     });
   }
 
-  void end_primitive() override { in_strip_ = false; }
+  void end_primitive(unsigned /*stream*/) override { in_strip_ = false; }
 
  private:
   /// In memory, since a variable that is assigned under a mask would become per-lane.

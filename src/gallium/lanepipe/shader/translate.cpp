@@ -320,8 +320,8 @@ class Translator {
         case Op::cont: return Exit::continue_loop;
         case Op::kill: kill(true); break;
         case Op::kill_if: kill(any_negative(instruction.src[0])); break;
-        case Op::emit: io_.emit_vertex(outputs()); break;
-        case Op::end_primitive: io_.end_primitive(); break;
+        case Op::emit: io_.emit_vertex(outputs(), tgsi::immediate_value(shader_, instruction.src[0])); break;
+        case Op::end_primitive: io_.end_primitive(tgsi::immediate_value(shader_, instruction.src[0])); break;
         default: registers_.write(instruction.dst, result_of(instruction)); break;
       }
       if (open_regions_ == 0 && std::exchange(kill_is_news_, false)) io_.after_kill(live());

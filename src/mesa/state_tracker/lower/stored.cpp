@@ -14,11 +14,11 @@ namespace {
 using glsl::has_fields;
 using namespace tgsi;
 
-static_assert(has_fields<Shader, 11> && has_fields<Properties, 9> && has_fields<Instruction, 4> && has_fields<Dst, 3> &&
-                  has_fields<Src, 4> && has_fields<Register, 6> && has_fields<Sampler, 3> && has_fields<Array, 3> &&
-                  has_fields<LowerOptions, 2>,
+static_assert(has_fields<Shader, 13> && has_fields<Properties, 20> && has_fields<Instruction, 4> &&
+                  has_fields<Dst, 3> && has_fields<Src, 4> && has_fields<Register, 6> && has_fields<Sampler, 3> &&
+                  has_fields<Array, 3> && has_fields<LowerOptions, 2>,
               "a new field must be stored, come from lower_interface, or be part of the key");
-static_assert(glsl::enumerator_count<File>() == 8, "a file takes three bits");
+static_assert(glsl::enumerator_count<File>() <= 16, "a file takes four bits");
 
 /// Of registers in a file, and of instructions. It is above what lowering allows, and bounds the reader's memory.
 constexpr uint32_t max_items = 1 << 20;
@@ -59,7 +59,7 @@ Address read_address(ByteReader& in) {
 /// The index, the file, and a bit that says whether the rarer fields follow.
 void write_register(ByteWriter& out, const Register& reg) {
   const bool is_plain = reg == Register{.file = reg.file, .index = reg.index};
-  out.number(uint64_t{reg.index} << 4 | static_cast<unsigned>(reg.file) << 1 | (is_plain ? 0 : 1));
+  out.number(uint64_t{reg.index} << 5 | static_cast<unsigned>(reg.file) << 1 | (is_plain ? 0 : 1));
   if (is_plain) return;
   out.number(reg.vertex);
   out.number(reg.array);
@@ -68,9 +68,9 @@ void write_register(ByteWriter& out, const Register& reg) {
 }
 
 void read_register(ByteReader& in, Register& reg) {
-  const uint64_t code = in.number_below(uint64_t{max_items} << 4);
-  reg.index = static_cast<uint32_t>(code >> 4);
-  reg.file = static_cast<File>(code >> 1 & 7);
+  const uint64_t code = in.number_below(uint64_t{max_items} << 5);
+  reg.index = static_cast<uint32_t>(code >> 5);
+  reg.file = static_cast<File>(code >> 1 & 15);
   if ((code & 1) == 0) return;
   reg.vertex = static_cast<uint8_t>(in.number());
   reg.array = static_cast<uint16_t>(in.number());
