@@ -26,6 +26,32 @@ enum class Likelihood : uint8_t { unknown, rare };
 /// Whether anything relies on a loop's variables staying uniform where they can. If not, lowering may stop looking.
 enum class Uniformity : uint8_t { required, optional };
 
+/// How an atomic operation combines the word in memory with its operand.
+enum class Atomic : uint8_t {
+  add,
+  smin,
+  smax,
+  umin,
+  umax,
+  bit_and,
+  bit_or,
+  bit_xor,
+  exchange,
+  compare_exchange,  ///< Stores the operand if the word has the expected bits.
+  fadd,
+  fmin,  ///< This and the next prefer a number to NaN.
+  fmax,
+};
+
+/// Whether other threads may touch some memory while a routine runs.
+enum class Sharing : uint8_t { threads, none };
+
+struct AtomicOperation {
+  Atomic kind = Atomic::add;
+  U32 operand;
+  U32 expected;  ///< For compare_exchange.
+};
+
 /// Records one routine:
 ///
 ///     Builder b("scale");
@@ -192,6 +218,18 @@ class Builder {
     return as<T>(lookup_word(table, entries, index));
   }
   void prefetch(Ptr address);
+
+  /// Changes the aligned word at each lane's offset, lowest lane first, and returns what it held before. Lanes that are
+  /// inactive or outside `mask` touch no memory and get zero.
+  U32 atomic(Ptr base, I32 offset, const AtomicOperation& operation, Bool mask = true,
+             Sharing sharing = Sharing::threads);
+  /// Other threads see every earlier access before any later one.
+  void fence();
+  /// If any lane is active, lets the other instances of Routine::run_together reach their next barrier, or their end.
+  /// It may stand in any branch or loop. In a routine that runs alone, it does nothing.
+  void barrier();
+  /// Uniform nanoseconds that never go back.
+  U64 clock();
 
   /// Memory that lasts until the routine returns, aligned to 64 bytes. Its contents start out arbitrary.
   Ptr local(uint32_t bytes);

@@ -99,4 +99,8 @@ uint32_t Routine::run(const Routine* routine, uint64_t a, uint64_t b, uint64_t c
   return routine->entry_(a, b, c, d, call.frame(), routine);
 }
 
+void Routine::run_instances(uint32_t count, uint64_t a, uint64_t b, uint64_t c) const {
+  for (uint32_t instance = 0; instance < count; ++instance) run(this, a, b, c, instance);
+}
+
 }  // namespace lp::jit

@@ -56,6 +56,14 @@ class Routine {
 
   static uint32_t run(const Routine* routine, uint64_t a = 0, uint64_t b = 0, uint64_t c = 0, uint64_t d = 0);
 
+  /// Runs `count` instances on this thread, each with a frame of its own. Instance i gets the arguments (a, b, c, i).
+  /// They take turns, in order, from one barrier to the next, until all have ended.
+  template <typename... Arguments>
+  void run_together(uint32_t count, Arguments... arguments) const {
+    static_assert(sizeof...(Arguments) < max_arguments);
+    run_instances(count, word(arguments)...);
+  }
+
   unsigned lanes() const { return lanes_; }
   /// The bytes that the routine holds on to.
   virtual size_t code_size() const = 0;
@@ -64,7 +72,9 @@ class Routine {
   /// `frame` is the call's own memory, for spills and locals: `frame_size` bytes, aligned to 64.
   using Entry = uint32_t (*)(uint64_t a, uint64_t b, uint64_t c, uint64_t d, std::byte* frame, const Routine* self);
 
-  Routine(Entry entry, size_t frame_size, unsigned lanes) : entry_(entry), frame_size_(frame_size), lanes_(lanes) {}
+  /// If it `suspends`, the first 64 bits of the frame say where to resume. They are zero at the start and the end.
+  Routine(Entry entry, size_t frame_size, unsigned lanes, bool suspends = false)
+      : entry_(entry), frame_size_(frame_size), lanes_(lanes), suspends_(suspends) {}
 
  private:
   template <typename T>
@@ -76,9 +86,12 @@ class Routine {
     }
   }
 
+  void run_instances(uint32_t count, uint64_t a = 0, uint64_t b = 0, uint64_t c = 0) const;
+
   Entry entry_;
   size_t frame_size_;
   unsigned lanes_;
+  bool suspends_;
 };
 
 }  // namespace lp::jit

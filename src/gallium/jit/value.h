@@ -233,6 +233,8 @@ U32 to_u32(F64 a);
 F32 to_f32(I32 a);
 F32 to_f32(U32 a);  ///< Dearer than from I32.
 F32 to_f32(F64 a);
+F32 to_f32(I64 a);  ///< Rounded once, like the next.
+F32 to_f32(U64 a);
 F64 to_f64(I32 a);
 F64 to_f64(U32 a);
 F64 to_f64(F32 a);
@@ -240,6 +242,7 @@ F64 to_f64(I64 a);
 F64 to_f64(U64 a);
 I64 to_i64(I32 a);
 I64 to_i64(F64 a);  ///< Towards zero. The result for a number that does not fit is arbitrary, but always the same.
+U64 to_u64(F64 a);  ///< The same. For a float, widen it first.
 U64 to_u64(U32 a);
 U32 low_word(U64 a);
 U32 high_word(U64 a);
@@ -250,6 +253,7 @@ F32 from_half(U32 a);  ///< Ignores the high 16 bits.
 // Integers
 
 I32 abs(I32 a);
+I64 abs(I64 a);
 I32 mul_high(I32 a, I32 b);  ///< The high word of the 64-bit product.
 U32 mul_high(U32 a, U32 b);
 U32 popcount(U32 a);

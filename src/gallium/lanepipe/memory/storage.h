@@ -1,0 +1,56 @@
+#pragma once
+
+// Loads, stores and atomic operations on storage buffers and shared memory, in lane IR.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "gallium/jit/builder.h"
+
+namespace lp::driver {
+
+/// A range of a buffer. The default is an empty one.
+struct StorageDescriptor {
+  StorageDescriptor() = default;
+  /// `start` is aligned to four bytes. What lies past `max_bytes` is out of range.
+  StorageDescriptor(std::byte* start, size_t bytes);
+
+  static constexpr uint32_t max_bytes = 0x7fff'fff0;
+
+  std::byte* memory = nullptr;
+  uint32_t size = 0;  ///< In bytes.
+};
+
+/// Memory that a shader addresses by unsigned byte offsets, whose two low bits are ignored. A word that does not lie
+/// wholly within it reads as zero and is never written.
+class Storage {
+ public:
+  using Words = std::array<jit::U32, 4>;
+
+  /// `descriptor` points to a StorageDescriptor that does not change while the routine runs.
+  static Storage buffer(jit::Builder& b, jit::Ptr descriptor);
+  /// Memory that only the running thread touches. Like a buffer's, it needs `memory_slack` readable bytes on each side.
+  static Storage shared(jit::Builder& b, jit::Ptr memory, uint32_t bytes);
+
+  jit::U32 size() const { return size_; }
+
+  /// Word i, if bit i of `components` is set, is that at `offset + 4 * i`. It is uniform if the offset is. Lanes that
+  /// are not active get anything.
+  Words load(jit::U32 offset, unsigned components) const;
+  /// These two act for the lanes that are active and `live`. Where stores collide, the highest lane wins.
+  void store(jit::U32 offset, const Words& words, unsigned components, jit::Bool live = true) const;
+  /// Returns the word as it was.
+  jit::U32 atomic(jit::U32 offset, const jit::AtomicOperation& operation, jit::Bool live = true) const;
+
+ private:
+  Storage(jit::Builder& b, jit::Ptr memory, jit::U32 size, jit::Sharing sharing)
+      : b_(b), memory_(memory), size_(size), sharing_(sharing) {}
+
+  jit::Builder& b_;
+  jit::Ptr memory_;
+  jit::U32 size_;
+  jit::Sharing sharing_;
+};
+
+}  // namespace lp::driver
