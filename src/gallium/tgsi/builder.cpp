@@ -105,9 +105,9 @@ void Builder::emit(Op op, const Dst& dst, std::span<const Src> sources) {
   shader_.instructions.push_back(instruction);
 }
 
-Src Builder::op(Op op, const Src& a, const Src& b, const Src& c, const Src& d) {
+Src Builder::op(Op op, const Src& a, const Src& b, const Src& c) {
   const Dst result = temp();
-  emit(op, result, {a, b, c, d});
+  emit(op, result, {a, b, c});
   return result.src();
 }
 

@@ -73,7 +73,7 @@ class Builder {
   /// Appends an instruction that has no result.
   void emit(Op op, const Src& source = {}) { emit(op, {}, {source}); }
   /// Appends an instruction whose result goes to a new temporary.
-  Src op(Op op, const Src& a, const Src& b = {}, const Src& c = {}, const Src& d = {});
+  Src op(Op op, const Src& a, const Src& b = {}, const Src& c = {});
   Src texture(Op op, const TextureOperands& operands);
 
   void mov(const Dst& dst, const Src& value) { emit(Op::mov, dst, {value}); }
