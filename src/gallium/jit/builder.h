@@ -41,6 +41,7 @@ enum class Atomic : uint8_t {
   fadd,
   fmin,  ///< This and the next prefer a number to NaN.
   fmax,
+  fcompare_exchange,  ///< Compares as floats.
 };
 
 /// Whether other threads may touch some memory while a routine runs.
@@ -49,7 +50,7 @@ enum class Sharing : uint8_t { threads, none };
 struct AtomicOperation {
   Atomic kind = Atomic::add;
   U32 operand;
-  U32 expected;  ///< For compare_exchange.
+  U32 expected;  ///< For the two that compare.
 };
 
 /// Records one routine:
