@@ -49,6 +49,11 @@ ContextPtr create_context(pipe::Screen& screen, const ContextRequest& request);
 /// Flushes the calling thread's context, and replaces it. Null releases it. The drawables may both be null.
 /// The caller sees to it that no context is current in two threads.
 void make_current(Context* context, std::shared_ptr<Drawable> draw, std::shared_ptr<Drawable> read);
+/// Leaves the calling thread with no context, and does not touch the one that it had: another thread has taken it.
+void forget_current();
+
+/// Copies the groups of state that glPushAttrib would save. `to` is not current.
+void copy_attributes(Context& from, Context& to, unsigned groups);
 
 /// Hands all that the context still holds back to the driver: call it before reading or presenting a drawable.
 pipe::Context& submit(Context& context);

@@ -87,6 +87,8 @@ void make_current(Context* context, std::shared_ptr<Drawable> draw, std::shared_
   fit_viewport_to_first_drawable(*context);
 }
 
+void forget_current() { current_context = nullptr; }
+
 pipe::Context& submit(Context& context) {
   const StandardFloatMode float_mode;
   if ((context.mode & gate_batched) && !(context.mode & gate_begin_end)) flush_vertices(context);
