@@ -51,7 +51,7 @@ uint32_t slots_of(const glsl::Resource& attribute) {
 
 /// The linker keeps clear of reserved slots, but shaders and the application's bindings may name them.
 std::string check_attributes(const Linker& linker, const glsl::Program& program) {
-  for (const glsl::Resource& attribute : program.attributes) {
+  for (const glsl::Resource& attribute : program.inputs) {
     const uint32_t slots = slots_of(attribute);
     if (const uint32_t excluded = slots & linker.excluded_attributes) {
       return fmt::format("attribute '{}' is bound to slot {}, which is excluded", attribute.name,
@@ -62,8 +62,8 @@ std::string check_attributes(const Linker& linker, const glsl::Program& program)
         return fmt::format("attribute '{}' is fixed at slot {}, but the shader puts it at {}", name, slot,
                            attribute.location);
       }
-      const auto owner = std::ranges::find(program.attributes, name, &glsl::Resource::name);
-      const uint32_t taken = owner == program.attributes.end() ? 1U << slot : slots_of(*owner);
+      const auto owner = std::ranges::find(program.inputs, name, &glsl::Resource::name);
+      const uint32_t taken = owner == program.inputs.end() ? 1U << slot : slots_of(*owner);
       if (name != attribute.name && (slots & taken) != 0) {
         return fmt::format("attribute '{}' is bound to a slot that is fixed for '{}'", attribute.name, name);
       }

@@ -38,9 +38,9 @@ std::vector<lanepipe_resource> describe(Linked& linked, lanepipe_interface which
   };
   const glsl::Program& program = *linked.build.program;
   switch (which) {
-    case LANEPIPE_ATTRIBUTES: std::ranges::for_each(program.attributes, add_resource); break;
+    case LANEPIPE_ATTRIBUTES: std::ranges::for_each(program.inputs, add_resource); break;
     case LANEPIPE_OUTPUTS:
-      for (const glsl::FragmentOutput& output : program.outputs) add_resource(output).blend_index = output.index;
+      for (const glsl::InterfaceVariable& output : program.outputs) add_resource(output).blend_index = output.index;
       break;
     case LANEPIPE_UNIFORMS:
       for (const glsl::Uniform& uniform : program.uniforms) {
@@ -54,7 +54,7 @@ std::vector<lanepipe_resource> describe(Linked& linked, lanepipe_interface which
       }
       break;
     case LANEPIPE_UNIFORM_BLOCKS:
-      for (const glsl::UniformBlock& block : program.blocks)
+      for (const glsl::BufferBlock& block : program.blocks)
         add(block.name, nullptr, 0).size = static_cast<int32_t>(block.size);
       break;
     default:

@@ -2,61 +2,75 @@
 
 #include <algorithm>
 
-#include "util/bits.h"
-
 namespace lp::glsl {
 namespace {
 
-constexpr uint32_t vec4_bytes = 16;
+uint32_t saturated(uint64_t bytes) { return static_cast<uint32_t>(std::min<uint64_t>(bytes, UINT32_MAX)); }
 
-BufferLayout vector_layout(BaseType base, uint32_t components) {
-  const uint32_t scalar = base == BaseType::float64 ? 8 : 4;
-  return {.size = scalar * components, .alignment = scalar * (components == 3 ? 4 : components)};
-}
-
-BufferLayout sequence_layout(const BufferLayout& element, uint32_t count) {
-  const uint32_t alignment = align_up(element.alignment, vec4_bytes);
-  const uint32_t stride = align_up(element.size, alignment);
-  return {.size = stride * count, .alignment = alignment, .stride = stride};
-}
-
-BufferLayout layout_of(const Type* type, bool row_major, Arena& arena);
-
-BufferLayout record_layout(const Type* type, bool row_major, Arena& arena) {
-  BufferLayout layout{.alignment = vec4_bytes, .parts = arena.array<BufferLayout>(type->fields.size())};
-  for (size_t i = 0; i < type->fields.size(); ++i) {
-    const Field& field = type->fields[i];
-    BufferLayout& part = layout.parts[i];
-    part = layout_of(field.type, type->is_block() ? field.qualifiers.row_major : row_major, arena);
-    part.offset = align_up(layout.size, part.alignment);
-    layout.size = part.offset + part.size;
-    layout.alignment = std::max(layout.alignment, part.alignment);
-  }
-  layout.size = align_up(layout.size, layout.alignment);
-  return layout;
+uint32_t aligned(uint32_t bytes, uint32_t alignment) {
+  return saturated((uint64_t{bytes} + alignment - 1) / alignment * alignment);
 }
 
 /// OpenGL 4.6, 7.6.2.2.
-BufferLayout layout_of(const Type* type, bool row_major, Arena& arena) {
-  if (type->is_array()) {
-    BufferLayout* element = arena.make<BufferLayout>(layout_of(type->element, row_major, arena));
-    BufferLayout layout = sequence_layout(*element, type->length);
-    layout.parts = {element, 1};
+class Layouter {
+ public:
+  Layouter(Packing packing, Arena& arena) : least_alignment_(packing == Packing::std430 ? 1 : 16), arena_(arena) {}
+
+  /// `matrices` says how those within are stored.
+  BufferLayout of(const Type* type, const Qualifiers& matrices) {
+    if (type->is_array()) {
+      BufferLayout* element = arena_.make<BufferLayout>(of(type->element, matrices));
+      BufferLayout layout = sequence(*element, std::max(type->length, 1U), type->stride);
+      layout.parts = {element, 1};
+      return layout;
+    }
+    if (type->is_matrix()) {
+      const auto stride = static_cast<uint32_t>(std::max(matrices.matrix_stride, 0));
+      BufferLayout layout = matrices.row_major ? sequence(vector(type, type->columns), type->rows, stride)
+                                               : sequence(vector(type, type->rows), type->columns, stride);
+      layout.row_major = matrices.row_major;
+      return layout;
+    }
+    return type->is_basic() ? vector(type, type->rows) : record(type, matrices);
+  }
+
+ private:
+  static BufferLayout vector(const Type* type, uint32_t components) {
+    const uint32_t scalar = type->is_64bit() ? 8 : 4;
+    return {.size = scalar * components, .alignment = scalar * (components == 3 ? 4 : components)};
+  }
+
+  BufferLayout sequence(const BufferLayout& element, uint32_t count, uint32_t explicit_stride) const {
+    const uint32_t alignment = std::max(element.alignment, least_alignment_);
+    const uint32_t stride = explicit_stride > 0 ? explicit_stride : aligned(element.size, alignment);
+    const uint64_t size = uint64_t{stride} * (count - 1) + std::max(stride, element.size);
+    return {.size = saturated(size), .alignment = alignment, .stride = stride};
+  }
+
+  BufferLayout record(const Type* type, const Qualifiers& outer) {
+    BufferLayout layout{.alignment = least_alignment_, .parts = arena_.array<BufferLayout>(type->fields.size())};
+    uint32_t next = 0;
+    for (size_t i = 0; i < type->fields.size(); ++i) {
+      const Qualifiers& own = type->fields[i].qualifiers;
+      BufferLayout& part = layout.parts[i];
+      part = of(type->fields[i].type, type->is_block() || own.matrix_stride >= 0 ? own : outer);
+      part.offset = own.offset >= 0 ? static_cast<uint32_t>(own.offset) : aligned(next, part.alignment);
+      next = saturated(uint64_t{part.offset} + part.size);
+      layout.size = std::max(layout.size, next);
+      layout.alignment = std::max(layout.alignment, part.alignment);
+    }
+    layout.size = aligned(layout.size, layout.alignment);
     return layout;
   }
-  if (type->is_matrix()) {
-    BufferLayout layout = row_major ? sequence_layout(vector_layout(type->base, type->columns), type->rows)
-                                    : sequence_layout(vector_layout(type->base, type->rows), type->columns);
-    layout.row_major = row_major;
-    return layout;
-  }
-  return type->is_basic() ? vector_layout(type->base, type->rows) : record_layout(type, row_major, arena);
-}
+
+  uint32_t least_alignment_;  ///< Of an array, matrix or structure.
+  Arena& arena_;
+};
 
 }  // namespace
 
-const BufferLayout* std140_layout(const Type* block, Arena& arena) {
-  return arena.make<BufferLayout>(layout_of(block, false, arena));
+const BufferLayout* buffer_layout(const Type* type, Packing packing, Arena& arena) {
+  return arena.make<BufferLayout>(Layouter(packing, arena).of(type, {}));
 }
 
 }  // namespace lp::glsl

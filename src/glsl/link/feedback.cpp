@@ -70,14 +70,14 @@ bool overlap(const Selection& a, const Selection& b) {
 /// Appends the varying to its buffer.
 void record(Linker& linker, const std::string& name, const Selection& selection) {
   const bool separate = linker.bindings.separate_feedback;
-  std::vector<uint32_t>& strides = linker.program.feedback_strides;
-  if (separate || strides.empty()) strides.push_back(0);
+  auto& strides = linker.program.feedback_buffers;
+  if (separate || strides.empty()) strides.emplace_back();
   const uint32_t limit =
       separate ? link_limits.feedback_separate_components : link_limits.feedback_interleaved_components;
   if (strides.size() > link_limits.feedback_buffers) {
     return linker.error("transform feedback has only {} buffers", link_limits.feedback_buffers);
   }
-  if (selection.type->components > limit - strides.back() / 4) {
+  if (selection.type->components > limit - strides.back().stride / 4) {
     return linker.error("with '{}', transform feedback has more than {} components in one buffer", name, limit);
   }
   const Type* type = selection.type;
@@ -85,12 +85,12 @@ void record(Linker& linker, const std::string& name, const Selection& selection)
       .name = name,
       .type = type->is_array() ? type->element : type,
       .count = type->is_array() ? type->length : 1,
-      .builtin = selection.variable->builtin,
-      .first_scalar = selection.first_scalar,
       .buffer = static_cast<uint32_t>(strides.size() - 1),
-      .offset = strides.back(),
+      .offset = strides.back().stride,
   });
-  strides.back() += type->components * 4;
+  linker.program.feedback_runs.push_back({selection.variable->builtin, selection.first_scalar, type->components,
+                                          static_cast<uint32_t>(strides.size() - 1), strides.back().stride});
+  strides.back().stride += type->components * 4;
 }
 
 /// These exist in every version, and may be recorded even if the shader never names them.

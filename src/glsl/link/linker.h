@@ -38,16 +38,6 @@ inline bool is_used(const Variable& variable) { return variable.read || variable
 /// Whether a variable is a whole block, or an array of blocks.
 inline bool is_instance(const Variable& variable) { return variable.block && variable.block_member < 0; }
 
-/// Whether the outermost array of a variable runs over the vertices of a primitive.
-inline bool is_per_vertex(Stage stage, const Variable& variable) {
-  return stage == Stage::geometry && variable.mode == Mode::shader_in && variable.type->is_array();
-}
-
-/// What one vertex has of an input or output.
-inline const Type* vertex_type(Stage stage, const Variable& variable) {
-  return is_per_vertex(stage, variable) ? variable.type->element : variable.type;
-}
-
 /// `inner` under the same levels of array as `outer` has.
 const Type* with_arrays_of(const Type* outer, const Type* inner);
 

@@ -110,7 +110,7 @@ void assign_attributes(Linker& linker, Shader& vertex) {
   for (const unsigned location : SetBits(linker.bindings.reserved_attributes)) locations.take(location, 1);
   if (reads_gl_vertex) locations.take(0, 1);  // It is the same thing as attribute 0.
   place_anywhere(linker, locations, std::move(unbound), "vertex attributes");
-  for (const Variable* variable : active) linker.program.attributes.push_back(describe(*variable));
+  for (const Variable* variable : active) linker.program.inputs.push_back({describe(*variable)});
 }
 
 void assign_fragment_outputs(Linker& linker, Shader& fragment) {

@@ -44,9 +44,9 @@ class BlockAssigner {
       linker_.error("the stages use {} uniform blocks between them, but the limit is {}", combined,
                     link_limits.combined_uniform_blocks);
     }
-    for (const UniformBlock& block : program_.blocks) {
-      for (uint32_t i = 0; i < block.uniform_count; ++i)
-        program_.uniforms[block.first_uniform + i].stages |= block.stages;
+    for (const BufferBlock& block : program_.blocks) {
+      for (uint32_t i = 0; i < block.member_count; ++i)
+        program_.uniforms[block.first_member + i].stages |= block.stages;
     }
   }
 
@@ -82,7 +82,7 @@ class BlockAssigner {
     const Type* type = variable.block;
     // The first test keeps the layout's arithmetic from overflowing.
     if (type->components <= link_limits.uniform_block_bytes / 4)
-      declaration.layout = std140_layout(type, program_.arena);
+      declaration.layout = buffer_layout(type, Packing::std140, program_.arena);
     if (!declaration.layout || declaration.layout->size > link_limits.uniform_block_bytes) {
       return linker_.error("uniform block '{}' is larger than the limit of {} bytes", type->name,
                            link_limits.uniform_block_bytes);
@@ -93,11 +93,11 @@ class BlockAssigner {
     }
 
     declaration.first_block = static_cast<uint32_t>(program_.blocks.size());
-    UniformBlock block{.size = declaration.layout->size,
-                       .first_uniform = static_cast<uint32_t>(program_.uniforms.size())};
+    BufferBlock block{.size = declaration.layout->size,
+                      .first_member = static_cast<uint32_t>(program_.uniforms.size())};
     for_each_leaf(is_instance(variable) ? std::string(type->name) : "", type, declaration.layout, [&](Leaf&& leaf) {
       program_.uniforms.push_back(describe_member(std::move(leaf), declaration.first_block));
-      ++block.uniform_count;
+      ++block.member_count;
     });
     const bool is_array = is_instance(variable) && variable.type->is_array();
     for (uint32_t i = 0; i < block_count(variable); ++i) {

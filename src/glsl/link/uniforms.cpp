@@ -194,15 +194,6 @@ class UniformAssigner {
 
 }  // namespace
 
-uint32_t sampler_count(const Type* type) {
-  if (!type->has_opaque) return 0;
-  if (type->without_arrays()->is_sampler()) return type->components;
-  if (type->is_array()) return type->length * sampler_count(type->element);
-  uint32_t count = 0;
-  for (const Field& field : type->fields) count += sampler_count(field.type);
-  return count;
-}
-
 void assign_uniforms(Linker& linker) {
   const Lengths declared = trim_arrays(linker);
   check_limits(linker);

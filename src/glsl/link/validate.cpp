@@ -231,37 +231,37 @@ void check_uniforms(const Program& program) {
 }
 
 void check_feedback(const Program& program) {
-  const std::vector<uint32_t>& strides = program.feedback_strides;
-  require(strides.size() <= link_limits.feedback_buffers, "transform feedback has too many buffers");
-  for (const uint32_t stride : strides) {
-    require(stride > 0 && stride % 4 == 0 && stride / 4 <= link_limits.feedback_interleaved_components,
-            "transform feedback has a wrong stride");
+  const std::vector<FeedbackBuffer>& buffers = program.feedback_buffers;
+  require(buffers.size() <= link_limits.feedback_buffers, "transform feedback has too many buffers");
+  for (const auto [stride, stream] : buffers) {
+    require(stride % 4 == 0 && stride / 4 <= link_limits.feedback_interleaved_components &&
+                fits(stream, 1, limits.max_vertex_streams),
+            "transform feedback has a wrong stride or stream");
   }
   int64_t total = 0;
-  for (const FeedbackVarying& varying : program.feedback) {
-    const int64_t scalars = int64_t{varying.count} * varying.type->components;
-    const bool is_builtin = varying.builtin != Builtin::none;
-    total += scalars;
-    require(varying.type->is_basic() && scalars > 0 && total <= link_limits.feedback_buffers * varying_scalars &&
-                (!is_builtin || has_builtin(Stage::geometry, true, varying.builtin)) &&
-                fits(varying.first_scalar, scalars,
-                     is_builtin ? builtin_slots(varying.builtin) * (varying.builtin == Builtin::clip_distance ? 1 : 4)
+  for (const FeedbackRun& run : program.feedback_runs) {
+    const bool is_builtin = run.builtin != Builtin::none;
+    total += run.words;
+    require(run.words > 0 && total <= link_limits.feedback_buffers * varying_scalars &&
+                (!is_builtin || has_builtin(Stage::geometry, true, run.builtin)) &&
+                fits(run.first_word, run.words,
+                     is_builtin ? builtin_slots(run.builtin) * (run.builtin == Builtin::clip_distance ? 1 : 4)
                                 : varying_scalars),
             "transform feedback records no such output");
-    require(varying.buffer < strides.size() && varying.offset % 4 == 0 &&
-                fits(varying.offset, 4 * scalars, strides[varying.buffer]),
+    require(run.buffer < buffers.size() && run.offset % 4 == 0 &&
+                fits(run.offset, int64_t{4} * run.words, buffers[run.buffer].stride),
             "a recorded varying leaves its vertex");
   }
 }
 
 void check_reflection(const Program& program) {
-  for (const Resource& attribute : program.attributes) {
+  for (const Resource& attribute : program.inputs) {
     check_resource(attribute, attribute.type->slots, limits.max_vertex_attribs);
   }
   for (const Resource& output : program.outputs) check_resource(output, 1, limits.max_draw_buffers);
-  for (const UniformBlock& block : program.blocks) {
+  for (const BufferBlock& block : program.blocks) {
     require(block.binding < link_limits.uniform_buffer_bindings &&
-                fits(block.first_uniform, block.uniform_count, std::ssize(program.uniforms)),
+                fits(block.first_member, block.member_count, std::ssize(program.uniforms)),
             "a block has a wrong binding or members");
   }
   check_uniforms(program);

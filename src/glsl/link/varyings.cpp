@@ -139,7 +139,7 @@ void assign_varyings(Linker& linker, Shader* producer, Shader* consumer) {
     Variable& output = *recorded[i];
     output.written = true;  // It must exist to be recorded, even if it stays zero.
     if (output.slot >= 0)
-      linker.program.feedback[i].first_scalar += static_cast<uint32_t>(output.slot) * 4 + output.component;
+      linker.program.feedback_runs[i].first_word += static_cast<uint32_t>(output.slot) * 4 + output.component;
   }
   demote_unplaced(producer, Mode::shader_out);
   demote_unplaced(consumer, Mode::shader_in);

@@ -14,9 +14,9 @@ Recipe with_locations_of(const Program& program, Recipe recipe) {
       if (resource.location >= 0) locations[resource.name] = static_cast<uint32_t>(resource.location);
     }
   };
-  pin(program.attributes, recipe.bindings.attributes);
+  pin(program.inputs, recipe.bindings.attributes);
   pin(program.uniforms, recipe.bindings.uniforms);
-  for (const FragmentOutput& output : program.outputs) {
+  for (const InterfaceVariable& output : program.outputs) {
     recipe.bindings.outputs[output.name] = {static_cast<uint32_t>(output.location), output.index > 0};
   }
   return recipe;

@@ -182,7 +182,7 @@ class Reader {
                 variable.block_member < std::ssize(block->fields),
             "a uniform is in no block");
     const BufferLayout*& layout = layouts_[block];
-    if (!layout) layout = std140_layout(block, program_.arena);
+    if (!layout) layout = buffer_layout(block, Packing::std140, program_.arena);
     require(layouts_.size() <= link_limits.combined_uniform_blocks, "there are too many blocks");
     return variable.block_member < 0 ? layout : &layout->parts[static_cast<size_t>(variable.block_member)];
   }

@@ -61,25 +61,40 @@ template <> inline constexpr auto schema<Shader> = record<Shader, 4>(
     &Shader::stage, &Shader::language, &Shader::extensions, &Shader::layout);
 // `shader` comes after the record.
 template <> inline constexpr auto schema<LinkedStage> = record<LinkedStage, 1>(
-    &LinkedStage::first_slot, &LinkedStage::slot_count, &LinkedStage::samplers, &LinkedStage::blocks);
+    &LinkedStage::first_slot, &LinkedStage::slot_count, &LinkedStage::samplers, &LinkedStage::blocks,
+    &LinkedStage::images, &LinkedStage::storage_blocks, &LinkedStage::counter_buffers, &LinkedStage::shared_size,
+    &LinkedStage::upper_attributes, &LinkedStage::subroutines, &LinkedStage::subroutine_uniforms);
 
 template <> inline constexpr auto schema<Resource> = record<Resource>(
-    &Resource::name, &Resource::type, &Resource::array_size, &Resource::location);
-template <> inline constexpr auto schema<FragmentOutput> = std::tuple_cat(schema<Resource>, record<FragmentOutput, 1>(
-    &FragmentOutput::index));
+    &Resource::name, &Resource::type, &Resource::array_size, &Resource::location, &Resource::stages);
+template <> inline constexpr auto schema<Subroutine> = record<Subroutine>(&Subroutine::name, &Subroutine::index);
+template <> inline constexpr auto schema<SubroutineUniform> = std::tuple_cat(schema<Resource>,
+    record<SubroutineUniform, 1>(&SubroutineUniform::slot, &SubroutineUniform::compatible));
+template <> inline constexpr auto schema<InterfaceVariable> = std::tuple_cat(schema<Resource>,
+    record<InterfaceVariable, 1>(&InterfaceVariable::index, &InterfaceVariable::component, &InterfaceVariable::patch,
+    &InterfaceVariable::location_stride));
 template <> inline constexpr auto schema<Uniform> = std::tuple_cat(schema<Resource>, record<Uniform, 1>(
-    &Uniform::stages, &Uniform::is_state, &Uniform::slot, &Uniform::spare_locations, &Uniform::block, &Uniform::offset,
-    &Uniform::array_stride, &Uniform::matrix_stride, &Uniform::row_major));
-template <> inline constexpr auto schema<UniformBlock> = record<UniformBlock>(
-    &UniformBlock::name, &UniformBlock::stages, &UniformBlock::size, &UniformBlock::binding,
-    &UniformBlock::first_uniform, &UniformBlock::uniform_count);
+    &Uniform::is_state, &Uniform::slot, &Uniform::spare_locations, &Uniform::block, &Uniform::offset,
+    &Uniform::array_stride, &Uniform::matrix_stride, &Uniform::row_major, &Uniform::is_explicit,
+    &Uniform::counter_buffer, &Uniform::is_open_array, &Uniform::top_level_size, &Uniform::top_level_stride));
+template <> inline constexpr auto schema<BufferBlock> = record<BufferBlock>(
+    &BufferBlock::name, &BufferBlock::stages, &BufferBlock::size, &BufferBlock::binding, &BufferBlock::first_member,
+    &BufferBlock::member_count);
+template <> inline constexpr auto schema<OpenVarying> = record<OpenVarying>(
+    &OpenVarying::name, &OpenVarying::type, &OpenVarying::qualifiers, &OpenVarying::in_block);
 template <> inline constexpr auto schema<FeedbackVarying> = record<FeedbackVarying>(
-    &FeedbackVarying::name, &FeedbackVarying::type, &FeedbackVarying::count, &FeedbackVarying::builtin,
-    &FeedbackVarying::first_scalar, &FeedbackVarying::buffer, &FeedbackVarying::offset);
+    &FeedbackVarying::name, &FeedbackVarying::type, &FeedbackVarying::count, &FeedbackVarying::buffer,
+    &FeedbackVarying::offset, &FeedbackVarying::is_gap);
+template <> inline constexpr auto schema<FeedbackRun> = record<FeedbackRun>(
+    &FeedbackRun::builtin, &FeedbackRun::first_word, &FeedbackRun::words, &FeedbackRun::buffer, &FeedbackRun::offset);
+template <> inline constexpr auto schema<FeedbackBuffer> = record<FeedbackBuffer>(
+    &FeedbackBuffer::stride, &FeedbackBuffer::stream);
 // `stages` come after the record, and `arena` holds only layouts.
 template <> inline constexpr auto schema<Program> = record<Program, 2>(
-    &Program::attributes, &Program::outputs, &Program::uniforms, &Program::blocks, &Program::initial_storage,
-    &Program::feedback, &Program::feedback_strides);
+    &Program::inputs, &Program::outputs, &Program::uniforms, &Program::blocks, &Program::initial_storage,
+    &Program::buffer_variables, &Program::storage_blocks, &Program::counter_buffers, &Program::idle_locations,
+    &Program::feedback, &Program::feedback_runs, &Program::feedback_buffers, &Program::open_inputs,
+    &Program::open_outputs);
 // clang-format on
 
 // Types and nodes are stored by hand, in switches that must name every kind. These counts guard their fields.

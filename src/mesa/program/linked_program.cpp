@@ -64,18 +64,21 @@ uint32_t external_samplers(const glsl::Program& program, const glsl::LinkedStage
 std::shared_ptr<const FeedbackLayout> describe_feedback(const glsl::Program& program) {
   if (program.feedback.empty()) return nullptr;
   auto layout = std::make_shared<FeedbackLayout>();
-  std::ranges::copy(program.feedback_strides, layout->strides.begin());
-  for (const glsl::FeedbackVarying& varying : program.feedback) {
+  for (size_t i = 0; i < program.feedback_buffers.size(); ++i) {
+    layout->strides[i] = program.feedback_buffers[i].stride;
+    layout->streams[i] = static_cast<uint8_t>(program.feedback_buffers[i].stream);
+  }
+  for (const glsl::FeedbackRun& varying : program.feedback_runs) {
     const tgsi::Varying first = varying_of(varying.builtin);
-    const uint32_t end = varying.first_scalar + varying.count * varying.type->components;
-    for (uint32_t scalar = varying.first_scalar; scalar < end; scalar = align_up(scalar + 1, 4)) {
+    const uint32_t end = varying.first_word + varying.words;
+    for (uint32_t scalar = varying.first_word; scalar < end; scalar = align_up(scalar + 1, 4)) {
       layout->entries.push_back({
           .semantic = first.semantic,
           .index = static_cast<uint8_t>(first.index + scalar / 4),
           .first_component = static_cast<uint8_t>(scalar % 4),
           .count = static_cast<uint8_t>(std::min(end - scalar, 4 - scalar % 4)),
           .target = static_cast<uint8_t>(varying.buffer),
-          .offset = static_cast<uint16_t>(varying.offset + 4 * (scalar - varying.first_scalar)),
+          .offset = static_cast<uint16_t>(varying.offset + 4 * (scalar - varying.first_word)),
       });
     }
   }
@@ -120,7 +123,7 @@ LinkedProgram::LinkedProgram(glsl::Build build)
       recipe(std::move(build.recipe)),
       storage(program->initial_storage),
       feedback(describe_feedback(*program)) {
-  for (const glsl::UniformBlock& block : program->blocks) block_bindings.push_back(block.binding);
+  for (const glsl::BufferBlock& block : program->blocks) block_bindings.push_back(block.binding);
   for (const glsl::Uniform& uniform : program->uniforms) {
     uniforms_by_name_[uniform.name] = &uniform;
     if (uniform.location < 0) continue;

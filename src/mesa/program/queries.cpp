@@ -68,13 +68,12 @@ void get_program(Context& ctx, const ProgramObject* program, GLenum pname, Resul
     case GL_VALIDATE_STATUS: return out.put(program->validated);
     case GL_INFO_LOG_LENGTH: return out.put(text_capacity(program->info_log));
     case GL_ATTACHED_SHADERS: return out.put(program->attached.size());
-    case GL_ACTIVE_ATTRIBUTES: return out.put(linked.attributes.size());
-    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: return out.put(longest_name(linked.attributes, &glsl::Resource::name));
+    case GL_ACTIVE_ATTRIBUTES: return out.put(linked.inputs.size());
+    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: return out.put(longest_name(linked.inputs, &glsl::Resource::name));
     case GL_ACTIVE_UNIFORMS: return out.put(linked.uniforms.size());
     case GL_ACTIVE_UNIFORM_MAX_LENGTH: return out.put(longest_name(linked.uniforms, reported_name));
     case GL_ACTIVE_UNIFORM_BLOCKS: return out.put(linked.blocks.size());
-    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH:
-      return out.put(longest_name(linked.blocks, &glsl::UniformBlock::name));
+    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH: return out.put(longest_name(linked.blocks, &glsl::BufferBlock::name));
     case GL_TRANSFORM_FEEDBACK_VARYINGS: return out.put(linked.feedback.size());
     case GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH:
       return out.put(longest_name(linked.feedback, &glsl::FeedbackVarying::name));

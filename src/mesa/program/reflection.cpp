@@ -96,7 +96,7 @@ std::string reported_name(const glsl::Resource& resource) {
 GLint api::get_attrib_location(Context& ctx, GLuint program, const GLchar* name) {
   const auto linked = lookup_linked(ctx, program);
   if (!linked) return -1;
-  const auto found = find_in(linked->program->attributes, name);
+  const auto found = find_in(linked->program->inputs, name);
   return found.location(found.resource ? found.resource->type->slots : 0);
 }
 
@@ -107,7 +107,7 @@ GLint api::get_frag_data_location(Context& ctx, GLuint program, const GLchar* na
 
 GLint api::get_frag_data_index(Context& ctx, GLuint program, const GLchar* name) {
   const auto linked = lookup_linked(ctx, program);
-  const glsl::FragmentOutput* output = linked ? find_in(linked->program->outputs, name).resource : nullptr;
+  const glsl::InterfaceVariable* output = linked ? find_in(linked->program->outputs, name).resource : nullptr;
   return output ? output->index : -1;
 }
 
@@ -125,7 +125,7 @@ GLint api::get_uniform_location(Context& ctx, GLuint program, const GLchar* name
 void api::get_active_attrib(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
                             GLenum* type, GLchar* name) {
   const auto object = lookup_program(ctx, program);
-  const glsl::Resource* attribute = active_entry(ctx, object.get(), &glsl::Program::attributes, index, capacity);
+  const glsl::Resource* attribute = active_entry(ctx, object.get(), &glsl::Program::inputs, index, capacity);
   if (!attribute) return;
   return_text(attribute->name, capacity, length, name);
   return_shape(attribute->type, attribute->element_count(), size, type);
@@ -177,33 +177,33 @@ void api::get_active_uniformsiv(Context& ctx, GLuint program, GLsizei count, con
 GLuint api::get_uniform_block_index(Context& ctx, GLuint program, const GLchar* name) {
   const auto object = lookup_program(ctx, program);
   if (!object || !name) return GL_INVALID_INDEX;
-  const std::vector<glsl::UniformBlock>& blocks = reflection_of(*object).blocks;
+  const std::vector<glsl::BufferBlock>& blocks = reflection_of(*object).blocks;
   const std::string first_element = std::string(name) + "[0]";
   const auto found = std::ranges::find_if(
-      blocks, [&](const glsl::UniformBlock& block) { return block.name == name || block.name == first_element; });
+      blocks, [&](const glsl::BufferBlock& block) { return block.name == name || block.name == first_element; });
   return found == blocks.end() ? GL_INVALID_INDEX : static_cast<GLuint>(found - blocks.begin());
 }
 
 void api::get_active_uniform_block_name(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length,
                                         GLchar* name) {
   const auto object = lookup_program(ctx, program);
-  if (const glsl::UniformBlock* block = active_entry(ctx, object.get(), &glsl::Program::blocks, index, capacity)) {
+  if (const glsl::BufferBlock* block = active_entry(ctx, object.get(), &glsl::Program::blocks, index, capacity)) {
     return_text(block->name, capacity, length, name);
   }
 }
 
 void api::get_active_uniform_blockiv(Context& ctx, GLuint program, GLuint index, GLenum pname, GLint* params) {
   const auto object = lookup_program(ctx, program);
-  const glsl::UniformBlock* block = active_entry(ctx, object.get(), &glsl::Program::blocks, index);
+  const glsl::BufferBlock* block = active_entry(ctx, object.get(), &glsl::Program::blocks, index);
   if (!block) return;
   Results out(params, ValueType::int32);
   switch (ctx.knows(pname) ? pname : GL_NONE) {
     case GL_UNIFORM_BLOCK_BINDING: return out.put(object->linked->block_bindings[index]);
     case GL_UNIFORM_BLOCK_DATA_SIZE: return out.put(block->size);
     case GL_UNIFORM_BLOCK_NAME_LENGTH: return out.put(text_capacity(block->name));
-    case GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS: return out.put(block->uniform_count);
+    case GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS: return out.put(block->member_count);
     case GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES:
-      return std::iota(params, params + block->uniform_count, static_cast<GLint>(block->first_uniform));
+      return std::iota(params, params + block->member_count, static_cast<GLint>(block->first_member));
     case GL_UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER: return out.put(block->stages.has(glsl::Stage::vertex));
     case GL_UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER: return out.put(block->stages.has(glsl::Stage::geometry));
     case GL_UNIFORM_BLOCK_REFERENCED_BY_FRAGMENT_SHADER: return out.put(block->stages.has(glsl::Stage::fragment));

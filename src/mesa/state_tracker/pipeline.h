@@ -14,6 +14,7 @@ namespace lp::gl {
 struct FeedbackLayout {
   std::vector<pipe::StreamEntry> entries;
   std::array<uint32_t, pipe::max_stream_buffers> strides{};  ///< In bytes; zero for a buffer that is not written.
+  std::array<uint8_t, pipe::max_stream_buffers> streams{};   ///< Whose vertices each buffer takes.
 };
 
 /// What a draw runs.

@@ -75,11 +75,11 @@ TEST(Link, PlacesAttributesByShaderThenBindingThenRoom) {
       vs("layout(location = 2) in vec4 a; in vec4 b, c, idle; in mat3 m;"
          "void main() { gl_Position = a + b + c + m[0].x; }");
   const auto program = linked({shader}, {.attributes = {{"a", 7}, {"b", 4}}, .reserved_attributes = 1});
-  EXPECT_EQ(program->attributes.size(), 4U);
-  EXPECT_EQ(named(program->attributes, "a").location, 2);
-  EXPECT_EQ(named(program->attributes, "b").location, 4);
-  EXPECT_EQ(named(program->attributes, "c").location, 1);
-  EXPECT_EQ(named(program->attributes, "m").location, 5);
+  EXPECT_EQ(program->inputs.size(), 4U);
+  EXPECT_EQ(named(program->inputs, "a").location, 2);
+  EXPECT_EQ(named(program->inputs, "b").location, 4);
+  EXPECT_EQ(named(program->inputs, "c").location, 1);
+  EXPECT_EQ(named(program->inputs, "m").location, 5);
   EXPECT_TRUE(fails_with("does not fit", {shader}, {.attributes = {{"m", 14}}}));
 }
 
@@ -170,7 +170,7 @@ TEST(Link, RefusesWhatIsPastALimit) {
 TEST(Link, ResolvesFeedbackNames) {
   const Source shader = vs("out vec3 v[3]; out B { float m; } b; void main() { v[1].x = b.m = 1; }");
   const auto program = linked({shader}, {.feedback_varyings = {"v[2]", "B.m", "gl_Position"}});
-  EXPECT_EQ(program->feedback_strides, std::vector<uint32_t>{32});
+  EXPECT_EQ(program->feedback_buffers[0].stride, 32U);
   EXPECT_EQ(program->feedback[2].offset, 16U);
   EXPECT_TRUE(fails_with("twice", {shader}, {.feedback_varyings = {"v", "v[0]"}}));
   EXPECT_TRUE(fails_with("not an output", {shader}, {.feedback_varyings = {"v[3]"}}));
@@ -178,7 +178,7 @@ TEST(Link, ResolvesFeedbackNames) {
 
 TEST(Link, FeedbackNamesOneElementOfAnArrayOfBlocks) {
   const Source shader = vs("out B { float m[3]; } b[2]; void main() { b[1].m[2] = 1; }");
-  EXPECT_EQ(linked({shader}, {.feedback_varyings = {"B[1].m[2]"}})->feedback[0].first_scalar, 5U);
+  EXPECT_EQ(linked({shader}, {.feedback_varyings = {"B[1].m[2]"}})->feedback_runs[0].first_word, 5U);
   for (const char* name : {"B.m", "B.m[1]", "B[].m", "b[0].m"}) {
     EXPECT_TRUE(fails_with("not an output", {shader}, {.feedback_varyings = {name}})) << name;
   }

@@ -145,7 +145,7 @@ TEST(Serialize, RefusesPlacesThatAreOutOfRange) {
             "a stage's constants leave the storage");
   EXPECT_EQ(fault([](Program& p) { p.stage(Stage::vertex)->blocks.pop_back(); }), "a block has no buffer");
   EXPECT_EQ(fault([](Program& p) { p.blocks[0].binding = 90; }), "a block has a wrong binding or members");
-  EXPECT_EQ(fault([](Program& p) { p.feedback[1].offset += 4; }), "a recorded varying leaves its vertex");
+  EXPECT_EQ(fault([](Program& p) { p.feedback_runs[1].offset += 4; }), "a recorded varying leaves its vertex");
 }
 
 TEST(Binary, SaysWhyItIsRefused) {
