@@ -4,8 +4,11 @@
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <memory>
+#include <vector>
 
 #include "gallium/lanepipe/geometry/assemble.h"
+#include "gallium/lanepipe/geometry/patch_stages.h"
 #include "gallium/lanepipe/schedule/pool.h"
 #include "gallium/lanepipe/schedule/watchdog.h"
 
@@ -19,16 +22,30 @@ constexpr uint32_t most_waiting_batches = 128;
 /// A scene's memory is counted only as its batches run. So where primitives multiply, batches are smaller, and fewer
 /// wait.
 constexpr uint32_t most_waiting_expansive_batches = 8;
+/// For patches that wait to be evaluated, this many batches for each thread.
+constexpr uint32_t control_batches_ahead = 4;
 
-uint32_t batch_size_for(uint32_t expansion) {
-  constexpr uint32_t most_results = 8 * Batch::max_primitives;
-  return std::clamp(most_results >> std::bit_width(expansion - 1), jit::max_lanes, Batch::max_primitives);
+/// How many primitives may go into the stages after tessellation, for about so many to come out.
+uint32_t primitives_for(uint32_t results, const GeometryKeys& keys) {
+  const uint32_t one_vector = divide_up(jit::max_lanes, keys.invocations);
+  return std::max(results >> std::bit_width(keys.expansion - 1), one_vector);
+}
+
+uint32_t batch_size_for(const GeometryKeys& keys) {
+  constexpr uint32_t patch_vertices = 1024;
+  if (keys.patch_size != 0) return align_up(patch_vertices / std::max<uint32_t>(keys.patch_size, 4), chunk_vertices);
+  return std::min(primitives_for(8 * Batch::max_primitives, keys), Batch::max_primitives);
 }
 
 class Batcher {
  public:
-  Batcher(const pipe::Draw& draw, uint32_t batch_size, OrderedEffects* ordered, Recorder& recorder, Queue& queue)
-      : draw_(draw), batch_size_(batch_size), ordered_(ordered), recorder_(recorder), queue_(queue) {
+  Batcher(const pipe::Draw& draw, const GeometryKeys& keys, OrderedEffects* ordered, Recorder& recorder, Queue& queue)
+      : draw_(draw),
+        keys_(keys),
+        batch_size_(batch_size_for(keys)),
+        ordered_(ordered),
+        recorder_(recorder),
+        queue_(queue) {
     if (draw.index_bytes == 0) return;
     indices_ = reinterpret_cast<const std::byte*>(draw.index_offset);
     if (!draw.index_buffer) return;
@@ -43,22 +60,34 @@ class Batcher {
 
   void run() {
     for (const pipe::DrawRange& range : draw_.ranges) {
-      const uint32_t count = std::min(range.count, element_limit_ - std::min(range.first, element_limit_));
-      if (count_primitives(draw_.topology, count) == 0) continue;
-      for (uint32_t instance = 0; instance < draw_.instance_count && !Watchdog::has_expired(); ++instance) {
-        Piece strip{.first_element = range.first,
-                    .element_count = count,
-                    .base_vertex = static_cast<uint32_t>(range.base_vertex),
-                    .instance = instance};
-        draw_.restart&& draw_.index_bytes != 0 ? add_strips(strip) : add_strip(strip);
-      }
+      add_range(range);
+      if (keys_.reads_draw_parameters && primitives_ != 0) end_batch();
+      ++draw_id_;
     }
-    if (primitives_ != 0) end_batch();
+    if (primitives_ != 0) end_batch(true);
+    if (!controlled_.empty()) evaluate_patches();
     return_borrowed_memory();
     if (state_ && recorder_.has_feedback()) queue_.submit();
   }
 
  private:
+  uint32_t primitives_in(uint32_t elements) const {
+    return count_primitives(draw_.topology, draw_.patch_vertices, elements);
+  }
+
+  void add_range(const pipe::DrawRange& range) {
+    const uint32_t count = std::min(range.count, element_limit_ - std::min(range.first, element_limit_));
+    if (primitives_in(count) == 0) return;
+    const bool has_strips = draw_.restart && draw_.index_bytes != 0;
+    for (uint32_t instance = 0; instance < draw_.instance_count && !Watchdog::has_expired(); ++instance) {
+      const Piece strip{.first_element = range.first,
+                        .element_count = count,
+                        .base_vertex = static_cast<uint32_t>(range.base_vertex),
+                        .instance = instance};
+      has_strips ? add_strips(strip) : add_strip(strip);
+    }
+  }
+
   template <typename Index>
   uint32_t find_restart(uint32_t element, uint32_t end) const {
     for (Index index = 0; element < end; ++element) {
@@ -76,12 +105,16 @@ class Batcher {
                                       : find_restart<uint32_t>(strip.first_element, end);
       strip.element_count = stop - strip.first_element;
       add_strip(strip);
-      strip.first_id += count_ids(draw_.topology, count_primitives(draw_.topology, strip.element_count));
+      strip.first_id += count_ids(draw_.topology, primitives_in(strip.element_count));
     }
   }
 
   void add_strip(Piece piece) {
-    const uint32_t total = count_primitives(draw_.topology, piece.element_count);
+    const uint32_t total = primitives_in(piece.element_count);
+    if (ordered_) {
+      ordered_->count(pipe::QueryKind::vertices_submitted) += piece.element_count;
+      ordered_->count(pipe::QueryKind::primitives_submitted) += count_ids(draw_.topology, total);
+    }
     for (; piece.first_primitive < total && !Watchdog::has_expired(); piece.first_primitive += piece.primitive_count) {
       piece.primitive_count = std::min(total - piece.first_primitive, batch_size_ - primitives_);
       pieces_[piece_count_++] = piece;
@@ -106,30 +139,81 @@ class Batcher {
     state_->topology = draw_.topology;
   }
 
-  void end_batch() {
+  bool shares_work() const { return !ordered_ && pool().thread_count() != 1; }
+
+  Batch begin_batch() {
     if (!state_ || scene_->is_full()) record_state();
-    const std::span<const Piece> pieces = std::span(pieces_).first(std::exchange(piece_count_, 0));
+    return {.draw = state_, .draw_id = draw_id_};
+  }
+
+  void end_batch(bool is_last = false) {
+    Batch batch = begin_batch();
+    batch.pieces = std::span(pieces_).first(std::exchange(piece_count_, 0));
     const bool is_small = std::exchange(primitives_, 0) <= batch_size_ / inline_fraction;
-    if (is_small || ordered_ || pool().thread_count() == 1) {
-      Batch batch{state_, pieces};
-      return scene_->run_now(batch);
-    }
+    if (keys_.patch_size != 0) return control_patches(batch, is_last || is_small);
+    is_small || !shares_work() ? scene_->run_now(batch) : defer_pieces(batch);
+  }
+
+  void defer_pieces(Batch& batch) {
     if (draw_.index_buffer && draw_.index_bytes != 0) queue_.use(driver_buffer(*draw_.index_buffer), Use::fetch);
-    borrows_ = !recorder_.keep_arrays() || (draw_.index_bytes != 0 && !draw_.index_buffer);
-    Arena& arena = scene_->arena();
-    scene_->defer(*arena.make<Batch>(Batch{state_, arena.copy(pieces)}));
+    borrows_ = !recorder_.keep_arrays() || (draw_.index_bytes != 0 && !draw_.index_buffer) || batch.patches;
+    batch.pieces = scene_->arena().copy(batch.pieces);
+    defer(batch);
+  }
+
+  void defer(const Batch& batch) {
+    scene_->defer(*scene_->arena().make<Batch>(batch));
     pool().announce_work();
     const uint32_t most_waiting =
         batch_size_ == Batch::max_primitives ? most_waiting_batches : most_waiting_expansive_batches;
     if (scene_->early_unclaimed() > most_waiting * pool().thread_count()) scene_->help_early();
   }
 
-  /// The application's arrays are ours only until the call returns.
+  void control_patches(Batch& batch, bool at_once) {
+    controlled_.push_back(std::make_shared<Patches>());
+    batch.patches = scene_->arena().make<PatchWork>(PatchWork{controlled_.back()});
+    const bool is_enough =
+        !shares_work() || controlled_.size() >= size_t{control_batches_ahead} * pool().thread_count();
+    at_once || is_enough ? scene_->run_now(batch) : defer_pieces(batch);
+    if (is_enough) evaluate_patches();
+  }
+
+  void evaluate_patches() {
+    return_borrowed_memory();
+    for (const std::shared_ptr<Patches>& patches : controlled_) evaluate(patches);
+    controlled_.clear();
+  }
+
+  /// A patch is cut only if it makes more than the largest mesh does without a geometry shader.
+  void evaluate(const std::shared_ptr<Patches>& patches) {
+    const uint32_t most = primitives_for(Mesh::max_primitives, keys_);
+    const uint32_t enough = primitives_for(Mesh::max_primitives / 4, keys_);
+    PatchWork work;
+    for (uint32_t index = 0; index < patches->kept.size(); ++index) {
+      const uint32_t total = patches->kept[index].primitive_count;
+      for (uint32_t first = 0; first < total && !Watchdog::has_expired(); first += most) {
+        if (!work.patches) work = {patches, index, first};
+        work.primitive_count += std::min(total - first, most);
+        if (work.primitive_count >= enough) end_evaluation_batch(std::exchange(work, {}), false);
+      }
+    }
+    if (work.patches)
+      end_evaluation_batch(work, work.primitive_count * keys_.expansion <= Batch::max_primitives / inline_fraction);
+  }
+
+  void end_evaluation_batch(const PatchWork& work, bool is_small) {
+    Batch batch = begin_batch();
+    batch.patches = scene_->arena().make<PatchWork>(work);
+    is_small || !shares_work() ? scene_->run_now(batch) : defer(batch);
+  }
+
+  /// The application's arrays are ours only until the call returns. Control batches are waited for in the same way.
   void return_borrowed_memory() {
     if (std::exchange(borrows_, false)) pool().wait_for_early(*scene_);
   }
 
   const pipe::Draw& draw_;
+  const GeometryKeys& keys_;
   const uint32_t batch_size_;
   OrderedEffects* const ordered_;
   Recorder& recorder_;
@@ -144,15 +228,17 @@ class Batcher {
   std::array<Piece, 128> pieces_;
   uint32_t piece_count_ = 0;
   uint32_t primitives_ = 0;
+  uint32_t draw_id_ = draw_.first_draw_id;
+  std::vector<std::shared_ptr<Patches>> controlled_;  ///< Those of the control batches that are under way.
 };
 
 }  // namespace
 
-void draw_in_batches(const pipe::Draw& draw, uint32_t expansion, OrderedEffects* ordered, Recorder& recorder,
+void draw_in_batches(const pipe::Draw& draw, const GeometryKeys& keys, OrderedEffects* ordered, Recorder& recorder,
                      Queue& queue) {
   const jit::FloatMode float_mode;
   const Watchdog watchdog(*queue.timeline());
-  Batcher(draw, batch_size_for(expansion), ordered, recorder, queue).run();
+  Batcher(draw, keys, ordered, recorder, queue).run();
 }
 
 }  // namespace lp::driver

@@ -5,8 +5,7 @@
 namespace lp::driver {
 
 /// Cuts a draw into batches, and runs them or leaves them to the open scene. With `ordered`, they all run now.
-/// `expansion` is that of the PipelineKeys.
-void draw_in_batches(const pipe::Draw& draw, uint32_t expansion, OrderedEffects* ordered, Recorder& recorder,
+void draw_in_batches(const pipe::Draw& draw, const GeometryKeys& keys, OrderedEffects* ordered, Recorder& recorder,
                      Queue& queue);
 
 }  // namespace lp::driver

@@ -121,14 +121,14 @@ class Context final : public pipe::Context {
 
   void draw(const pipe::Draw& draw) override {
     if (!bound_.shader(Stage::vertex)) return;
+    if ((draw.topology == pipe::Topology::patches) != (bound_.shader(Stage::tess_eval) != nullptr)) return;
     count(Counter::draws);
     set(bound_.corners, draw.topology == pipe::Topology::patches ? draw.patch_vertices : count_corners(draw.topology),
         {Change::pipeline});
     const PipelineKeys& keys = recorder_.keys();
     if (bound_.stream || bound_.sink || keys.geometry.stipples_lines || queries_.counts_primitives())
-      return draw_in_order(draw, keys.geometry.expansion);
-    if (keys.rasterises || keys.geometry.has_effects)
-      draw_in_batches(draw, keys.geometry.expansion, nullptr, recorder_, queue_);
+      return draw_in_order(draw, keys.geometry);
+    if (keys.rasterises || keys.geometry.has_effects) draw_in_batches(draw, keys.geometry, nullptr, recorder_, queue_);
   }
 
   void dispatch(const std::array<uint32_t, 3>& /*groups*/) override {}
@@ -209,14 +209,15 @@ class Context final : public pipe::Context {
 
   void update_counters() { set(bound_.counters, queries_.sample_counters(), {Change::pipeline, Change::counters}); }
 
-  void draw_in_order(const pipe::Draw& draw, uint32_t expansion) {
+  void draw_in_order(const pipe::Draw& draw, const GeometryKeys& keys) {
     if (bound_.stream) {
       for (const pipe::StreamTarget& target : bound_.stream->targets) {
         if (target.stride != 0 && target.buffer) map(*target.buffer, pipe::Access::write);
       }
     }
     OrderedEffects effects{bound_.stream, bound_.rasterizer.discard ? nullptr : bound_.sink};
-    draw_in_batches(draw, expansion, &effects, recorder_, queue_);
+    effects.counts_clipping = !bound_.rasterizer.discard && queries_.counts_clipping();
+    draw_in_batches(draw, keys, &effects, recorder_, queue_);
     queries_.add_primitives(effects);
   }
 

@@ -19,6 +19,8 @@ class GeometrySelector {
   struct Variants {
     std::shared_ptr<const Variant> linkage;
     std::shared_ptr<const Variant> vertex;
+    std::shared_ptr<const Variant> control;
+    std::shared_ptr<const Variant> evaluation;
     std::shared_ptr<const Variant> geometry;
     std::shared_ptr<const Variant> cull;
   };
@@ -35,6 +37,8 @@ class GeometrySelector {
  private:
   bool select_linkage();
   bool select_vertex();
+  bool select_control();
+  bool select_evaluation();
   bool select_geometry();
   bool select_cull();
   const UnitKeys& units(Stage stage) const { return units_[static_cast<size_t>(stage)]; }

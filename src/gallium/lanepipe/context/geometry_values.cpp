@@ -9,8 +9,7 @@
 namespace lp::driver {
 namespace {
 
-Projection projection_of(const Bindings& bound) {
-  const pipe::Viewport& viewport = bound.viewports[0];
+Projection projection_of(const Bindings& bound, const pipe::Viewport& viewport) {
   Projection projection{.scale = viewport.scale,
                         .translate = viewport.translate,
                         .near = bound.rasterizer.clip_half_z ? 0.0F : -1.0F,
@@ -40,17 +39,29 @@ Rect pixels_of(const pipe::Viewport& viewport) {
   return {edge(0, -1), edge(1, -1), edge(0, 1), edge(1, 1)};
 }
 
+View view_of(const Bindings& bound, const pipe::Viewport& viewport) {
+  const pipe::Framebuffer& framebuffer = bound.framebuffer;
+  const Rect bounds =
+      viewport.scissor & Rect{0, 0, static_cast<int32_t>(framebuffer.width), static_cast<int32_t>(framebuffer.height)};
+  return {projection_of(bound, viewport), bounds & pixels_of(viewport), bounds};
+}
+
 }  // namespace
 
-PrimitiveState primitive_state(const Bindings& bound) {
+PrimitiveState primitive_state(const Bindings& bound, unsigned viewports, Arena& arena) {
   const pipe::Framebuffer& framebuffer = bound.framebuffer;
-  const Rect bounds = bound.viewports[0].scissor &
-                      Rect{0, 0, static_cast<int32_t>(framebuffer.width), static_cast<int32_t>(framebuffer.height)};
+  const std::span views = arena.raw_array<View>(viewports);
+  Rect reach;
+  for (size_t index = 0; index < views.size(); ++index) {
+    views[index] = view_of(bound, bound.viewports[index]);
+    const Rect& bounds = views[index].bounds;
+    if (!bounds.empty()) reach = {0, 0, std::max(reach.x1, bounds.x1), std::max(reach.y1, bounds.y1)};
+  }
   return {.rasterizer = bound.rasterizer,
-          .projection = projection_of(bound),
+          .views = views,
+          .levels = bound.levels,
           .clip_planes = bound.clip_planes,
-          .polygon_bounds = bounds & pixels_of(bound.viewports[0]),
-          .bounds = bounds,
+          .bounds = reach,
           .tiles_across = divide_up(framebuffer.width, tile_size),
           .tiles_down = divide_up(framebuffer.height, tile_size),
           .layers = framebuffer.layers,

@@ -52,6 +52,10 @@ bool ActiveQueries::counts_primitives() const {
          std::ranges::any_of(active_, [](const auto& query) { return query->kind >= QueryKind::primitives_generated; });
 }
 
+bool ActiveQueries::counts_clipping() const {
+  return std::ranges::any_of(active_, [](const auto& query) { return query->kind >= QueryKind::clipper_inputs; });
+}
+
 void ActiveQueries::add_primitives(OrderedEffects& effects) {
   if (paused_) return;
   for (const auto& query : active_) *query->end += effects.count(query->kind, query->stream);

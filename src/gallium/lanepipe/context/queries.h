@@ -35,6 +35,7 @@ class ActiveQueries {
 
   std::vector<std::shared_ptr<SampleCounter>> sample_counters() const;
   bool counts_primitives() const;
+  bool counts_clipping() const;
   void add_primitives(OrderedEffects& effects);
 
  private:

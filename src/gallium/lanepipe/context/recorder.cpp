@@ -72,8 +72,9 @@ const DrawState& Recorder::record() {
   if (stale_.has(Change::fragment_values)) record_fragment_values();
   if (stale_.has(Change::counters)) record_counters();
   if (stale_.has(Change::vertex_inputs)) record_inputs();
-  if (stale_.has(Change::primitive_values)) {
-    draw_.primitive = arena.make<PrimitiveState>(primitive_state(bound_));
+  const unsigned viewports = code_.keys().geometry.viewports;
+  if (stale_.has(Change::primitive_values) || draw_.primitive->views.size() < viewports) {
+    draw_.primitive = arena.make<PrimitiveState>(primitive_state(bound_, viewports, arena));
     if (!draw_.primitive->bounds.empty()) queue_.scene().reach(draw_.primitive->bounds);
   }
 

@@ -9,7 +9,8 @@ namespace lp::driver {
 /// A difference in depth that is sure to survive rounding to a float and then to the buffer. Zero for float buffers.
 float depth_unit(const pipe::Surface& depth);
 
-PrimitiveState primitive_state(const Bindings& bound);
+/// With the first `viewports` views, which it keeps in the arena.
+PrimitiveState primitive_state(const Bindings& bound, unsigned viewports, Arena& arena);
 /// All but the stipple pattern.
 FragmentValues fragment_values(const Bindings& bound);
 VertexInput vertex_input(const Bindings& bound, unsigned slot);

@@ -20,7 +20,9 @@ struct Shape {
   uint8_t triangles = 1;
 };
 
-constexpr Shape shape_of(Topology topology) {
+constexpr Shape shape_of(Topology topology, unsigned patch_vertices = 1) {
+  const auto patch = static_cast<uint8_t>(patch_vertices);
+  if (topology == Topology::patches) return {patch, patch, patch};
   constexpr std::array<Shape, 14> shapes{{
       {1, 1, 1},     // points
       {2, 2, 2},     // lines
@@ -87,6 +89,7 @@ class Joiner {
           return provoke_first_ ? half_quad({q[0], q[1], q[3], q[2]}, i) : half_quad({q[2], q[0], q[1], q[3]}, i);
         });
       case Topology::polygon: return each([&](uint32_t i) { return polygon_triangle(i); });
+      case Topology::patches: return join_patches();
       default: return join_adjacent(topology);
     }
   }
@@ -119,6 +122,14 @@ class Joiner {
     out_.count += piece.primitive_count;
   }
 
+  void join_patches() {
+    const uint32_t* element = elements_ + size_t{piece_.first_primitive} * out_.corner_count;
+    for (uint32_t index = 0; index < piece_.primitive_count; ++index, ++out_.count) {
+      for (unsigned corner = 0; corner < out_.corner_count; ++corner) out_.corners[corner][out_.count] = *element++;
+      out_.ids[out_.count] = piece_.first_id + piece_.first_primitive + index;
+    }
+  }
+
   Made<3> strip_triangle(uint32_t a, uint32_t b, uint32_t c, uint32_t i) const {
     if (i % 2 == 0) return {{a, b, c}, i};
     return provoke_first_ ? Made<3>{{a, c, b}, i} : Made<3>{{b, a, c}, i};
@@ -145,7 +156,7 @@ class Joiner {
 
   Made<6> adjacent_strip_triangle(uint32_t i) const {
     const uint32_t* const e = elements_ + size_t{2} * i;
-    const bool is_last = i + 1 == count_primitives(Topology::triangle_strip_adjacency, piece_.element_count);
+    const bool is_last = i + 1 == count_primitives(Topology::triangle_strip_adjacency, 0, piece_.element_count);
     const uint32_t before = i == 0 ? e[1] : e[-2];
     const uint32_t after = is_last ? e[5] : e[6];
     if (i % 2 == 0) return {{e[0], before, e[2], after, e[4], e[3]}, i};
@@ -188,8 +199,8 @@ class Joiner {
 
 }  // namespace
 
-uint32_t count_primitives(Topology topology, uint32_t elements) {
-  const Shape shape = shape_of(topology);
+uint32_t count_primitives(Topology topology, unsigned patch_vertices, uint32_t elements) {
+  const Shape shape = shape_of(topology, patch_vertices);
   if (elements < shape.size) return 0;
   return ((elements - shape.size) / shape.step + 1) * shape.triangles + (topology == Topology::line_loop ? 1 : 0);
 }
@@ -207,7 +218,7 @@ bool has_edge_flags(Topology topology) {
 void Assembler::assemble(const Batch& batch, Primitives& primitives) {
   const DrawState& draw = *batch.draw;
   const Topology topology = draw.topology;
-  const Shape shape = shape_of(topology);
+  const Shape shape = shape_of(topology, draw.code->linkage->patch.input_vertices);
   const bool has_hub =
       topology == Topology::line_loop || topology == Topology::triangle_fan || topology == Topology::polygon;
   const uint32_t neighbours = topology == Topology::triangle_strip_adjacency ? 2 : 0;
@@ -215,6 +226,7 @@ void Assembler::assemble(const Batch& batch, Primitives& primitives) {
   primitives.reset(draw.code->geometry && has_adjacency(topology) ? shape.size : shape.corners);
   primitives.reserve(Batch::max_primitives);
   vertex_count_ = 0;
+  may_shade_gaps_ = !draw.code->vertex_has_effects && !debug(Debug::no_reuse);
   for (const Piece& piece : batch.pieces) {
     const uint32_t start = piece.first_primitive / shape.triangles * shape.step;
     const uint32_t last = (piece.first_primitive + piece.primitive_count - 1) / shape.triangles * shape.step;
@@ -265,7 +277,7 @@ void Assembler::name_indexed(const std::byte* indices, uint32_t count, uint32_t 
     lowest = std::min(lowest, index_at(element));
     highest = std::max(highest, index_at(element));
   }
-  if (const uint32_t spread = highest - lowest; spread < count * 3 / 8 && !debug(Debug::no_reuse)) {
+  if (const uint32_t spread = highest - lowest; spread < count * 3 / 8 && may_shade_gaps_) {
     const uint32_t shift = vertex_count_ - lowest;
     for (uint32_t element = 0; element < count; ++element) out[element] = index_at(element) + shift;
     std::iota(&vertex_ids_[vertex_count_], &vertex_ids_[vertex_count_ + spread + 1], lowest + base_vertex);

@@ -10,7 +10,7 @@
 namespace lp::driver {
 
 /// How many primitives so many elements make. Quads and polygons count as their triangles.
-uint32_t count_primitives(pipe::Topology topology, uint32_t elements);
+uint32_t count_primitives(pipe::Topology topology, unsigned patch_vertices, uint32_t elements);
 /// How far so many of those move the primitive ID on.
 uint32_t count_ids(pipe::Topology topology, uint32_t primitives);
 /// 1, 2 or 3: the corners of a primitive, without adjacent vertices.
@@ -33,6 +33,7 @@ class Assembler {
   template <typename Index>
   void name_indexed(const std::byte* indices, uint32_t count, uint32_t base_vertex, uint32_t* out);
 
+  bool may_shade_gaps_ = true;  ///< Vertices that lie between those which the indices name.
   uint32_t vertex_count_ = 0;
   std::vector<uint32_t> vertex_ids_;
   std::vector<uint32_t> instance_ids_;

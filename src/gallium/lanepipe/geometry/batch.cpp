@@ -1,10 +1,9 @@
 #include "gallium/lanepipe/geometry/batch.h"
 
-#include <algorithm>
-#include <bit>
-
 #include "gallium/lanepipe/geometry/assemble.h"
 #include "gallium/lanepipe/geometry/decomposer.h"
+#include "gallium/lanepipe/geometry/geometry_stage.h"
+#include "gallium/lanepipe/geometry/patch_stages.h"
 #include "gallium/lanepipe/geometry/project.h"
 #include "gallium/lanepipe/geometry/shader_routines.h"
 #include "gallium/lanepipe/geometry/stream.h"
@@ -14,100 +13,80 @@
 namespace lp::driver {
 namespace {
 
+using pipe::QueryKind;
+
+/// A primitive counts as coming out of the clipper, whole, unless it lies outside one plane.
+void count_clipping(OrderedEffects& effects, Vertices& vertices, const Primitives& primitives) {
+  effects.count(QueryKind::clipper_inputs) += primitives.count;
+  for (uint32_t index = 0; index < primitives.count; ++index) {
+    uint32_t outside = ~0U;
+    for (unsigned corner = 0; corner < primitives.corner_count; ++corner) {
+      outside &= vertices.outcode(primitives.corners[corner][index]);
+    }
+    if (outside == 0) ++effects.count(QueryKind::clipper_outputs);
+  }
+}
+
 class BatchRunner {
  public:
   void run(Batch& batch, BinMemory& memory) {
     batch_ = &batch;
     memory_ = &memory;
-    const GeometryCode& code = *batch.draw->code;
-    assembler_.assemble(batch, primitives_);
-    vertices_.reset(code.geometry ? code.linkage->geometry_rows.size() : code.linkage->rows.size());
-    vertices_.add(assembler_.vertex_count());
-    const VertexCall call{assembler_.vertex_ids(), assembler_.instance_ids(), vertices_.data(), vertices_.count()};
-    (*code.vertex)(batch.draw, &call);
-    code.geometry ? run_geometry_shader() : finish(vertices_, primitives_);
+    if (!batch.patches) {
+      shade_vertices();
+      return pass_on();
+    }
+    const PatchWork work = std::move(*batch.patches);
+    if (batch.pieces.empty()) return evaluation_.run(*batch.draw, work, vertices_, primitives_, [&] { pass_on(); });
+    shade_vertices();
+    run_control_stage(*batch.draw, vertices_, primitives_, *work.patches);
   }
 
  private:
-  void run_geometry_shader() {
-    const GeometryCode& code = *batch_->draw->code;
-    const unsigned lanes = code.geometry->lanes();
-    const uint32_t most_emissions = lanes * code.last_stage->properties.max_vertices;
-    make_room(emissions_, most_emissions);
-    for (uint32_t first = 0; first < primitives_.count;) {
-      emitted_vertices_.reset(code.linkage->rows.size());
-      emitted_primitives_.reset(tgsi::vertex_count(code.last_stage->properties.output_primitive));
-      for (; first < primitives_.count && emitted_vertices_.count() < 2 * Batch::max_primitives; first += lanes) {
-        emitted_vertices_.reserve(emitted_vertices_.count() + most_emissions * lanes);
-        const GeometryCall call = geometry_call(first, std::min(lanes, primitives_.count - first));
-        const uint32_t emissions = (*code.geometry)(batch_->draw, &call);
-        emitted_vertices_.add(emissions * lanes);
-        for (unsigned lane = 0; lane < call.count; ++lane) join_emitted(call, lane, lanes, emissions);
-      }
-      if (emitted_primitives_.count != 0) finish(emitted_vertices_, emitted_primitives_);
-    }
-  }
-
-  GeometryCall geometry_call(uint32_t first, uint32_t count) {
-    GeometryCall call{.in = vertices_.data(),
-                      .out = emitted_vertices_.data(),
-                      .emissions = emissions_.data(),
-                      .first_vertex = emitted_vertices_.count(),
-                      .count = count};
-    for (uint32_t lane = 0; lane < count; ++lane) {
-      call.ids[lane] = primitives_.ids[first + lane];
-      for (unsigned corner = 0; corner < primitives_.corner_count; ++corner) {
-        call.corners[corner][lane] = vertices_.offset(primitives_.corners[corner][first + lane]);
-      }
-    }
-    return call;
-  }
-
-  /// Joins the strips that one invocation emitted into primitives.
-  void join_emitted(const GeometryCall& call, unsigned lane, unsigned lanes, uint32_t emissions) {
-    const bool provoke_first = batch_->draw->primitive->rasterizer.provoke_first;
-    const Row id_row = batch_->draw->code->linkage->primitive_id;
-    const unsigned corners = emitted_primitives_.corner_count;
-    std::array<uint32_t, 3> last{};  // The newest is at the end.
-    uint32_t length = 0;
-    for (uint32_t index = 0; index < emissions; ++index) {
-      if ((emissions_[index].lanes >> lane & 1) == 0) continue;
-      length = (emissions_[index].starts_strip >> lane & 1) != 0 ? 1 : length + 1;
-      last = {last[1], last[2], call.first_vertex + index * lanes + lane};
-      if (length < corners) continue;
-      const uint32_t provoking = last[provoke_first ? 3 - corners : 2];
-      const uint32_t id =
-          id_row == no_row ? call.ids[lane] : std::bit_cast<uint32_t>(emitted_vertices_.at(provoking, id_row));
-      if (corners == 1) {
-        emitted_primitives_.add(std::array{last[2]}, id);
-      } else if (corners == 2) {
-        emitted_primitives_.add(std::array{last[1], last[2]}, id, length == 2 ? Primitives::restarts_stipple : 0);
-      } else {
-        const std::array turned =
-            provoke_first ? std::array{last[0], last[2], last[1]} : std::array{last[1], last[0], last[2]};
-        emitted_primitives_.add(length % 2 != 0 ? last : turned, id,
-                                Primitives::outline | Primitives::restarts_stipple);
-      }
-    }
-  }
-
-  /// Everything after the last shader.
-  void finish(Vertices& vertices, const Primitives& primitives) {
+  void shade_vertices() {
     const DrawState& draw = *batch_->draw;
-    if (OrderedEffects* ordered = draw.ordered) {
-      ordered->count(pipe::QueryKind::primitives_generated) += primitives.count;
-      if (ordered->stream)
-        ordered->count(pipe::QueryKind::primitives_written) += write_to_stream(draw, vertices, primitives);
+    assembler_.assemble(*batch_, primitives_);
+    vertices_.reset(draw.code->linkage->rows_after(tgsi::Stage::vertex).size());
+    vertices_.add(assembler_.vertex_count());
+    const VertexCall call{assembler_.vertex_ids(), assembler_.instance_ids(),          vertices_.data(),
+                          vertices_.count(),       batch_->pieces.front().base_vertex, batch_->draw_id};
+    (*draw.code->vertex)(&draw, &call);
+    if (draw.ordered) draw.ordered->count(QueryKind::vertex_invocations) += call.count;
+  }
+
+  /// Everything after the vertex or evaluation shader.
+  void pass_on() {
+    const DrawState& draw = *batch_->draw;
+    if (!draw.code->geometry) {
+      if (draw.ordered) record_stream(draw, 0, vertices_, primitives_);
+      return finish(vertices_, primitives_);
     }
+    geometry_.run(draw, vertices_, primitives_, [&](Vertices& vertices, GeometryStage::Streams& streams) {
+      for (unsigned stream = 0; draw.ordered && stream < streams.size(); ++stream) {
+        draw.ordered->count(QueryKind::geometry_primitives) += streams[stream].count;
+        record_stream(draw, stream, vertices, streams[stream]);
+      }
+      if (streams[0].count != 0) finish(vertices, streams[0]);
+    });
+  }
+
+  /// From clip coordinates to the bins.
+  void finish(Vertices& vertices, Primitives& primitives) {
+    const DrawState& draw = *batch_->draw;
+    const Linkage& linkage = *draw.code->linkage;
     const bool has_sink = draw.ordered && draw.ordered->sink;
-    if (!draw.fragment && !has_sink) return;
+    const bool counts = draw.ordered && draw.ordered->counts_clipping;
+    const bool shows = draw.fragment || has_sink;
+    if (!shows && !counts) return;
+    if (linkage.viewport != no_row) share_viewports(draw, vertices, primitives);
     const Outcodes outcodes = project(draw, vertices);
-    if (outcodes.of_all != 0) return;
+    if (counts) count_clipping(*draw.ordered, vertices, primitives);
+    if (!shows || outcodes.of_all != 0) return;
 
     const pipe::Rasterizer& rasterizer = draw.primitive->rasterizer;
     binner_.begin(*batch_, vertices, *memory_);
     if (primitives.corner_count == 3 && (outcodes.of_any & ~view_planes) == 0 && fills_all(rasterizer) && !has_sink &&
-        draw.code->linkage->layer == no_row) {
+        linkage.layer == no_row && linkage.viewport == no_row) {
       return binner_.bin(primitives, 0, primitives.count, rasterizer.provoke_first ? 0 : 2, {});
     }
     Decomposer(draw, vertices, plain_).decompose(primitives);
@@ -123,11 +102,10 @@ class BatchRunner {
   Assembler assembler_;
   Vertices vertices_;
   Primitives primitives_;
-  std::vector<Emission> emissions_;
-  Vertices emitted_vertices_;
-  Primitives emitted_primitives_;
   PlainTriangles plain_;
   Binner binner_;
+  GeometryStage geometry_;
+  EvaluationStage evaluation_;
 };
 
 }  // namespace

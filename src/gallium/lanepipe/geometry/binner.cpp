@@ -40,10 +40,11 @@ void Binner::begin(Batch& batch, Vertices& vertices, BinMemory& memory) {
 void Binner::bin(const Primitives& triangles, uint32_t first, uint32_t count, unsigned provoking, TriangleKind kind) {
   const DrawState& draw = *batch_->draw;
   const PrimitiveState& state = *draw.primitive;
+  const View& view = state.views[kind.viewport];
   CullCall call{.places = &vertices_->place(0),
                 .chunk_bytes = draw.code->linkage->varyings.count * row_bytes,
                 .sample_reach = state.multisample ? subpixels / 2 : 0,
-                .bounds = kind.origin == Origin::polygon ? state.polygon_bounds : state.bounds,
+                .bounds = kind.origin == Origin::polygon ? view.polygon_bounds : view.bounds,
                 .facing = facing_of(state.rasterizer, kind.origin)};
   driver::count(Counter::triangles, count);
   for (const uint32_t end = first + count; first < end; first += call.count) {
@@ -145,6 +146,7 @@ void Binner::store_part(uint32_t count, const Rect& bounds, TriangleKind kind) {
                                                      .field_pitch = pitch,
                                                      .layer = kind.layer,
                                                      .bounds = bounds,
+                                                     .viewport = kind.viewport,
                                                      .is_polygon = kind.origin == Origin::polygon,
                                                      .runs = runs};
   for (Run& run : runs_) run.part = part;

@@ -14,6 +14,7 @@ struct TriangleKind {
   enum class Origin : uint8_t { polygon, front, back };
 
   Origin origin = Origin::polygon;
+  uint8_t viewport = 0;
   uint32_t layer = 0;
 
   bool operator==(const TriangleKind&) const = default;

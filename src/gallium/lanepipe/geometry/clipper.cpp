@@ -7,7 +7,7 @@
 namespace lp::driver {
 
 double Clipper::distance(uint32_t vertex, unsigned plane) {
-  const Projection& projection = draw_.primitive->projection;
+  const Projection& projection = *projection_;
   if (plane >= plane_user) return vertices_.at(vertex, draw_.code->linkage->first_distance + plane - plane_user);
   const double w = vertices_.at(vertex, 3);
   if (plane == plane_w) return w - smallest_w;
@@ -33,7 +33,7 @@ uint32_t Clipper::intersect(uint32_t inside, double inside_distance, uint32_t ou
   for (unsigned row = Linkage::first_varying; row < rows.size(); ++row) {
     mix(row, rows[row].interpolation == tgsi::Interpolation::linear ? share_on_screen : share);
   }
-  vertices_.place(vertex) = project(draw_.primitive->projection, position);
+  vertices_.place(vertex) = project(*projection_, position);
   return vertex;
 }
 

@@ -25,6 +25,8 @@ class Clipper {
  public:
   Clipper(const DrawState& draw, Vertices& vertices) : draw_(draw), vertices_(vertices) {}
 
+  void set_projection(const Projection& projection) { projection_ = &projection; }
+
   /// `planes` has a bit for each Plane to cut with. These return whether anything is left.
   bool clip(Polygon& polygon, uint32_t planes);
   bool clip(std::array<uint32_t, 2>& line, uint32_t planes);
@@ -35,6 +37,7 @@ class Clipper {
 
   const DrawState& draw_;
   Vertices& vertices_;
+  const Projection* projection_ = &draw_.primitive->views[0].projection;
 };
 
 }  // namespace lp::driver

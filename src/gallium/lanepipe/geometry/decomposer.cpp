@@ -1,7 +1,6 @@
 #include "gallium/lanepipe/geometry/decomposer.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "gallium/lanepipe/geometry/assemble.h"
@@ -23,6 +22,7 @@ Decomposer::Decomposer(const DrawState& draw, Vertices& vertices, PlainTriangles
       linkage_(*draw.code->linkage),
       sink_(draw.ordered ? draw.ordered->sink : nullptr),
       all_filled_(fills_all(rasterizer_) && !sink_),
+      cull_planes_(~0U << (plane_user + linkage_.clip_distances)),
       vertices_(vertices),
       out_(out),
       clipper_(draw, vertices),
@@ -37,6 +37,7 @@ void Decomposer::decompose(const Primitives& primitives) {
     const auto corner = [&](unsigned which) { return primitives.corners[which][index]; };
     parent_ = {corner(rasterizer_.provoke_first ? 0 : corners - 1), primitives.ids[index]};
     back_facing_ = false;
+    if (linkage_.layer != no_row || linkage_.viewport != no_row) choose_destination();
     if (primitives.flags[index] & Primitives::restarts_stipple) {
       restarts_stipple_ = true;
       widener_.restart_stipple();
@@ -45,8 +46,9 @@ void Decomposer::decompose(const Primitives& primitives) {
       triangle({corner(0), corner(1), corner(2)}, primitives.flags[index]);
     } else if (corners == 2) {
       std::array ends{corner(0), corner(1)};
-      const uint32_t planes = (vertices_.outcode(ends[0]) | vertices_.outcode(ends[1])) & ~guard_planes;
-      if (clipper_.clip(ends, planes)) line(ends[0], ends[1]);
+      const std::array codes{vertices_.outcode(ends[0]), vertices_.outcode(ends[1])};
+      if ((codes[0] & codes[1] & cull_planes_) != 0) continue;
+      if (clipper_.clip(ends, (codes[0] | codes[1]) & ~(guard_planes | cull_planes_))) line(ends[0], ends[1]);
     } else if ((vertices_.outcode(corner(0)) & ~guard_planes) == 0) {
       point(corner(0));
     }
@@ -56,7 +58,8 @@ void Decomposer::decompose(const Primitives& primitives) {
 void Decomposer::triangle(const std::array<uint32_t, 3>& corners, uint8_t flags) {
   const std::array codes{vertices_.outcode(corners[0]), vertices_.outcode(corners[1]), vertices_.outcode(corners[2])};
   if ((codes[0] & codes[1] & codes[2]) != 0) return;
-  const uint32_t planes = (codes[0] | codes[1] | codes[2]) & ~(all_filled_ ? view_planes : guard_planes);
+  const uint32_t planes =
+      (codes[0] | codes[1] | codes[2]) & ~((all_filled_ ? view_planes : guard_planes) | cull_planes_);
   if (all_filled_ && planes == 0) {
     choose_kind(Origin::polygon);
     return out_.triangles.add(rasterizer_.provoke_first ? corners : std::array{corners[2], corners[0], corners[1]},
@@ -112,11 +115,20 @@ void Decomposer::point(uint32_t vertex) {
   widener_.point(vertex, parent_);
 }
 
+/// A layer or viewport that does not exist means the first.
+void Decomposer::choose_destination() {
+  const auto choice = [&](Row row, size_t count) {
+    const uint32_t asked = row == no_row ? 0 : vertices_.integer(parent_.provoking, row);
+    return asked < count ? asked : 0;
+  };
+  kind_.layer = choice(linkage_.layer, state_.layers);
+  kind_.viewport = static_cast<uint8_t>(choice(linkage_.viewport, pipe::max_viewports));
+  clipper_.set_projection(state_.views[kind_.viewport].projection);
+}
+
 void Decomposer::choose_kind(Origin origin) {
-  TriangleKind kind{origin};
-  if (linkage_.layer != no_row) kind.layer = std::bit_cast<uint32_t>(vertices_.at(parent_.provoking, linkage_.layer));
-  if (kind.layer >= state_.layers) kind.layer = 0;
-  if (out_.groups.empty() || out_.groups.back().kind != kind) out_.groups.push_back({kind, out_.triangles.count});
+  kind_.origin = origin;
+  if (out_.groups.empty() || out_.groups.back().kind != kind_) out_.groups.push_back({kind_, out_.triangles.count});
 }
 
 /// A copy of a vertex that can provoke in place of the primitive's own.
@@ -180,9 +192,9 @@ void Decomposer::send_to_sink(std::span<const Polygon::Corner> corners) {
         values[output][axis] = vertices_.at(vertex, linkage_.outputs[source][axis]);
     }
     const float w = vertices_.at(vertex, 3);
+    const Projection& projection = state_.views[kind_.viewport].projection;
     const auto window = [&](unsigned axis) {
-      return (vertices_.at(vertex, axis) / w * state_.projection.scale[axis] + state_.projection.translate[axis]) /
-             subpixels;
+      return (vertices_.at(vertex, axis) / w * projection.scale[axis] + projection.translate[axis]) / subpixels;
     };
     sent.push_back({{window(0), window(1), vertices_.place(vertex).z + parent_.depth_offset, w}, values});
   }

@@ -21,8 +21,8 @@ struct PlainTriangles {
   std::vector<Group> groups;
 };
 
-/// The way for whatever cannot go straight to the binner: points, lines, outlines, layers and what needs clipping.
-/// With a primitive sink, it all goes there instead.
+/// The way for whatever cannot go straight to the binner: points, lines, outlines, layers, viewports and what needs
+/// clipping. With a primitive sink, it all goes there instead.
 class Decomposer {
  public:
   Decomposer(const DrawState& draw, Vertices& vertices, PlainTriangles& out);
@@ -36,6 +36,7 @@ class Decomposer {
   void line(uint32_t from, uint32_t to);
   void point(uint32_t vertex);
 
+  void choose_destination();
   void choose_kind(TriangleKind::Origin origin);
   uint32_t with_flat_rows(uint32_t vertex);
   double signed_area(const Polygon& polygon);
@@ -48,6 +49,7 @@ class Decomposer {
   const Linkage& linkage_;
   pipe::PrimitiveSink* const sink_;
   const bool all_filled_;
+  const uint32_t cull_planes_;
   Vertices& vertices_;
   PlainTriangles& out_;
   Clipper clipper_;
@@ -55,6 +57,7 @@ class Decomposer {
 
   // Of the primitive at hand
   Parent parent_;
+  TriangleKind kind_;
   bool back_facing_ = false;
   bool restarts_stipple_ = false;
 };

@@ -13,7 +13,11 @@ struct Outcodes {
   uint32_t of_all = 0;  ///< and those that every vertex is.
 };
 
-std::unique_ptr<jit::Routine> compile_project_routine();
+/// If it `chooses_viewports`, each vertex goes to its own.
+std::unique_ptr<jit::Routine> compile_project_routine(bool chooses_viewports);
+
+/// Gives all corners of a primitive the viewport of its provoking vertex, by copying those that have another.
+void share_viewports(const DrawState& draw, Vertices& vertices, Primitives& primitives);
 
 /// Gives every vertex its place and its outcode.
 Outcodes project(const DrawState& draw, Vertices& vertices);

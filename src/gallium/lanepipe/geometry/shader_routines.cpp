@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "gallium/lanepipe/geometry/row_access.h"
 #include "gallium/lanepipe/state/stage_io.h"
 #include "gallium/lanepipe/texel/vertex_fetch.h"
 
@@ -11,40 +12,14 @@ namespace {
 using namespace jit;
 using tgsi::SystemValue;
 
-F32 emit_row(Builder& b, Ptr draw, const RowSource& source, std::span<const RegisterValue> outputs) {
-  switch (source.kind) {
-    case RowSource::Kind::zero: return 0.0F;
-    case RowSource::Kind::one: return 1.0F;
-    case RowSource::Kind::output: return outputs[source.output][source.component];
-    case RowSource::Kind::clamped_output: return clamp(outputs[source.output][source.component], 0.0F, 1.0F);
-    case RowSource::Kind::plane_distance: break;
-  }
-  const Ptr planes =
-      b.load_invariant<Ptr>(draw + offsetof(DrawState, primitive)) + offsetof(PrimitiveState, clip_planes);
-  const Ptr plane = planes.at(source.component, sizeof(pipe::Vec4));
-  F32 distance = 0.0F;
-  for (unsigned axis = 0; axis < 4; ++axis) {
-    distance = fma(outputs[source.output][axis], b.load_invariant<F32>(plane.at(axis, 4)), distance);
-  }
-  return distance;
-}
-
-/// Stores a vector of vertices, the first of which has the number `vertex`.
-void store_rows(Builder& b, Ptr draw, Ptr store, U32 vertex, std::span<const RowSource> rows,
-                std::span<const RegisterValue> outputs) {
-  const Ptr first = store.at(vertex >> 4, rows.size() * row_bytes).at(vertex & (chunk_vertices - 1), 4);
-  for (unsigned row = 0; row < rows.size(); ++row) {
-    b.store_lanes(first.at(row, row_bytes), emit_row(b, draw, rows[row], outputs));
-  }
-}
-
 class VertexIo final : public StageIo {
  public:
-  VertexIo(Builder& builder, Ptr draw, const UnitKeys& units, U32 vertex_id, U32 instance_id)
+  VertexIo(Builder& builder, Ptr draw, const UnitKeys& units, Ptr call, U32 vertex)
       : StageIo(builder, draw + offsetof(DrawState, vertex_stage), units),
         draw_(draw),
-        vertex_id_(vertex_id),
-        instance_id_(instance_id) {}
+        call_(call),
+        vertex_id_(b.load_lanes_invariant<U32>(field<Ptr>(call, offsetof(VertexCall, vertex_ids)).at(vertex, 4))),
+        instance_id_(b.load_lanes_invariant<U32>(field<Ptr>(call, offsetof(VertexCall, instance_ids)).at(vertex, 4))) {}
 
   void fetch(const Shader& shader, std::span<const FetchKey> keys) {
     const Ptr inputs = field<Ptr>(draw_, offsetof(DrawState, inputs));
@@ -59,8 +34,14 @@ class VertexIo final : public StageIo {
   }
 
   F32 system_value(SystemValue value, unsigned /*component*/) override {
-    if (value == SystemValue::vertex_id) return as<F32>(vertex_id_);
-    return value == SystemValue::instance_id ? as<F32>(instance_id_) : 0.0F;
+    switch (value) {
+      case SystemValue::vertex_id: return as<F32>(vertex_id_);
+      case SystemValue::instance_id: return as<F32>(instance_id_);
+      case SystemValue::base_vertex: return field<F32>(call_, offsetof(VertexCall, base_vertex));
+      case SystemValue::base_instance: return field<F32>(draw_, offsetof(DrawState, base_instance));
+      case SystemValue::draw_id: return field<F32>(call_, offsetof(VertexCall, draw_id));
+      default: return 0.0F;
+    }
   }
 
  private:
@@ -80,6 +61,7 @@ class VertexIo final : public StageIo {
   }
 
   Ptr draw_;
+  Ptr call_;
   U32 vertex_id_;
   U32 instance_id_;
   std::vector<Components> inputs_;
@@ -92,6 +74,8 @@ class GeometryIo final : public StageIo {
         draw_(draw),
         call_(call),
         linkage_(linkage),
+        inputs_{linkage.to_geometry.inputs, field<Ptr>(call, offsetof(GeometryCall, in)),
+                call + offsetof(GeometryCall, corners), tgsi::vertex_count(shader.source().properties.input_primitive)},
         max_vertices_(shader.source().properties.max_vertices),
         valid_(U32(b.lane_index()) < field<U32>(call, offsetof(GeometryCall, count))),
         emitted_(b),
@@ -101,17 +85,19 @@ class GeometryIo final : public StageIo {
   U32 emissions() { return b.load<U32>(counter_); }
 
   F32 input(unsigned index, unsigned component, unsigned vertex) override {
-    const Row row = linkage_.geometry_inputs[index][component];
-    if (row == no_row) return 0.0F;
-    const I32 corner = b.load_lanes_invariant<I32>((call_ + offsetof(GeometryCall, corners)).at(vertex, 4 * max_lanes));
-    return b.gather_invariant<F32>(field<Ptr>(call_, offsetof(GeometryCall, in)).at(row, row_bytes), corner);
+    return inputs_.load(b, index, component, vertex);
+  }
+  std::optional<F32> load_input(U32 index, unsigned component, U32 vertex) override {
+    return inputs_.load(b, index, component, vertex);
   }
 
   F32 system_value(SystemValue value, unsigned /*component*/) override {
+    if (value == SystemValue::invocation_id)
+      return b.load_lanes_invariant<F32>(call_ + offsetof(GeometryCall, invocations));
     return value == SystemValue::primitive_id ? b.load_lanes_invariant<F32>(call_ + offsetof(GeometryCall, ids)) : 0.0F;
   }
 
-  void emit_vertex(std::span<const RegisterValue> outputs, unsigned /*stream*/) override {
+  void emit_vertex(std::span<const RegisterValue> outputs, unsigned stream) override {
     b.when(valid_ & (emitted_.get() < max_vertices_), [&] {
       const U32 index = b.load<U32>(counter_);
       const U32 vertex = field<U32>(call_, offsetof(GeometryCall, first_vertex)) + index * b.lanes();
@@ -119,6 +105,7 @@ class GeometryIo final : public StageIo {
       const Ptr emission = field<Ptr>(call_, offsetof(GeometryCall, emissions)).at(index, sizeof(Emission));
       b.store(emission + offsetof(Emission, lanes), b.to_bits(b.active()));
       b.store(emission + offsetof(Emission, starts_strip), b.to_bits(!in_strip_.get()));
+      b.store(emission + offsetof(Emission, stream), U32(stream % pipe::max_streams));
       b.store(counter_, index + 1);
       emitted_ += 1;
       in_strip_ = true;
@@ -138,6 +125,7 @@ class GeometryIo final : public StageIo {
   Ptr draw_;
   Ptr call_;
   const Linkage& linkage_;
+  CornerInputs inputs_;
   uint32_t max_vertices_;
   Bool valid_;
   Ptr counter_ = zeroed_counter();
@@ -152,13 +140,13 @@ std::unique_ptr<Routine> compile_vertex_routine(const Shader& shader, std::span<
   Builder b("vertex");
   const Ptr draw = b.argument<Ptr>(0);
   const Ptr call = b.argument<Ptr>(1);
-  const auto pointer = [&](size_t offset) { return b.load_invariant<Ptr>(call + static_cast<int64_t>(offset)); };
-  b.for_range(0, b.load_invariant<U32>(call + offsetof(VertexCall, count)), b.lanes(), [&](U32 vertex) {
-    VertexIo io(b, draw, units, b.load_lanes_invariant<U32>(pointer(offsetof(VertexCall, vertex_ids)).at(vertex, 4)),
-                b.load_lanes_invariant<U32>(pointer(offsetof(VertexCall, instance_ids)).at(vertex, 4)));
+  const U32 count = b.load_invariant<U32>(call + offsetof(VertexCall, count));
+  b.for_range(0, count, b.lanes(), [&](U32 vertex) {
+    VertexIo io(b, draw, units, call, vertex);
     io.fetch(shader, inputs);
-    const ShaderResult result = emit_shader(b, shader.source(), shader.info(), io);
-    store_rows(b, draw, pointer(offsetof(VertexCall, out)), vertex, rows, result.outputs);
+    const ShaderResult result =
+        emit_shader(b, shader.source(), shader.info(), io, real_vertices(b, shader, vertex, count));
+    store_rows(b, draw, b.load_invariant<Ptr>(call + offsetof(VertexCall, out)), vertex, rows, result.outputs);
   });
   return b.finish();
 }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "gallium/jit/routine.h"
+#include "gallium/lanepipe/geometry/tessellator.h"
 #include "gallium/lanepipe/state/bins.h"
 #include "gallium/lanepipe/state/linkage.h"
 #include "gallium/lanepipe/state/stage.h"
@@ -21,7 +22,7 @@ enum Plane : uint8_t {
   plane_w,                       ///< Keeps w above zero when the near plane does not.
   plane_view,                    ///< Four: left, right, bottom, top.
   plane_guard = plane_view + 4,  ///< The same four, at the guard band.
-  plane_user = plane_guard + 4,
+  plane_user = plane_guard + 4,  ///< The clip distances, and after them the cull distances, which never cut.
   plane_count = plane_user + pipe::max_clip_planes,
 };
 constexpr uint32_t view_planes = 0xfU << plane_view;
@@ -37,13 +38,20 @@ struct Projection {
   uint32_t planes = 0;  ///< Those that are in force.
 };
 
-/// The state from the last shader to the bins.
-struct PrimitiveState {
-  pipe::Rasterizer rasterizer;
+/// A viewport with its scissor box.
+struct View {
   Projection projection;
-  std::array<pipe::Vec4, pipe::max_clip_planes> clip_planes{};
   Rect polygon_bounds;
   Rect bounds;  ///< For points and lines, which may stick out of the viewport.
+};
+
+/// The fixed-function state before the bins.
+struct PrimitiveState {
+  pipe::Rasterizer rasterizer;
+  std::span<const View> views;  ///< The first alone, unless a shader chooses among them.
+  pipe::TessellationLevels levels;
+  std::array<pipe::Vec4, pipe::max_clip_planes> clip_planes{};
+  Rect bounds;  ///< Around those of all views.
   uint32_t tiles_across = 0;
   uint32_t tiles_down = 0;
   uint32_t layers = 1;
@@ -65,16 +73,21 @@ struct GeometryCode {
   const Linkage* linkage = nullptr;
   const tgsi::Shader* last_stage = nullptr;
   const jit::Routine* vertex = nullptr;
+  const jit::Routine* control = nullptr;  ///< There is one with every evaluation routine.
+  const jit::Routine* evaluation = nullptr;
   const jit::Routine* geometry = nullptr;
   const jit::Routine* project = nullptr;
   const jit::Routine* cull = nullptr;
-  bool interpolates = false;  ///< Triangles need all of their fields.
+  TessellationMode tessellation;
+  bool interpolates = false;        ///< Triangles need all of their fields.
+  bool vertex_has_effects = false;  ///< Only the vertices that the draw names may be shaded.
 };
 
 /// What a draw must do in order, on the calling thread.
 struct OrderedEffects {
   pipe::StreamOutput* stream = nullptr;
   pipe::PrimitiveSink* sink = nullptr;
+  bool counts_clipping = false;
   double stipple_position = 0;
   std::array<std::array<uint64_t, pipe::max_streams>, pipe::query_kind_count> counts{};
 
@@ -108,12 +121,19 @@ struct Piece {
   uint32_t first_id;  ///< The primitive ID of the strip's first.
 };
 
+/// One corner of a vector of primitives: for each lane, the offset of its vertex.
+using CornerOffsets = std::array<uint32_t, jit::max_lanes>;
+
+struct PatchWork;
+
 /// The unit of geometry work.
 struct Batch {
   static constexpr unsigned max_primitives = 512;
 
   const DrawState* draw = nullptr;
   std::span<const Piece> pieces;
+  uint32_t draw_id = 0;  ///< If the vertex shader reads it, all of the pieces are of one range.
+  PatchWork* patches = nullptr;
   PartList parts;
 };
 

@@ -5,7 +5,7 @@
 
 namespace lp::driver {
 
-/// Appends primitives to the draw's stream output while they fit, and returns how many did.
-uint32_t write_to_stream(const DrawState& draw, Vertices& vertices, const Primitives& primitives);
+/// Counts the primitives of one vertex stream, and appends them to the draw's stream output, if any, while they fit.
+void record_stream(const DrawState& draw, unsigned stream, Vertices& vertices, const Primitives& primitives);
 
 }  // namespace lp::driver

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "gallium/lanepipe/state/linkage.h"
@@ -27,6 +29,11 @@ struct Place {
   float inverse_w = 0;
 };
 
+/// One component of a chunk.
+struct alignas(row_bytes) RowData {
+  std::array<float, chunk_vertices> lanes;
+};
+
 class Vertices {
  public:
   void reset(size_t rows) {
@@ -43,6 +50,12 @@ class Vertices {
   uint32_t add_four() {
     count_ = align_up(count_, 4);
     return add(4);
+  }
+  /// Adds a vertex with the rows of another.
+  uint32_t add_copy(uint32_t vertex) {
+    const uint32_t copy = add(1);
+    for (unsigned row = 0; row < rows_; ++row) at(copy, row) = at(vertex, row);
+    return copy;
   }
   void reserve(uint32_t count) {
     make_room(data_, size_t{divide_up(count, chunk_vertices)} * rows_);
@@ -62,14 +75,11 @@ class Vertices {
   float& at(uint32_t vertex, unsigned row) {
     return data_[vertex / chunk_vertices * rows_ + row].lanes[vertex % chunk_vertices];
   }
+  uint32_t integer(uint32_t vertex, unsigned row) { return std::bit_cast<uint32_t>(at(vertex, row)); }
   Place& place(uint32_t vertex) { return places_[vertex]; }
   uint32_t& outcode(uint32_t vertex) { return outcodes_[vertex]; }
 
  private:
-  struct alignas(row_bytes) RowData {
-    std::array<float, chunk_vertices> lanes;
-  };
-
   uint32_t rows_ = 0;
   uint32_t count_ = 0;
   std::vector<RowData> data_;
@@ -79,7 +89,7 @@ class Vertices {
 
 /// Primitives as the numbers of their vertices, with the provoking vertex first or last, as the rasteriser has it.
 struct Primitives {
-  static constexpr unsigned max_corners = 6;
+  static constexpr unsigned max_corners = pipe::max_patch_vertices;
   /// Bits 0 to 2 of the flags say whether the edge that leaves each corner belongs to the outline.
   static constexpr uint8_t outline = 7;
   static constexpr uint8_t restarts_stipple = 8;
