@@ -193,7 +193,7 @@ void draw_feedback(Context& ctx, GLenum mode, GLuint name, GLsizei instance_coun
   const auto object = name == 0 ? ctx.feedback.default_object : ctx.feedback.names.find(name);
   if (!object) return ctx.invalid_value("{} is not the name of a transform feedback object", name);
   if (!object->vertices_recorded) return ctx.invalid_operation("transform feedback object {} has never ended", name);
-  const pipe::DrawRange range{0, *object->vertices_recorded};
+  const pipe::DrawRange range{0, (*object->vertices_recorded)[0]};
   draw_ranges(ctx, mode, {&range, 1}, {instance_count});
 }
 

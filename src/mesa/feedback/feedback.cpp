@@ -10,10 +10,10 @@
 namespace lp::gl {
 namespace {
 
-pipe::StreamTarget stream_target(const BufferRange& range, uint32_t stride) {
-  if (stride == 0) return {};
+pipe::StreamTarget stream_target(const BufferRange& range, uint32_t stride, uint8_t stream) {
+  if (stride == 0 || !range.buffer) return {};
   const size_t start = std::min<size_t>(range.offset, range.buffer->size());
-  return {range.buffer->storage, stride, start, start + range.available()};
+  return {range.buffer->storage, stride, stream, start, start + range.available()};
 }
 
 /// The driver borrows the output, so it hears of a change at once: the object may be deleted before the next draw.
@@ -22,14 +22,56 @@ void recording_changed(Context& ctx) {
   ctx.dirty.set(Dirty::feedback);
 }
 
+bool check_index(Context& ctx, GLuint index) {
+  return index < limits::feedback_buffers ||
+         ctx.fail(GL_INVALID_VALUE, "index {} is not below {}", index, limits::feedback_buffers);
+}
+
 }  // namespace
 
-size_t Feedback::vertex_room() const {
+size_t Feedback::vertex_room(unsigned stream) const {
   size_t room = UINT32_MAX;
   for (const pipe::StreamTarget& target : output.targets) {
-    if (target.stride != 0) room = std::min(room, (target.end - target.position) / target.stride);
+    if (target.stride != 0 && target.stream == stream)
+      room = std::min(room, (target.end - target.position) / target.stride);
   }
   return room;
+}
+
+std::shared_ptr<Feedback> existing_feedback(Context& ctx, GLuint name) {
+  return name == 0 ? ctx.feedback.default_object : existing_object(ctx, ctx.feedback.names, name, "transform feedback");
+}
+
+void set_feedback_range(Context& ctx, Feedback& object, GLuint index, GLuint buffer, GLintptr offset,
+                        std::optional<GLsizeiptr> size) {
+  auto found = ctx.shared->buffers.find(buffer);
+  if (buffer != 0 && !found) return ctx.invalid_value("there is no buffer object with the name {}", buffer);
+  if (object.active) return ctx.invalid_operation("transform feedback is active");
+  if (!check_index(ctx, index)) return;
+  if (size && (offset < 0 || *size <= 0 || offset % 4 != 0 || *size % 4 != 0)) {
+    return ctx.invalid_value("offset {} and size {} are not a range of whole words", offset, *size);
+  }
+  object.ranges[index] = found ? BufferRange{std::move(found), offset, size.value_or(0)} : BufferRange{};
+}
+
+void get_feedback_state(Context& ctx, const Feedback& object, GLenum name, GLint* result) {
+  if (name != GL_TRANSFORM_FEEDBACK_ACTIVE && name != GL_TRANSFORM_FEEDBACK_PAUSED) {
+    return ctx.invalid_enum("parameter", name);
+  }
+  if (result) *result = (name == GL_TRANSFORM_FEEDBACK_ACTIVE ? object.active : object.paused) ? GL_TRUE : GL_FALSE;
+}
+
+void get_feedback_buffer(Context& ctx, const Feedback& object, GLenum name, GLuint index, GLint* result) {
+  if (name != GL_TRANSFORM_FEEDBACK_BUFFER_BINDING) return ctx.invalid_enum("parameter", name);
+  if (check_index(ctx, index) && result) *result = static_cast<GLint>(name_of(object.ranges[index].buffer));
+}
+
+void get_feedback_range(Context& ctx, const Feedback& object, GLenum name, GLuint index, GLint64* result) {
+  if (name != GL_TRANSFORM_FEEDBACK_BUFFER_START && name != GL_TRANSFORM_FEEDBACK_BUFFER_SIZE) {
+    return ctx.invalid_enum("parameter", name);
+  }
+  if (!check_index(ctx, index) || !result) return;
+  *result = name == GL_TRANSFORM_FEEDBACK_BUFFER_START ? object.ranges[index].offset : object.ranges[index].size;
 }
 
 bool feedback_uses_program(Context& ctx, const Object& program) {
@@ -66,16 +108,17 @@ void api::begin_transform_feedback(Context& ctx, GLenum mode) {
   if (object.active) return ctx.invalid_operation("transform feedback is already active");
   const auto layout = feedback_layout(ctx);
   if (!layout) return ctx.invalid_operation("no program is in use, or it records no varyings");
-  for (unsigned i = 0; i < limits::feedback_buffers; ++i) {
-    if (layout->strides[i] != 0 && !object.ranges[i].buffer)
-      return ctx.invalid_operation("no buffer is bound at {}", i);
+  for (const pipe::StreamEntry& entry : layout->entries) {
+    if (!object.ranges[entry.target].buffer)
+      return ctx.invalid_operation("no buffer is bound at {}", unsigned{entry.target});
   }
 
   object.output.entries = layout->entries;
   for (unsigned i = 0; i < limits::feedback_buffers; ++i) {
-    object.output.targets[i] = stream_target(object.ranges[i], layout->strides[i]);
+    object.output.targets[i] = stream_target(object.ranges[i], layout->strides[i], layout->streams[i]);
   }
-  object.room_at_begin = object.vertex_room();
+  for (unsigned stream = 0; stream < pipe::max_streams; ++stream)
+    object.room_at_begin[stream] = object.vertex_room(stream);
   object.active = true;
   object.mode = mode;
   object.program = program_in_use(ctx);
@@ -100,7 +143,10 @@ void api::resume_transform_feedback(Context& ctx) {
 void api::end_transform_feedback(Context& ctx) {
   Feedback& object = *ctx.feedback.object;
   if (!object.active) return ctx.invalid_operation("transform feedback is not active");
-  object.vertices_recorded = static_cast<uint32_t>(object.room_at_begin - object.vertex_room());
+  auto& recorded = object.vertices_recorded.emplace();
+  for (unsigned stream = 0; stream < pipe::max_streams; ++stream) {
+    recorded[stream] = static_cast<uint32_t>(object.room_at_begin[stream] - object.vertex_room(stream));
+  }
   object.active = object.paused = false;
   object.program = nullptr;
   object.output = {};
