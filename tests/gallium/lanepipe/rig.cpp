@@ -70,6 +70,7 @@ void Rig::draw(std::span<const Vertex> vertices, pipe::Topology topology, std::s
   context->set_enabled_arrays(0b11);
   const pipe::DrawRange range{0, static_cast<uint32_t>(indices.empty() ? vertices.size() : indices.size())};
   context->draw({.topology = topology,
+                 .patch_vertices = patch_vertices,
                  .index_bytes = static_cast<uint8_t>(indices.empty() ? 0 : 2),
                  .index_offset = reinterpret_cast<uintptr_t>(indices.data()),
                  .restart = true,

@@ -55,6 +55,7 @@ class Rig {
   pipe::Rasterizer rasterizer;
   pipe::Tests tests;
   pipe::Blend blend;
+  uint8_t patch_vertices = 4;
   std::mt19937 generator{1};
 
  private:
