@@ -281,6 +281,8 @@ U32 Builder::lookup_word(Ptr table, unsigned entries, I32 index) {
 
 void Builder::prefetch(Ptr address) { recording_->add({.op = Op::prefetch}, {address.value()}); }
 
+void Builder::barrier() { recording_->add({.op = Op::barrier}); }
+
 Ptr Builder::local(uint32_t bytes) {
   uint32_t& used = recording_->function().local_bytes;
   const uint32_t offset = std::exchange(used, used + align_up(bytes, 64));

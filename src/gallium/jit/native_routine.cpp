@@ -27,7 +27,8 @@ void tell_profiler(std::string_view name, std::span<const std::byte> code) {
 class NativeRoutine final : public Routine {
  public:
   NativeRoutine(const CodeImage& image, std::span<std::byte> pages)
-      : Routine(reinterpret_cast<Entry>(&pages[image.entry]), image.frame_size, image.lanes), pages_(pages) {}
+      : Routine(reinterpret_cast<Entry>(&pages[image.entry]), image.frame_size, image.lanes, image.suspends),
+        pages_(pages) {}
 
   /// Under the profiler, no address may be used twice.
   ~NativeRoutine() override {

@@ -16,6 +16,7 @@ struct CodeImage {
   size_t entry;  ///< The offset of the first instruction.
   size_t frame_size;
   unsigned lanes;
+  bool suspends;
 };
 
 /// Copies the image to pages of its own and seals them. Null if the system refuses.

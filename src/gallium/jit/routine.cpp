@@ -69,6 +69,8 @@ Frames& thread_frames() {
   return *frames;
 }
 
+uint64_t& resume_point(std::byte* frame) { return *reinterpret_cast<uint64_t*>(frame); }
+
 struct IsaInfo {
   std::string_view option;
   std::string_view name;
@@ -96,11 +98,34 @@ std::string_view isa_name(Isa isa) { return info(isa).name; }
 
 uint32_t Routine::run(const Routine* routine, uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
   const Call call(thread_frames(), routine->frame_size_);
-  return routine->entry_(a, b, c, d, call.frame(), routine);
+  if (!routine->suspends_) return routine->entry_(a, b, c, d, call.frame(), routine);
+  resume_point(call.frame()) = 0;
+  for (;;) {
+    const uint32_t result = routine->entry_(a, b, c, d, call.frame(), routine);
+    if (!resume_point(call.frame())) return result;
+  }
 }
 
 void Routine::run_instances(uint32_t count, uint64_t a, uint64_t b, uint64_t c) const {
-  for (uint32_t instance = 0; instance < count; ++instance) run(this, a, b, c, instance);
+  // Without barriers, one frame serves all. An odd number of cache lines spreads the frames over the cache's sets.
+  const size_t pitch = suspends_ ? align_up(frame_size_, 64) | 64 : 0;
+  const Call call(thread_frames(), frame_size_ + pitch * count);
+  bool waiting = false;
+  const auto take_turn = [&](uint32_t instance, std::byte* frame) {
+    entry_(a, b, c, instance, frame, this);
+    waiting |= suspends_ && resume_point(frame);
+  };
+  for (uint32_t instance = 0; instance < count; ++instance) {
+    std::byte* const frame = call.frame() + pitch * instance;
+    if (suspends_) resume_point(frame) = 0;
+    take_turn(instance, frame);
+  }
+  while (std::exchange(waiting, false)) {
+    for (uint32_t instance = 0; instance < count; ++instance) {
+      std::byte* const frame = call.frame() + pitch * instance;
+      if (resume_point(frame)) take_turn(instance, frame);
+    }
+  }
 }
 
 }  // namespace lp::jit

@@ -114,6 +114,13 @@ Bool compare(Binary comparison, T a, T b) {
   return Bool(detail::binary(comparison, T::kind, a.value(), b.value()));
 }
 
+/// Replaces the bits that a double would round away by one that says whether any was set.
+U64 fit_double(U64 a, Bool too_long) {
+  constexpr uint32_t lost = 0x7ff;
+  const U32 low = low_word(a);
+  return join_words(select(too_long, (low | ((low & lost) + lost)) & ~lost, low), high_word(a));
+}
+
 template <typename T, typename Combine>
 T reduce(T a, Combine combine) {
   if (!a.value().builder) return a;
@@ -220,25 +227,29 @@ U32 to_u32(F64 a) { return U32(to_i32(select((a >= 0x1p31) & (a < 0x1p32), floor
 F32 to_f32(I32 a) { return apply<F32>(Op::i2f, a); }
 F32 to_f32(U32 a) { return apply<F32>(Op::u2f, a); }
 F32 to_f32(F64 a) { return apply<F32>(Op::d2f, a); }
+F32 to_f32(I64 a) { return to_f32(to_f64(I64(fit_double(U64(a), high_word(U64(a)) + (1 << 21) >= 1 << 22)))); }
+F32 to_f32(U64 a) { return to_f32(to_f64(fit_double(a, high_word(a) >= 1 << 21))); }
 F64 to_f64(I32 a) { return apply<F64>(Op::i2d, a); }
 F64 to_f64(U32 a) { return to_f64(I32(a ^ 1u << 31)) + 0x1p31; }
 F64 to_f64(F32 a) { return apply<F64>(Op::f2d, a); }
 F64 to_f64(I64 a) { return fma(to_f64(I32(high_word(U64(a)))), 0x1p32, to_f64(low_word(U64(a)))); }
 F64 to_f64(U64 a) { return fma(to_f64(high_word(a)), 0x1p32, to_f64(low_word(a))); }
 I64 to_i64(I32 a) { return apply<I64>(Op::sign_extend, a); }
-I64 to_i64(F64 a) {
+I64 to_i64(F64 a) { return I64(to_u64(a)); }
+U64 to_u64(F64 a) {
   const F64 whole = trunc(a);
   const F64 high = floor(whole * 0x1p-32);
-  return I64(join_words(to_u32(fma(high, -0x1p32, whole)), to_u32(high)));
+  return join_words(to_u32(fma(high, -0x1p32, whole)), to_u32(high));
 }
 U64 to_u64(U32 a) { return apply<U64>(Op::zero_extend, a); }
 U32 low_word(U64 a) { return apply<U32>(Op::low_word, a); }
 U32 high_word(U64 a) { return apply<U32>(Op::high_word, a); }
-U64 join_words(U32 low, U32 high) { return to_u64(low) | to_u64(high) << 32; }
+U64 join_words(U32 low, U32 high) { return apply<U64>(Op::join_words, low, high); }
 U32 to_half(F32 a) { return apply<U32>(Op::f2h, a); }
 F32 from_half(U32 a) { return apply<F32>(Op::h2f, a); }
 
 I32 abs(I32 a) { return apply<I32>(Op::abs, a); }
+I64 abs(I64 a) { return select(a < 0, -a, a); }
 I32 mul_high(I32 a, I32 b) { return I32(high_word(U64(to_i64(a) * to_i64(b)))); }
 U32 mul_high(U32 a, U32 b) { return high_word(to_u64(a) * to_u64(b)); }
 U32 popcount(U32 a) { return apply<U32>(Op::popcount, a); }

@@ -3,6 +3,7 @@ layout_dep = declare_dependency(
   dependencies: emitter_deps,
   link_with: static_library('layout', 'resource/layout.cpp', dependencies: emitter_deps))
 
+subdir('memory')
 subdir('texel')
 subdir('shader')
 

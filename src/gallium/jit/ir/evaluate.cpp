@@ -1,3 +1,6 @@
+// The meanings of opcodes.def, as C++. They avoid branches and library calls, so that the compiler can vectorise the
+// kernels for any CPU.
+
 #include "gallium/jit/ir/evaluate.h"
 
 #include <algorithm>
@@ -10,24 +13,25 @@ namespace lp::jit {
 namespace {
 
 /// One lane of an argument, to be read as the operation likes.
+template <typename Bits>
 struct Scalar {
-  uint64_t bits;
+  Bits bits;
 
-  uint64_t q() const { return bits; }
+  Bits q() const { return bits; }
   int64_t sq() const { return static_cast<int64_t>(bits); }
   uint32_t u() const { return static_cast<uint32_t>(bits); }
   int32_t s() const { return static_cast<int32_t>(bits); }
   // The float mode alone would let denormals through where the compiler picks or rounds without arithmetic.
-  float f() const { return std::bit_cast<float>(u() & 0x7f800000 ? u() : u() & 0x80000000); }
+  float f() const { return std::bit_cast<float>(u() & (u() & 0x7f800000 ? ~0u : 0x80000000)); }
   double d() const { return std::bit_cast<double>(bits & 0x7ffull << 52 ? bits : bits & 1ull << 63); }
 };
 
-template <typename T>
-uint64_t bits_of(T value) {
+template <typename Bits, typename T>
+Bits bits_of(T value) {
   if constexpr (std::is_floating_point_v<T>) {
     return std::bit_cast<std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>(value);
   } else {
-    return static_cast<uint64_t>(value);
+    return static_cast<Bits>(value);
   }
 }
 
@@ -38,16 +42,19 @@ T fused(T a, T b, T c, uint8_t mode) {
 
 template <typename T>
 T rounded(T a, uint8_t mode) {
-  switch (static_cast<Rounding>(mode)) {
-    case Rounding::down: return std::floor(a);
-    case Rounding::up: return std::ceil(a);
-    case Rounding::zero: return std::trunc(a);
-    default: return std::nearbyint(a);
-  }
+  constexpr T first_without_fraction = 1 / std::numeric_limits<T>::epsilon();
+  const T size = std::abs(a);
+  const T nearest = size < first_without_fraction ? size + first_without_fraction - first_without_fraction : size;
+  const auto rounding = static_cast<Rounding>(mode);
+  const bool outwards = a < 0 ? rounding == Rounding::down : rounding == Rounding::up;
+  const bool inwards = (rounding != Rounding::nearest) & !outwards;
+  const T step = (outwards & (nearest < size) ? T{1} : T{0}) - (inwards & (nearest > size) ? T{1} : T{0});
+  return std::copysign(nearest + step, a);
 }
 
-int32_t truncated(double a) {
-  return std::abs(a) < 0x1p31 ? static_cast<int32_t>(a) : std::numeric_limits<int32_t>::min();
+template <typename T>
+int32_t truncated(T a) {
+  return static_cast<int32_t>(std::abs(a) < T{0x1p31} ? a : T{-0x1p31});
 }
 
 uint32_t half_from_float(uint32_t bits) {
@@ -55,7 +62,7 @@ uint32_t half_from_float(uint32_t bits) {
   const uint32_t magnitude = bits & 0x7fffffff;
   if (magnitude > 0x7f800000) return sign | 0x7e00 | (magnitude >> 13 & 0x3ff);
   const float value = std::bit_cast<float>(magnitude);
-  if (value < 0x1p-14f) return sign | static_cast<uint32_t>(std::nearbyint(value * 0x1p24f));
+  if (value < 0x1p-14f) return sign | static_cast<uint32_t>(rounded(value * 0x1p24f, 0));
   const uint32_t rebiased = magnitude - (112 << 23);
   return sign | std::min((rebiased + 0xfff + (rebiased >> 13 & 1)) >> 13, 0x7c00u);
 }
@@ -69,13 +76,14 @@ uint32_t float_from_half(uint32_t bits) {
 }
 
 template <typename T>
-int64_t saturated(int64_t value) {
-  return std::clamp<int64_t>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
+int32_t saturated(int32_t value) {
+  return std::clamp<int32_t>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
 }
 
 template <typename T, typename Operation>
 uint32_t each(uint32_t a, uint32_t b, Operation operation) {
   uint32_t result = 0;
+#pragma GCC unroll 4
   for (unsigned shift = 0; shift < 32; shift += 8 * sizeof(T)) {
     const auto element =
         static_cast<std::make_unsigned_t<T>>(operation(static_cast<T>(a >> shift), static_cast<T>(b >> shift)));
@@ -84,8 +92,8 @@ uint32_t each(uint32_t a, uint32_t b, Operation operation) {
   return result;
 }
 
-int64_t dot_s16(uint32_t a, uint32_t b) {
-  const auto half = [](uint32_t word) -> int64_t { return static_cast<int16_t>(word); };
+uint32_t dot_s16(uint32_t a, uint32_t b) {
+  const auto half = [](uint32_t word) -> uint32_t { return static_cast<int16_t>(word); };
   return half(a) * half(b) + half(a >> 16) * half(b >> 16);
 }
 
@@ -98,28 +106,77 @@ uint32_t shuffled(uint32_t a, uint32_t pattern) {
   return each<uint8_t>(pattern, 0, [a](unsigned source, unsigned) { return source < 4 ? a >> 8 * source : 0; });
 }
 
-}  // namespace
+template <Op>
+struct Meaning;
 
-void evaluate(const Instr& instr, unsigned count, const uint64_t* a_lanes, const uint64_t* b_lanes,
-              const uint64_t* c_lanes, uint64_t* result) {
-  const uint8_t mode = instr.mode;
-  const uint64_t imm = instr.imm;
-  const uint64_t kept = all_ones(instr.type);
-  switch (instr.op) {
-#define EACH(T, expression) each<T>(a.u(), b.u(), [=](int64_t x, [[maybe_unused]] int64_t y) { return expression; })
-#define LP_JIT_LANEWISE(name, signature, law, ...)                               \
-  case Op::name:                                                                 \
-    for (unsigned i = 0; i < count; ++i) {                                       \
-      [[maybe_unused]] const Scalar a{a_lanes[i]}, b{b_lanes[i]}, c{c_lanes[i]}; \
-      result[i] = bits_of(__VA_ARGS__) & kept;                                   \
-    }                                                                            \
-    break;
+#define EACH(T, expression) each<T>(a.u(), b.u(), [=](int32_t x, [[maybe_unused]] int32_t y) { return expression; })
+#define LP_JIT_LANEWISE(name, signature, law, ...)                                            \
+  template <>                                                                                 \
+  struct Meaning<Op::name> {                                                                  \
+    static auto of([[maybe_unused]] auto a, [[maybe_unused]] auto b, [[maybe_unused]] auto c, \
+                   [[maybe_unused]] uint8_t mode, [[maybe_unused]] uint32_t imm) {            \
+      return __VA_ARGS__;                                                                     \
+    }                                                                                         \
+  };
 #define LP_JIT_OP(...)
 #include "gallium/jit/ir/opcodes.def"
-#undef LP_JIT_OP
 #undef LP_JIT_LANEWISE
 #undef EACH
-    default: break;
+
+/// The element at a position of an operation's signature. `Own` is that of the instruction's type.
+template <Op op, typename Own, size_t position>
+using ElementAt = std::conditional_t<(position < info(op).signature.size() &&
+                                      type_of_letter(info(op).signature[position],
+                                                     sizeof(Own) == 8 ? Type::wide : Type::word) == Type::wide),
+                                     uint64_t, uint32_t>;
+
+template <Op op, typename Own>
+[[gnu::flatten]] void kernel(const Instr& instr, const void* __restrict a, const void* __restrict b,
+                             const void* __restrict c, void* __restrict result) {
+  using Result = ElementAt<op, Own, 0>;
+  const uint8_t mode = instr.mode;
+  const auto imm = static_cast<uint32_t>(instr.imm);
+  const auto kept = static_cast<Result>(all_ones(instr.type));
+  for (unsigned i = 0; i < max_lanes; ++i) {
+    const Scalar<ElementAt<op, Own, 2>> x{static_cast<const ElementAt<op, Own, 2>*>(a)[i]};
+    const Scalar<ElementAt<op, Own, 3>> y{static_cast<const ElementAt<op, Own, 3>*>(b)[i]};
+    const Scalar<ElementAt<op, Own, 4>> z{static_cast<const ElementAt<op, Own, 4>*>(c)[i]};
+    static_cast<Result*>(result)[i] = bits_of<Result>(Meaning<op>::of(x, y, z, mode, imm)) & kept;
+  }
+}
+
+template <Op op>
+Kernel kernel_for(Type type) {
+  if constexpr (info(op).signature[0] == 't') {
+    if (type == Type::wide) return kernel<op, uint64_t>;
+  }
+  return kernel<op, uint32_t>;
+}
+
+}  // namespace
+
+Kernel kernel_of(const Instr& instr) {
+  switch (instr.op) {
+#define LP_JIT_LANEWISE(name, ...) \
+  case Op::name:                   \
+    return kernel_for<Op::name>(instr.type);
+#include "gallium/jit/ir/opcodes.def"
+#undef LP_JIT_LANEWISE
+    default: return nullptr;
+  }
+}
+
+uint64_t evaluate(const Instr& instr, uint64_t a, uint64_t b, uint64_t c) {
+  using Lane = Scalar<uint64_t>;
+  const uint64_t kept = all_ones(instr.type);
+  switch (instr.op) {
+#define LP_JIT_LANEWISE(name, ...) \
+  case Op::name:                   \
+    return bits_of<uint64_t>(Meaning<Op::name>::of(Lane{a}, Lane{b}, Lane{c}, instr.mode, instr.imm)) & kept;
+#include "gallium/jit/ir/opcodes.def"
+#undef LP_JIT_LANEWISE
+#undef LP_JIT_OP
+    default: return 0;
   }
 }
 
@@ -127,9 +184,7 @@ uint64_t fold(const Instr& instr, uint64_t a, uint64_t b, uint64_t c) {
   const FloatMode float_mode;
   // Through a pointer that the compiler cannot follow, so that it keeps the arithmetic within the mode's lifetime.
   auto* volatile evaluate_here = evaluate;
-  uint64_t result = 0;
-  evaluate_here(instr, 1, &a, &b, &c, &result);
-  return result;
+  return evaluate_here(instr, a, b, c);
 }
 
 }  // namespace lp::jit

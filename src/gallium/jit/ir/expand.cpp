@@ -59,6 +59,11 @@ Id unsigned_less(Graph& g, Op signed_less, Id a, Id b) {
   return g.add(signed_less, flipped_a, g.add(Op::bit_xor, b, sign));
 }
 
+Id join_by_shift(Graph& g, Id low, Id high) {
+  const Id upper = g.add(Op::shl64, g.add(Op::zero_extend, high), g.constant(Type::wide, 32));
+  return g.add(Op::bit_or, g.add(Op::zero_extend, low), upper);
+}
+
 Id permute2(Graph& g, Id low, Id high, Id index) {
   const Id from_low = g.add(Op::permute, low, index);
   const Id from_high = g.add(Op::permute, high, index);
@@ -89,6 +94,7 @@ Id expand(Graph& g, const Instr& instr) {
     case Op::sar64: return avx2 && vector ? arithmetic_shift(g, a, b) : 0;
     case Op::ult: return avx2 && vector ? unsigned_less(g, Op::slt, a, b) : 0;
     case Op::ult64: return avx2 && vector ? unsigned_less(g, Op::slt64, a, b) : 0;
+    case Op::join_words: return isa != Isa::portable && !vector ? join_by_shift(g, a, b) : 0;
     case Op::permute2: return avx2 ? permute2(g, a, b, c) : 0;
     case Op::compress: return avx2 ? compress(g, a, b) : 0;
     default: return 0;

@@ -68,6 +68,8 @@ std::string_view check_argument(const Function& function, const Instr& instr, un
 
 }  // namespace
 
+bool Function::has(Op op) const { return std::ranges::find(code, op, &Instr::op) != code.end(); }
+
 uint32_t Function::intern(const LaneConstant& elements) {
   const size_t row = std::ranges::find(lane_constants, elements) - lane_constants.begin();
   if (row == lane_constants.size()) lane_constants.push_back(elements);

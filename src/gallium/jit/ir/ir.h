@@ -113,6 +113,7 @@ struct Function {
   const Instr& operator[](Id id) const { return code[id]; }
   Id size() const { return code.size(); }
   uint32_t all_lanes() const { return (1u << target.lanes) - 1; }
+  bool has(Op op) const;
   /// The row of `lane_constants` that holds these elements.
   uint32_t intern(const LaneConstant& elements);
 };

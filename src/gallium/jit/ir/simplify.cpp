@@ -50,6 +50,7 @@ class Simplifier {
   /// A choice between two constants, which is how shaders hold their Booleans.
   bool is_choice(Id id) const { return op(id) == Op::select && is_constant(arg(id, 1)) && is_constant(arg(id, 2)); }
   bool is_flag(Id id) const { return is_choice(id) && is_ones(arg(id, 1)) && is_zero(arg(id, 2)); }
+  bool is_join(Id id) const { return op(id) == Op::join_words; }
   Id constant(uint64_t value) { return g_.constant(instr_.type, value); }
   unsigned lanes() const { return g_.function().target.lanes; }
   /// Orders the arguments of commutative operations, constants last.
@@ -120,7 +121,10 @@ class Simplifier {
       case Op::shuffle_bytes: return move_bytes();
       case Op::slt: return a_ == b_ ? constant(0) : 0;
       case Op::ult: return unsigned_less();
-      case Op::low_word: return op(a_) == Op::zero_extend || op(a_) == Op::sign_extend ? arg(a_, 0) : 0;
+      case Op::low_word: return op(a_) == Op::zero_extend || op(a_) == Op::sign_extend || is_join(a_) ? arg(a_, 0) : 0;
+      case Op::high_word: return is_join(a_) ? arg(a_, 1) : 0;
+      case Op::join_words:
+        return op(a_) == Op::low_word && op(b_) == Op::high_word && arg(a_, 0) == arg(b_, 0) ? arg(a_, 0) : 0;
       case Op::sign_extend: return possible_bits(a_) >> 31 ? 0 : g_.add(Op::zero_extend, a_);
       default: return 0;
     }
@@ -365,6 +369,9 @@ class Simplifier {
         return g_[a_].per_lane ? 0 : a_;
       case Op::to_bits: return to_bits();
       case Op::from_bits: return from_bits();
+      case Op::is_uniform: return constant(!g_[a_].per_lane);
+      case Op::first_lane:
+      case Op::spread: return split_lanes();
       default: return 0;
     }
   }
@@ -374,6 +381,23 @@ class Simplifier {
     if (!g_[b_].per_lane) return g_.add(Op::extract, a_, b_);
     if (!is_known(a_) || !is_known(b_)) return 0;
     return per_lane([&](unsigned lane) { return element(a_, element(b_, lane) % lanes()); });
+  }
+
+  /// Both parts of a value are linear in it, and what is added to every lane belongs to the first.
+  Id split_lanes() {
+    const Op outer = op(a_);
+    const bool commutes = outer == Op::add || outer == Op::mul;
+    if (instr_.imm != 0 && g_[a_].per_lane && (commutes || outer == Op::sub || outer == Op::shl)) {
+      const unsigned position = commutes && !g_[arg(a_, 0)].per_lane ? 1 : 0;
+      const Id uniform = arg(a_, 1 - position);
+      if (!g_[uniform].per_lane) {
+        const Id part = g_.add({.op = instr_.op, .args = {arg(a_, position)}, .imm = instr_.imm - 1});
+        const bool cancels = instr_.op == Op::spread && (outer == Op::add || outer == Op::sub);
+        return cancels ? part : g_.add(outer, part, uniform);
+      }
+    }
+    const Id first = g_.add(Op::extract, a_, g_.word(0));
+    return instr_.op == Op::spread ? g_.add(Op::sub, a_, first) : first;
   }
 
   Id to_bits() {

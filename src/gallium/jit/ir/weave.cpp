@@ -105,9 +105,7 @@ class Weaver {
 }  // namespace
 
 void weave_strands(Function& function) {
-  const bool has_strands =
-      std::ranges::any_of(function.code, [](const Instr& instr) { return instr.op == Op::strand; });
-  if (has_strands) function.code = Weaver(function).run();
+  if (function.has(Op::strand)) function.code = Weaver(function).run();
 }
 
 }  // namespace lp::jit

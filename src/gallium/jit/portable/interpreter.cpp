@@ -9,12 +9,24 @@
 
 #include "gallium/jit/builder.h"
 #include "gallium/jit/ir/evaluate.h"
+#include "util/bits.h"
 
 namespace lp::jit {
 namespace {
 
-/// A value. A uniform one is repeated in every lane.
-using Lanes = std::array<uint64_t, max_lanes>;
+// A value is one of these, by its type. A uniform one is repeated in every lane.
+using Words = std::array<uint32_t, max_lanes>;
+using Wides = std::array<uint64_t, max_lanes>;
+
+/// A frame holds where to resume, then the locals, then the values.
+constexpr size_t locals_offset = 64;
+
+/// An instruction, prepared.
+struct Step {
+  Kernel kernel = nullptr;  ///< If it is lanewise and per-lane.
+  uint32_t result = 0;      ///< This and the next are offsets in the frame.
+  std::array<uint32_t, 4> arguments{};
+};
 
 Element element_of(const Instr& instr) {
   return instr.op == Op::load_quad || instr.op == Op::store_quad ? Element::word : static_cast<Element>(instr.mode);
@@ -41,56 +53,64 @@ uint64_t read_element(const Instr& instr, uint64_t address) {
   return read<uint32_t>(address);
 }
 
-/// One run of a function.
+void write_element(unsigned size, uint64_t address, uint64_t bits) {
+  void* const place = reinterpret_cast<void*>(address);
+  size == 4 ? std::memcpy(place, &bits, 4) : std::memcpy(place, &bits, size);  // The first needs no call.
+}
+
+/// One call of a function: from its start or a barrier, to its end or the next.
 class Execution {
  public:
-  Execution(const Function& function, std::span<const uint64_t> arguments, std::byte* frame)
-      : function_(function),
-        lanes_(function.target.lanes),
-        arguments_(arguments),
-        locals_(frame),
-        values_(reinterpret_cast<Lanes*>(frame + function.local_bytes)) {
-    values_[0] = {};
-  }
+  Execution(const Function& function, const std::vector<Step>& steps, std::span<const uint64_t> arguments,
+            std::byte* frame)
+      : function_(function), steps_(steps), lanes_(function.target.lanes), arguments_(arguments), frame_(frame) {}
 
-  uint32_t run() {
-    for (Id id = 1;; ++id) {
+  uint32_t run(bool suspends) {
+    auto& resume_point = *reinterpret_cast<uint64_t*>(frame_);
+    for (Id id = suspends ? std::exchange(resume_point, 0) + 1 : 1;; ++id) {
       const Instr& instr = function_[id];
-      const auto [a, b, c, d] = instr.args;
-      switch (instr.role()) {
-        case Role::lanewise:
-          evaluate(instr, instr.per_lane ? lanes_ : 1, values_[a].data(), values_[b].data(), values_[c].data(),
-                   values_[id].data());
-          if (!instr.per_lane) values_[id].fill(uint64_t{values_[id][0]});
-          break;
-        case Role::effect: perform(instr, values_[id]); break;
-        case Role::control:
-          if (instr.op == Op::finish) return values_[a][0];
-          id = follow(id);
-          break;
-        default: compute_all(instr, values_[id]);
+      if (const Step& step = steps_[id]; step.kernel) {
+        const auto [a, b, c, d] = step.arguments;
+        step.kernel(instr, frame_ + a, frame_ + b, frame_ + c, frame_ + step.result);
+      } else if (instr.op == Op::finish) {
+        return words(instr.args[0])[0];
+      } else if (instr.op == Op::barrier) {
+        resume_point = id;
+        return 0;
+      } else if (instr.role() == Role::control) {
+        id = follow(id);
+      } else if (instr.role() == Role::effect) {
+        perform(id);
+      } else if (instr.role() == Role::read && instr.per_lane) {
+        read_lanes(id);
+      } else if (instr.per_lane) {
+        words(id) = arrange_lanes(instr);
+      } else {
+        fill(id, compute_uniform(instr));
       }
     }
   }
 
  private:
-  [[gnu::flatten]] void compute_all(const Instr& original, Lanes& result) const {
-    const Instr instr = original;  // A copy, which the stores cannot change, is decoded once for all lanes.
-    if (!instr.per_lane) return result.fill(compute(instr, 0));
-    for (unsigned lane = 0; lane < lanes_; ++lane) result[lane] = compute(instr, lane);
-  }
+  bool is_wide(Id id) const { return function_[id].type == Type::wide; }
+  Words& words(Id id) const { return *reinterpret_cast<Words*>(frame_ + steps_[id].result); }
+  Wides& wides(Id id) const { return *reinterpret_cast<Wides*>(frame_ + steps_[id].result); }
+  uint64_t element(Id id, unsigned lane = 0) const { return is_wide(id) ? wides(id)[lane] : words(id)[lane]; }
+  void fill(Id id, uint64_t bits) const { is_wide(id) ? wides(id).fill(bits) : words(id).fill(bits); }
+  void copy(Id to, Id from, bool wide) const { wide ? void(wides(to) = wides(from)) : void(words(to) = words(from)); }
+  uint64_t address(const Instr& access) const { return wides(access.args[0])[0] + access.imm; }
 
   /// Returns the instruction after which execution goes on.
-  Id follow(Id id) {
+  Id follow(Id id) const {
     const Instr& instr = function_[id];
     switch (instr.op) {
       case Op::pass: {  // All values are read before any phi is written.
         Id end = id;
-        for (; function_[end].op == Op::pass; ++end) values_[end] = values_[function_[end].args[1]];
-        for (; id < end; ++id) values_[function_[id].args[0]] = values_[id];
+        for (; function_[end].op == Op::pass; ++end) copy(end, function_[end].args[1], is_wide(function_[end].args[1]));
+        for (; id < end; ++id) copy(function_[id].args[0], id, is_wide(function_[id].args[0]));
         return end - 1;
       }
-      case Op::begin_if: return values_[instr.args[0]][0] ? id : instr.imm;
+      case Op::begin_if: return words(instr.args[0])[0] ? id : instr.imm;
       case Op::begin_else:
       case Op::continue_loop: return instr.imm;
       case Op::break_loop: return function_[instr.imm].imm;
@@ -98,105 +118,148 @@ class Execution {
     }
   }
 
-  uint64_t compute(const Instr& instr, unsigned lane) const {
-    const Lanes& a = values_[instr.args[0]];
-    const Lanes& b = values_[instr.args[1]];
-    const Lanes& c = values_[instr.args[2]];
-    const uint64_t address = a[0] + instr.imm;
+  uint64_t compute_uniform(const Instr& instr) const {
+    const auto [a, b, c, d] = instr.args;
     switch (instr.op) {
-      case Op::lane_constant: return function_.lane_constants[instr.imm][lane];
+      case Op::constant: return instr.imm;
       case Op::argument: return arguments_[instr.imm];
-      case Op::local: return reinterpret_cast<uintptr_t>(locals_ + instr.imm);
-      case Op::permute:
-      case Op::extract: return a[b[lane] % lanes_];
-      case Op::permute2: return (c[lane] & lanes_ ? b : a)[c[lane] % lanes_];
-      case Op::compress: return compressed(a, b, lane);
-      case Op::interleave: {
-        const unsigned first = (lane & ~3u) + (instr.mode & interleave_upper ? 2 : 0);
-        if (instr.mode & interleave_pairs) return (lane & 2 ? b : a)[first + (lane & 1)];
-        return (lane & 1 ? b : a)[first + (lane >> 1 & 1)];
-      }
-      case Op::to_bits: return bits_of(a);
-      case Op::from_bits: return a[0] >> lane & 1;
-      case Op::load:
-      case Op::load_lanes: return read_element(instr, address + lane * access_size(instr, instr.type));
-      case Op::load_masked: return b[lane] ? read_element(instr, address + 4 * lane) : 0;
-      case Op::load_quad:
-        return instr.mode == 0 || instr.mode == lane / 4 ? read_element(instr, address + 4 * (lane % 4)) : b[lane];
-      case Op::gather: return c[lane] ? read_element(instr, address + static_cast<int32_t>(b[lane])) : 0;
-      default: return instr.imm;
+      case Op::local: return reinterpret_cast<uintptr_t>(frame_ + locals_offset + instr.imm);
+      case Op::load: return read_element(instr, address(instr));
+      case Op::to_bits: return bits_of(words(a));
+      case Op::extract: return words(a)[words(b)[0] & (lanes_ - 1)];
+      case Op::permute2: return words(words(c)[0] & lanes_ ? b : a)[0];
+      default: return evaluate(instr, element(a), b ? element(b) : 0, c ? element(c) : 0);
     }
   }
 
-  uint64_t compressed(const Lanes& values, const Lanes& mask, unsigned position) const {
-    for (unsigned lane = 0; lane < lanes_; ++lane) {
-      if (mask[lane] && position-- == 0) return values[lane];
-    }
-    return 0;
-  }
-
-  uint32_t bits_of(const Lanes& mask) const {
+  uint32_t bits_of(const Words& mask) const {
     uint32_t bits = 0;
     for (unsigned lane = 0; lane < lanes_; ++lane) bits |= mask[lane] << lane;
     return bits;
   }
 
-  void perform(const Instr& instr, Lanes& result) {
-    const auto [a, b, c, d] = instr.args;
-    const unsigned size = access_size(instr, function_[b].type);
-    const uint64_t address = values_[a][0] + instr.imm;
-    const auto write = [&](int64_t offset, const uint64_t& bits) {
-      void* const place = reinterpret_cast<void*>(address + offset);
-      size == 4 ? std::memcpy(place, &bits, 4) : std::memcpy(place, &bits, size);  // The first needs no call.
+  template <typename Lanes = Words>
+  Lanes each_lane(auto element_of) const {
+    Lanes result{};
+    for (unsigned lane = 0; lane < lanes_; ++lane) result[lane] = element_of(lane);
+    return result;
+  }
+
+  Words arrange_lanes(const Instr& instr) const {
+    const Words& a = words(instr.args[0]);
+    const Words& b = words(instr.args[1]);
+    const Words& c = words(instr.args[2]);
+    const unsigned last = lanes_ - 1;
+    switch (instr.op) {
+      case Op::lane_constant: return function_.lane_constants[instr.imm];
+      case Op::from_bits: return each_lane([&](unsigned lane) { return a[0] >> lane & 1; });
+      case Op::permute: return each_lane([&](unsigned lane) { return a[b[lane] & last]; });
+      case Op::permute2: return each_lane([&](unsigned lane) { return (c[lane] & lanes_ ? b : a)[c[lane] & last]; });
+      case Op::compress: return compressed(a, b);
+      default:
+        return each_lane([&](unsigned lane) {
+          const unsigned first = (lane & ~3u) + (instr.mode & interleave_upper ? 2 : 0);
+          if (instr.mode & interleave_pairs) return (lane & 2 ? b : a)[first + (lane & 1)];
+          return (lane & 1 ? b : a)[first + (lane >> 1 & 1)];
+        });
+    }
+  }
+
+  Words compressed(const Words& values, const Words& mask) const {
+    Words result{};
+    unsigned count = 0;
+    for (const unsigned lane : SetBits(bits_of(mask))) result[count++] = values[lane];
+    return result;
+  }
+
+  [[gnu::flatten]] void read_lanes(Id id) const {
+    const Instr instr = function_[id];  // A copy, which the stores cannot change, is decoded once for all lanes.
+    const Words& b = words(instr.args[1]);
+    const Words& c = words(instr.args[2]);
+    const uint64_t start = address(instr);
+    const unsigned size = access_size(instr, instr.type);
+    const auto at = [&](int32_t offset) { return read_element(instr, start + offset); };
+    const auto read_each = [&](auto element_of) {
+      is_wide(id) ? void(wides(id) = each_lane<Wides>(element_of)) : void(words(id) = each_lane(element_of));
     };
     switch (instr.op) {
-      case Op::store: write(0, values_[b][0]); break;
+      case Op::load_lanes: return read_each([&](unsigned lane) { return at(lane * size); });
+      case Op::load_masked: return read_each([&](unsigned lane) { return b[lane] ? at(4 * lane) : 0; });
+      case Op::gather: return read_each([&](unsigned lane) { return c[lane] ? at(b[lane]) : 0; });
+      default:
+        return read_each(
+            [&](unsigned lane) { return instr.mode == 0 || instr.mode == lane / 4 ? at(4 * (lane % 4)) : b[lane]; });
+    }
+  }
+
+  void perform(Id id) {
+    const Instr instr = function_[id];
+    const auto [a, b, c, d] = instr.args;
+    const unsigned size = access_size(instr, function_[b].type);
+    const auto write = [&](int32_t offset, uint64_t bits) { write_element(size, address(instr) + offset, bits); };
+    switch (instr.op) {
+      case Op::store: return write(0, element(b));
       case Op::store_lanes:
-        for (unsigned lane = 0; lane < lanes_; ++lane) {
-          if (values_[c][lane]) write(int64_t{lane} * size, values_[b][lane]);
-        }
-        break;
+        for (const unsigned lane : SetBits(bits_of(words(c)))) write(lane * size, element(b, lane));
+        return;
       case Op::store_quad:
-        for (unsigned i = 0; i < 4; ++i) write(4 * i, values_[b][4 * instr.mode + i]);
-        break;
+        for (unsigned i = 0; i < 4; ++i) write(4 * i, words(b)[4 * instr.mode + i]);
+        return;
       case Op::scatter:
-        for (unsigned lane = 0; lane < lanes_; ++lane) {
-          if (values_[d][lane]) write(static_cast<int32_t>(values_[b][lane]), values_[c][lane]);
-        }
-        break;
-      case Op::call_argument: outgoing_[instr.imm] = values_[a][0]; break;
+        for (const unsigned lane : SetBits(bits_of(words(d)))) write(words(b)[lane], words(c)[lane]);
+        return;
+      case Op::call_argument: outgoing_[instr.imm] = element(a); return;
       case Op::call: {
-        const auto callee =
-            reinterpret_cast<uint32_t (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t)>(values_[a][0]);
-        result.fill(std::apply(callee, outgoing_));
-        break;
+        using Callee = uint32_t (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
+        return fill(id, std::apply(reinterpret_cast<Callee>(element(a)), outgoing_));
       }
-      default: break;
+      default: return;
     }
   }
 
   const Function& function_;
-  unsigned lanes_;
+  const std::vector<Step>& steps_;
+  const unsigned lanes_;
   std::span<const uint64_t> arguments_;
-  std::byte* locals_;
-  Lanes* values_;
+  std::byte* const frame_;
   std::array<uint64_t, Builder::max_call_arguments> outgoing_{};
 };
 
+/// One step more than there are instructions: its result lies at the end of the frame.
+std::vector<Step> prepare(const Function& function) {
+  std::vector<Step> steps(function.size() + 1);
+  steps[0].result = locals_offset + function.local_bytes;
+  for (Id id = 0; id < function.size(); ++id) {
+    const Instr& instr = function[id];
+    const Type held = instr.op == Op::pass ? function[instr.args[0]].type : instr.type;
+    steps[id + 1].result = steps[id].result + (held == Type::none   ? 0
+                                               : held == Type::wide ? sizeof(Wides)
+                                                                    : sizeof(Words));
+    if (instr.role() != Role::lanewise || !instr.per_lane) continue;
+    steps[id].kernel = kernel_of(instr);
+    for (unsigned position = 0; position < instr.args.size(); ++position)
+      steps[id].arguments[position] = steps[instr.args[position]].result;
+  }
+  return steps;
+}
+
 class InterpretedRoutine final : public Routine {
  public:
-  explicit InterpretedRoutine(Function function)
-      : Routine(enter, function.local_bytes + function.size() * sizeof(Lanes), function.target.lanes),
-        function_(std::move(function)) {
+  InterpretedRoutine(Function function, std::vector<Step> steps, bool suspends)
+      : Routine(suspends ? enter<true> : enter<false>, steps.back().result, function.target.lanes, suspends),
+        function_(std::move(function)),
+        steps_(std::move(steps)) {
     link_regions();
   }
 
-  size_t code_size() const override { return function_.size() * sizeof(Instr); }
+  size_t code_size() const override { return function_.size() * (sizeof(Instr) + sizeof(Step)); }
 
  private:
+  template <bool suspends>
   static uint32_t enter(uint64_t a, uint64_t b, uint64_t c, uint64_t d, std::byte* frame, const Routine* self) {
     const std::array arguments{a, b, c, d};
-    return Execution(static_cast<const InterpretedRoutine*>(self)->function_, arguments, frame).run();
+    const auto& routine = *static_cast<const InterpretedRoutine*>(self);
+    return Execution(routine.function_, routine.steps_, arguments, frame).run(suspends);
   }
 
   /// Points the `imm` of each opener at its closer, and that of each jump at its begin_loop.
@@ -218,12 +281,15 @@ class InterpretedRoutine final : public Routine {
   }
 
   Function function_;
+  std::vector<Step> steps_;
 };
 
 }  // namespace
 
 std::unique_ptr<Routine> interpret(Function function) {
-  return std::make_unique<InterpretedRoutine>(std::move(function));
+  std::vector<Step> steps = prepare(function);
+  const bool suspends = function.has(Op::barrier);
+  return std::make_unique<InterpretedRoutine>(std::move(function), std::move(steps), suspends);
 }
 
 }  // namespace lp::jit

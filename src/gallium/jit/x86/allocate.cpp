@@ -72,6 +72,7 @@ class Allocator {
       case M::break_loop: return break_loop();
       case M::continue_loop: return connect(leave(), loops_.back().block, loops_.back().assignment, false);
       case M::call:
+      case M::suspend:
       case M::ret: return transfer(instr);
       default: return registers_.allocate(instr, position_, code());
     }
@@ -225,9 +226,8 @@ class Allocator {
     connect(leave(), no_block, {}, true);
     registers_.adopt({});
     code().push_back({.op = instr.op});
-    if (instr.op != M::call) return;
-    reachable_ = true;
-    registers_.define(instr.dst, abi::result, code());
+    reachable_ = instr.op != M::ret;
+    if (instr.op == M::call) registers_.define(instr.dst, abi::result, code());
   }
 
   const Selected& selected_;

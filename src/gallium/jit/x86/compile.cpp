@@ -15,6 +15,8 @@ namespace lp::jit::x86 {
 std::unique_ptr<Routine> compile(const Function& function) {
   Selected selected = select(function);
   Allocated allocated = allocate(selected);
+  allocated.suspends = function.has(Op::barrier);
+  if (allocated.suspends) allocated.slot_bytes += 64;
   const std::vector<BlockId> order = lay_out(allocated.blocks);
   std::string listing;
   const std::vector<std::byte> image = encode(selected, allocated, order, debug(Debug::code) ? &listing : nullptr);
@@ -24,7 +26,8 @@ std::unique_ptr<Routine> compile(const Function& function) {
                        .bytes = image,
                        .entry = selected.pool.size(),
                        .frame_size = allocated.slot_bytes + function.local_bytes,
-                       .lanes = function.target.lanes});
+                       .lanes = function.target.lanes,
+                       .suspends = allocated.suspends});
 }
 
 }  // namespace lp::jit::x86

@@ -197,6 +197,25 @@ class Encoder : private Xbyak::CodeGenerator {
     if (pushed_.size() % 2 == 0) pushed_.push_back(abi::frame);  // Calls need the stack aligned to 16 bytes.
     for (const Reg reg : pushed_) push(whole(reg));
     lea(whole(abi::frame), ptr[whole(abi::arguments[Routine::max_arguments]) + allocated_.slot_bytes]);
+    if (!allocated_.suspends) return;
+    Xbyak::Label start;
+    mov(rax, resume_point());
+    test(rax, rax);
+    jz(start);
+    mov(resume_point(), 0);
+    jmp(rax);
+    L(start);
+  }
+
+  Xbyak::Address resume_point() const { return qword[whole(abi::frame) - allocated_.slot_bytes]; }
+
+  /// As at a call, every live value is in the frame.
+  void suspend_routine() {
+    Xbyak::Label resume;
+    lea(rax, ptr[rip + resume]);
+    mov(resume_point(), rax);
+    leave_routine();
+    L(resume);
   }
 
   void leave_routine() {
@@ -224,8 +243,8 @@ class Encoder : private Xbyak::CodeGenerator {
 
 std::vector<std::byte> encode(const Selected& selected, const Allocated& allocated, const std::vector<BlockId>& order,
                               std::string* listing) {
-  constexpr size_t instruction_room = 15;
-  constexpr size_t frame_room = 64;
+  const size_t instruction_room = allocated.suspends ? 32 : 15;
+  constexpr size_t frame_room = 96;
   size_t room = selected.pool.size() + frame_room;
   for (const BlockId id : order) room += instruction_room * (allocated.blocks[id].code.size() + 1);
   std::vector<std::byte> bytes(room);

@@ -140,7 +140,8 @@ Liveness::Demand Liveness::demand() {
     for (size_t bank = 0; bank < live.size(); ++bank) {
       live[bank] -= ending[position - begin][bank];
       if (common)
-        demand.pressure[bank] = std::max<int>(demand.pressure[bank], instr.op == M::call ? first_virtual : live[bank]);
+        demand.pressure[bank] = std::max<int>(
+            demand.pressure[bank], instr.op == M::call || instr.op == M::suspend ? first_virtual : live[bank]);
     }
     for (const Reg source : instr.sources()) {
       if (!source || !common || values_[source].definition > begin) continue;

@@ -143,6 +143,7 @@ struct Block {
 struct Allocated {
   std::vector<Block> blocks;
   uint32_t slot_bytes = 0;
+  bool suspends = false;  ///< The lowest slot is for the address at which to resume.
 };
 
 constexpr unsigned vector_bytes(Isa isa) { return isa == Isa::avx512 ? 64 : 32; }

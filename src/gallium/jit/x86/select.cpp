@@ -55,6 +55,8 @@ class Walk {
       add_pass(abi::callee, s_.scalar(instr.args[0]));
       flush_passes();
       s_.set_scalar(id, s_.emit_scalar({.op = M::call}));
+    } else if (instr.op == Op::barrier) {
+      mark(M::suspend);
     } else {
       select_write(s_, instr);
     }

@@ -129,6 +129,7 @@ class VectorSelector {
       case Op::zero_extend: return widen(M::vpmovzxdq);
       case Op::low_word:
       case Op::high_word: return word_of_wide();
+      case Op::join_words: return join_words();
       case Op::shuffle_bytes: return shuffle_bytes();
       case Op::blend_bytes: return blend_bytes();
       case Op::permute: return permute();
@@ -267,6 +268,18 @@ class VectorSelector {
   Reg word_of_wide() {
     const Reg lower = s_.vector(a_, 0);
     return pick_words(s_, lower, s_.vector(a_, 1), instr_.op == Op::high_word);
+  }
+
+  Reg join_words() {
+    const Reg low = s_.vector(a_);
+    const Reg high = s_.vector(b_);
+    const unsigned lanes = s_.lanes();
+    const Reg order =
+        s_.load_vector(s_.row([&](unsigned lane) { return (part_ * lanes + lane) / 2 + lane % 2 * lanes; }));
+    if (s_.avx512()) return emit({.op = M::vpermi2d, .old = order, .a = low, .b = high});
+    constexpr int odd_words = 0xcc;
+    const Reg lows = emit({.op = M::vpermd, .a = order, .b = low});
+    return emit({.op = M::vpblendw, .a = lows, .b = emit({.op = M::vpermd, .a = order, .b = high}), .imm = odd_words});
   }
 
   Reg shuffle_bytes() {

@@ -22,7 +22,7 @@ struct StorageDescriptor {
   uint32_t size = 0;  ///< In bytes.
 };
 
-/// Memory that a shader addresses by unsigned byte offsets, whose two low bits are ignored. A word that does not lie
+/// Memory that a shader addresses by unsigned byte offsets, which are multiples of four. A word that does not lie
 /// wholly within it reads as zero and is never written.
 class Storage {
  public:
@@ -46,6 +46,11 @@ class Storage {
  private:
   Storage(jit::Builder& b, jit::Ptr memory, jit::U32 size, jit::Sharing sharing)
       : b_(b), memory_(memory), size_(size), sharing_(sharing) {}
+
+  jit::Bool holds(jit::U32 offset, unsigned word) const;
+  Words gather(jit::U32 offset, unsigned components) const;
+  Words load_quads(jit::U32 offset) const;
+  Words load_nearby(jit::U32 offset, unsigned components) const;
 
   jit::Builder& b_;
   jit::Ptr memory_;

@@ -18,8 +18,6 @@ using pipe::MipFilter;
 using pipe::Wrap;
 using tgsi::TextureTarget;
 
-constexpr size_t max_byte_offset = std::numeric_limits<int32_t>::max() - memory_slack;
-
 Addressing addressing_of(const TextureLayout& layout) {
   if (layout.bytes > max_byte_offset) return Addressing::huge;
   const bool narrow = layout.levels[0].row_pitch / block_size <= std::numeric_limits<int16_t>::max();
@@ -71,7 +69,9 @@ void add_sampler_state(SamplerKey& key, const pipe::SamplerState& state, unsigne
   }
   if (levels > 1) key.mip_filter = key.integer ? std::min(state.mip_filter, MipFilter::nearest) : state.mip_filter;
   key.seamless = state.seamless_cube && is_cube(key.target);
-  key.anisotropic = state.max_anisotropy > 1 && key.min_filter == Filter::linear && key.mip_filter != MipFilter::none &&
+  if (key.mixes()) key.reduction = state.reduction;
+  key.anisotropic = state.max_anisotropy > 1 && key.reduction == pipe::Reduction::average &&
+                    key.min_filter == Filter::linear && key.mip_filter != MipFilter::none &&
                     (key.target == TextureTarget::tex_2d || key.target == TextureTarget::array_2d);
   // Under Wrap::clamp, the texels that lie outside a face are exactly those to be taken from its neighbours.
   for (unsigned axis = 0; axis < image_dimensions(key.target); ++axis)

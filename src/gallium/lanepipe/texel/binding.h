@@ -17,7 +17,7 @@ constexpr unsigned fraction_bits = 8;
 constexpr int fixed_one = 1 << fraction_bits;
 
 /// How far apart the texels of a texture can lie.
-enum class Addressing : uint16_t {
+enum class Addressing : uint8_t {
   narrow,  ///< A row of texels is below 32 KB, so a 16-bit multiply finds it.
   wide,
   huge,  ///< Byte offsets would overflow, so the descriptor's count units of `huge_unit` bytes.
@@ -34,6 +34,7 @@ struct SamplerKey {
   pipe::Filter min_filter = pipe::Filter::nearest;
   pipe::Filter mag_filter = pipe::Filter::nearest;
   pipe::MipFilter mip_filter = pipe::MipFilter::none;
+  pipe::Reduction reduction = pipe::Reduction::average;
   bool shadow = false;
   pipe::Compare compare = pipe::Compare::never;
   bool seamless = false;
@@ -44,12 +45,20 @@ struct SamplerKey {
   bool on_demand = false;     ///< A tile may have to be asked for: see TileSupply.
 
   bool operator==(const SamplerKey&) const = default;
+  /// Whether a lookup may combine several texels.
+  bool mixes() const {
+    return min_filter == pipe::Filter::linear || mag_filter == pipe::Filter::linear ||
+           mip_filter == pipe::MipFilter::linear;
+  }
 };
 static_assert(std::has_unique_object_representations_v<SamplerKey>);
 
 constexpr unsigned huge_unit = 16;
 /// A larger texture samples as if nothing were bound.
 constexpr size_t max_sampled_bytes = size_t{huge_unit} << 32;
+
+/// No byte offset from a descriptor's address is greater, so with the slack after it, it fits a signed word.
+constexpr size_t max_byte_offset = 0x7fff'ffff - memory_slack;
 
 /// For an image whose tiles are drawn only when they are first read. Tiles are numbered row by row.
 struct TileSupply {

@@ -10,12 +10,9 @@ using format::ChannelType;
 
 bool suits_fixed_point(const Unit& unit) {
   const format::Description& layout = unit.layout;
-  const SamplerKey& key = unit.key;
-  const bool mixes = key.min_filter == pipe::Filter::linear || key.mag_filter == pipe::Filter::linear ||
-                     key.mip_filter == pipe::MipFilter::linear;
   const auto is_byte = [](format::Channel channel) { return channel.bits == 8; };
-  return mixes && layout.type() == ChannelType::unorm && !layout.srgb &&
-         std::all_of(layout.channels.begin(), layout.channels.begin() + layout.channel_count, is_byte);
+  return unit.key.mixes() && unit.key.reduction == pipe::Reduction::average && layout.type() == ChannelType::unorm &&
+         !layout.srgb && std::all_of(layout.channels.begin(), layout.channels.begin() + layout.channel_count, is_byte);
 }
 
 template <typename T>
@@ -89,15 +86,19 @@ Mixture Filter::mix(const Mixture& first, const Mixture& second, U32 weight) con
       const U32 share = high_bytes(weight, 0, 0);
       mixture[part] = add_16(sub_16(first[part], mul_high_u16(first[part], share)), mul_high_u16(second[part], share));
     } else {
-      const F32 share = to_f32(I32(weight & (fixed_one - 1))) * (1.0F / fixed_one);
-      const F32 start = as<F32>(first[part]);
-      const F32 mixed = fma(as<F32>(second[part]) - start, share, start);
-      // An infinity or NaN must not spread to where it has no weight.
-      const bool finite = unit_.key.shadow || !unit_.layout.is_float();
-      mixture[part] = as<U32>(finite ? mixed : select(is_zero(weight), start, mixed));
+      mixture[part] = as<U32>(mix_floats(as<F32>(first[part]), as<F32>(second[part]), weight));
     }
   }
   return mixture;
+}
+
+F32 Filter::mix_floats(F32 first, F32 second, U32 weight) const {
+  if (unit_.key.reduction == pipe::Reduction::min) return select(is_zero(weight), first, min(second, first));
+  if (unit_.key.reduction == pipe::Reduction::max) return select(is_zero(weight), first, max(second, first));
+  const F32 mixed = fma(second - first, to_f32(I32(weight & (fixed_one - 1))) * (1.0F / fixed_one), first);
+  // An infinity or NaN must not spread to where it has no weight.
+  const bool finite = unit_.key.shadow || !unit_.layout.is_float();
+  return finite ? mixed : select(is_zero(weight), first, mixed);
 }
 
 Mixture Filter::footprint(const Footprint& footprint, const Taps& taps) const {

@@ -25,6 +25,7 @@ class Filter {
 
  private:
   Mixture mix_texels(const TexelWords& first, const TexelWords& second, U32 weight) const;
+  F32 mix_floats(F32 first, F32 second, U32 weight) const;
   Bool passes_comparison(const TexelWords& words) const;
   /// The words of a Mixture that are in use.
   unsigned part_count() const;

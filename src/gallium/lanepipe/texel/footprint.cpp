@@ -11,20 +11,15 @@ namespace {
 
 using namespace jit;
 
-/// Offsets of 32 bits cannot span a huge texture, so each gigabyte that some lane reads has a gather of its own.
 TexelWords gather_far_texel(const Unit& unit, const Image& image, U32 x, U32 y) {
-  constexpr uint32_t segment_bytes = 1 << 30;
-  constexpr uint32_t segment_units = segment_bytes / huge_unit;
   Builder& b = unit.b;
   const U32 block = image.offset + (y >> 2) * image.row_pitch + (x >> 2) * (unit.block_bytes() / huge_unit);
-  const U32 segment = block >> std::countr_zero(segment_units);
-  const I32 offset((block & (segment_units - 1)) * huge_unit + ((y & 3) * 4 + (x & 3)) * unit.lane_bytes());
   WordVars texel(b);
-  b.for_range(reduce_min(segment), reduce_max(segment) + 1, [&](U32 current) {
-    const Ptr base = unit.memory().at(current, segment_bytes);
+  const U32 within = ((y & 3) * 4 + (x & 3)) * unit.lane_bytes();
+  for_each_segment(b, unit.memory(), block, within, [&](Ptr base, I32 offset, Bool lanes) {
     TexelWords words = texel.get();
     for (unsigned word = 0; word < word_count(unit.layout); ++word)
-      words[word] |= b.gather<U32>(base + word * word_pitch, offset, segment == current);
+      words[word] |= b.gather<U32>(base + word * word_pitch, offset, lanes);
     texel.set(words);
   });
   return texel.get();
@@ -78,6 +73,15 @@ I32 row_offset(const Unit& unit, const Image& image, TwinIndex y) {
 }
 
 }  // namespace
+
+void for_each_segment(Builder& b, Ptr memory, U32 units, U32 bytes, SegmentAccess access) {
+  constexpr uint32_t segment_bytes = 1 << 30;
+  constexpr uint32_t segment_units = segment_bytes / huge_unit;
+  const U32 segment = units >> std::countr_zero(segment_units);
+  const I32 offset((units & (segment_units - 1)) * huge_unit + bytes);
+  b.for_range(reduce_min(segment), reduce_max(segment) + 1,
+              [&](U32 current) { access(memory.at(current, segment_bytes), offset, segment == current); });
+}
 
 TexelWords gather_texel(const Unit& unit, const Image& image, TwinIndex x, TwinIndex y) {
   if (unit.key.addressing == Addressing::huge) return gather_far_texel(unit, image, U32(single(x)), U32(single(y)));

@@ -37,6 +37,11 @@ class TapVars {
 /// Ignores Span::outside. `minified` says that neighbouring lanes are likely to be up to two texels apart.
 Taps read_footprint(const Unit& unit, const Image& image, const Footprint& footprint, bool minified);
 
+using SegmentAccess = FunctionRef<void(Ptr base, I32 offset, Bool lanes)>;
+/// Offsets of 32 bits cannot span a huge texture, so each gigabyte that some lane touches has an access of its own. A
+/// lane's place is `units` times `huge_unit`, plus `bytes`.
+void for_each_segment(jit::Builder& b, Ptr memory, U32 units, U32 bytes, SegmentAccess access);
+
 /// (x, y) lies within the image.
 TexelWords gather_texel(const Unit& unit, const Image& image, TwinIndex x, TwinIndex y);
 

@@ -15,9 +15,8 @@ namespace lp::driver {
 
 struct ImageKey {
   format::Format format = format::Format::none;  ///< `none`: nothing is bound.
-  Addressing addressing = Addressing::narrow;
   tgsi::TextureTarget target = tgsi::TextureTarget::tex_2d;
-  bool multisampled = false;  ///< The texture has more than one sample.
+  bool huge = false;  ///< As Addressing::huge.
 
   bool operator==(const ImageKey&) const = default;
 };
@@ -28,8 +27,8 @@ struct ImageDescriptor {
   std::byte* memory = nullptr;     ///< Of the first layer.
   std::array<uint32_t, 3> size{};  ///< Width, height, and layers, faces or slices.
   uint32_t samples = 0;
-  uint32_t row_pitch = 0;
-  uint32_t sample_pitch = 0;  ///< This and the next count `huge_unit` bytes with Addressing::huge.
+  uint32_t row_pitch = 0;  ///< In a huge image, pitches count `huge_unit` bytes.
+  uint32_t sample_pitch = 0;
   uint32_t layer_pitch = 0;
 };
 

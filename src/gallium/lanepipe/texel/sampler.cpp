@@ -17,10 +17,7 @@ using tgsi::TextureTarget;
 Vector to_vector(const Components& bits) { return {as<F32>(bits[0]), as<F32>(bits[1]), as<F32>(bits[2])}; }
 
 /// A cube array counts whole cubes.
-I32 array_size(const Unit& unit) {
-  // The product divides by six for every number of layers that a texture can have.
-  return is_cube(unit.key.target) ? (unit.size(2) * 43691) >> 18 : unit.size(2);
-}
+I32 array_size(const Unit& unit) { return is_cube(unit.key.target) ? whole_cubes(unit.size(2)) : unit.size(2); }
 
 /// The instructions that take float coordinates.
 class Lookup {

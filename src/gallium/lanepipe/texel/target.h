@@ -18,6 +18,12 @@ inline bool is_array(tgsi::TextureTarget target) {
   return tgsi::coordinate_count(target) > tgsi::dimension_count(target);
 }
 
+/// The product divides by six for every number of layers that a texture can have.
+template <typename T>
+T whole_cubes(T faces) {
+  return (faces * 43691) >> 18;
+}
+
 /// The axes along which texels are filtered.
 inline unsigned image_dimensions(tgsi::TextureTarget target) {
   return is_cube(target) ? 2 : tgsi::dimension_count(target);

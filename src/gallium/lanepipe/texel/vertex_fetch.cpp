@@ -94,6 +94,12 @@ U32 convert_field(const pipe::VertexFormat& format, format::Channel field, U32 b
 
 Components emit_vertex_fetch(Builder& b, const pipe::VertexFormat& format, Ptr base, I32 offset,
                              tgsi::ComponentMask wanted, bool has_slack) {
+  if (format.conversion == VertexConversion::raw) {
+    const auto words = static_cast<uint8_t>(std::min(format.bytes() / 4, 4U));
+    const Components bits =
+        emit_vertex_fetch(b, {VertexType::u32, words, VertexConversion::integer}, base, offset, wanted, has_slack);
+    return {bits[0], bits[1], bits[2], words == 4 ? bits[3] : 0};
+  }
   const format::Description layout = fields_of(format.type);
   const bool doubles = format.type == VertexType::f64;
   const unsigned present = wanted & format::max_unsigned(std::min(format.count, layout.channel_count));
