@@ -12,12 +12,14 @@ namespace lp::gl {
 namespace {
 
 /// Empty after an error.
-std::span<StencilFace> stencil_faces(Context& ctx, GLenum face) {
-  if (!is_face(face)) {
-    ctx.invalid_enum("face", face);
+std::span<StencilFace> stencil_faces(Context& ctx, std::optional<GLenum> face) {
+  const std::span<StencilFace> all = ctx.state.stencil.faces;
+  if (!face) return ctx.state.stencil.active() == 0 ? all.first(2) : all.last(1);
+  if (!is_face(*face)) {
+    ctx.invalid_enum("face", *face);
     return {};
   }
-  return std::span(ctx.state.stencil.faces).subspan(face == GL_BACK, face == GL_FRONT_AND_BACK ? 2 : 1);
+  return all.subspan(face == GL_BACK, face == GL_FRONT_AND_BACK ? 2 : 1);
 }
 
 /// Empty after an error.
@@ -25,6 +27,13 @@ std::span<BlendTarget> blend_targets(Context& ctx, std::optional<GLuint> buffer)
   const std::span<BlendTarget> all = ctx.state.color.targets;
   if (!buffer) return all;
   return check_index(ctx, *buffer, limits::draw_buffers) ? all.subspan(*buffer, 1) : std::span<BlendTarget>();
+}
+
+void store_blend_equations(Context& ctx, std::optional<GLuint> buffer, GLenum rgb, GLenum alpha) {
+  for (BlendTarget& target : blend_targets(ctx, buffer)) {
+    ctx.set(target.equation_rgb, rgb, {Dirty::blend});
+    ctx.set(target.equation_alpha, alpha, {Dirty::blend});
+  }
 }
 
 bool clamps(Context& ctx, GLenum choice) { return describe_draw_framebuffer(ctx).clamps(choice); }
@@ -44,7 +53,12 @@ void api::depth_func(Context& ctx, GLenum func) {
 
 void api::depth_mask(Context& ctx, GLboolean flag) { ctx.set(ctx.state.depth.write, flag, {Dirty::tests}); }
 
-void api::stencil_func_separate(Context& ctx, GLenum face, GLenum func, GLint reference, GLuint mask) {
+void api::depth_bounds_ext(Context& ctx, GLclampd least, GLclampd greatest) {
+  if (least > greatest) return ctx.invalid_value("the least depth is above the greatest");
+  ctx.set(ctx.state.depth.bounds, {saturate(least), saturate(greatest)}, {Dirty::tests});
+}
+
+void set_stencil_func(Context& ctx, std::optional<GLenum> face, GLenum func, GLint reference, GLuint mask) {
   if (!to_compare(func)) return ctx.invalid_enum("comparison", func);
   for (StencilFace& state : stencil_faces(ctx, face)) {
     ctx.set(state.func, func, {Dirty::tests});
@@ -53,7 +67,7 @@ void api::stencil_func_separate(Context& ctx, GLenum face, GLenum func, GLint re
   }
 }
 
-void api::stencil_op_separate(Context& ctx, GLenum face, GLenum fail, GLenum depth_fail, GLenum pass) {
+void set_stencil_op(Context& ctx, std::optional<GLenum> face, GLenum fail, GLenum depth_fail, GLenum pass) {
   for (const GLenum op : {fail, depth_fail, pass}) {
     if (!to_stencil_op(op)) return ctx.invalid_enum("stencil operation", op);
   }
@@ -64,22 +78,39 @@ void api::stencil_op_separate(Context& ctx, GLenum face, GLenum fail, GLenum dep
   }
 }
 
-void api::stencil_mask_separate(Context& ctx, GLenum face, GLuint mask) {
+void set_stencil_mask(Context& ctx, std::optional<GLenum> face, GLuint mask) {
   for (StencilFace& state : stencil_faces(ctx, face)) ctx.set(state.write_mask, mask, {Dirty::tests});
 }
 
+void api::stencil_func_separate_ati(Context& ctx, GLenum front, GLenum back, GLint reference, GLuint mask) {
+  if (!to_compare(back)) return ctx.invalid_enum("comparison", back);
+  set_stencil_func(ctx, GL_FRONT, front, reference, mask);
+  if (to_compare(front)) set_stencil_func(ctx, GL_BACK, back, reference, mask);
+}
+
+void api::active_stencil_face_ext(Context& ctx, GLenum face) {
+  if (face != GL_FRONT && face != GL_BACK) return ctx.invalid_enum("face", face);
+  ctx.state.stencil.active_face = face;
+}
+
+const StencilFace& queried_stencil_face(const Context& ctx, bool back) {
+  return ctx.state.stencil.faces[back ? 1 : ctx.state.stencil.active()];
+}
+
 GLint queried_stencil_reference(Context& ctx, bool back) {
-  return std::clamp(ctx.state.stencil.faces[back].reference, 0, (1 << describe_draw_framebuffer(ctx).stencil_bits) - 1);
+  return std::clamp(queried_stencil_face(ctx, back).reference, 0, (1 << describe_draw_framebuffer(ctx).stencil_bits) - 1);
+}
+
+void set_blend_equation(Context& ctx, std::optional<GLuint> buffer, GLenum equation) {
+  if (!to_blend_op(equation) || !ctx.knows(equation)) return ctx.invalid_enum("blend equation", equation);
+  store_blend_equations(ctx, buffer, equation, equation);
 }
 
 void set_blend_equations(Context& ctx, std::optional<GLuint> buffer, GLenum rgb, GLenum alpha) {
   for (const GLenum equation : {rgb, alpha}) {
-    if (!to_blend_op(equation)) return ctx.invalid_enum("blend equation", equation);
+    if (!to_blend_op(equation) || is_advanced_blend(equation)) return ctx.invalid_enum("blend equation", equation);
   }
-  for (BlendTarget& target : blend_targets(ctx, buffer)) {
-    ctx.set(target.equation_rgb, rgb, {Dirty::blend});
-    ctx.set(target.equation_alpha, alpha, {Dirty::blend});
-  }
+  store_blend_equations(ctx, buffer, rgb, alpha);
 }
 
 void set_blend_factors(Context& ctx, std::optional<GLuint> buffer, const std::array<GLenum, 4>& factors) {

@@ -1,2 +1,2 @@
-mesa_sources += files('fragment.cpp', 'raster.cpp')
+mesa_sources += files('fragment.cpp', 'raster.cpp', 'viewport.cpp')
 mesa_tables += files('state.api')

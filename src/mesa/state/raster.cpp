@@ -1,8 +1,7 @@
-// The state from the viewport to rasterisation: GL 4.6 chapters 13 and 14.
+// The state of patches, shading and rasterisation: GL 4.6 chapters 11, 13 and 14.
 #include <algorithm>
 #include <cmath>
 
-#include "mesa/framebuffer/drawable.h"
 #include "mesa/hooks.h"
 #include "mesa/state/commands.h"
 #include "mesa/state/translate.h"
@@ -10,9 +9,6 @@
 
 namespace lp::gl {
 namespace {
-
-/// Unlike std::clamp, it takes NaN to zero.
-double saturate(double value) { return value > 0 ? std::min(value, 1.0) : 0; }
 
 void mark_point_state(Context& ctx) {
   ctx.dirty.set(Dirty::rasterizer);
@@ -26,34 +22,22 @@ RenderState::RenderState(const Context& ctx) {
   if (!ctx.is_compat()) shading.clamp_vertex_color = color.clamp_fragment = GL_FALSE;
 }
 
-pipe::Rect ScissorState::rect() const {
-  if (!enabled) return pipe::everywhere;
-  const auto edge = [](int64_t at) { return static_cast<int32_t>(std::clamp<int64_t>(at, 0, pipe::max_target_size)); };
-  return {edge(box[0]), edge(box[1]), edge(int64_t{box[0]} + box[2]), edge(int64_t{box[1]} + box[3])};
+void api::patch_parameteri(Context& ctx, GLenum pname, GLint value) {
+  if (pname != GL_PATCH_VERTICES) return ctx.invalid_enum("patch parameter", pname);
+  if (value <= 0 || value > GLint{pipe::max_patch_vertices}) return ctx.invalid_value("no patch has {} vertices", value);
+  ctx.state.patch.vertices = value;
 }
 
-void api::viewport(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height) {
-  if (width < 0 || height < 0) return ctx.invalid_value("the size {}x{} is negative", width, height);
-  ctx.set(ctx.state.viewport.box,
-          {x, y, std::min(width, limits::viewport_size), std::min(height, limits::viewport_size)}, {Dirty::viewport});
-  if (ctx.draw_drawable) ctx.draw_drawable->poll_size();
-}
-
-void api::scissor(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height) {
-  if (width < 0 || height < 0) return ctx.invalid_value("the size {}x{} is negative", width, height);
-  ctx.set(ctx.state.scissor.box, {x, y, width, height}, {Dirty::viewport});
-}
-
-void api::depth_range(Context& ctx, GLdouble near, GLdouble far) {
-  ctx.set(ctx.state.viewport.depth_range, {saturate(near), saturate(far)}, {Dirty::viewport});
-  mark_shader_state(ctx, {StateGroup::viewport});
-}
-
-void api::clip_control(Context& ctx, GLenum origin, GLenum depth) {
-  if (origin != GL_LOWER_LEFT && origin != GL_UPPER_LEFT) return ctx.invalid_enum("origin", origin);
-  if (depth != GL_NEGATIVE_ONE_TO_ONE && depth != GL_ZERO_TO_ONE) return ctx.invalid_enum("depth mode", depth);
-  ctx.set(ctx.state.clip.origin, origin, {Dirty::viewport, Dirty::rasterizer});
-  ctx.set(ctx.state.clip.depth_mode, depth, {Dirty::viewport, Dirty::rasterizer});
+void api::patch_parameterfv(Context& ctx, GLenum pname, const GLfloat* values) {
+  pipe::TessellationLevels& levels = ctx.state.patch.levels;
+  if (pname == GL_PATCH_DEFAULT_OUTER_LEVEL) {
+    std::copy_n(values, levels.outer.size(), levels.outer.begin());
+  } else if (pname == GL_PATCH_DEFAULT_INNER_LEVEL) {
+    std::copy_n(values, levels.inner.size(), levels.inner.begin());
+  } else {
+    return ctx.invalid_enum("patch parameter", pname);
+  }
+  ctx.pipe->set_tessellation_levels(levels);
 }
 
 void api::shade_model(Context& ctx, GLenum mode) {
@@ -160,6 +144,16 @@ void api::polygon_offset_clamp(Context& ctx, GLfloat factor, GLfloat units, GLfl
 void api::sample_coverage(Context& ctx, GLfloat value, GLboolean invert) {
   ctx.set(ctx.state.multisample.coverage_value, static_cast<float>(saturate(value)), {Dirty::tests});
   ctx.set(ctx.state.multisample.coverage_invert, invert, {Dirty::tests});
+}
+
+void api::min_sample_shading(Context& ctx, GLfloat value) {
+  ctx.set(ctx.state.multisample.min_sample_shading, static_cast<float>(saturate(value)), {Dirty::rasterizer});
+}
+
+void api::alpha_to_coverage_dither_control_nv(Context& ctx, GLenum mode) {
+  if (mode < GL_ALPHA_TO_COVERAGE_DITHER_DEFAULT_NV || mode > GL_ALPHA_TO_COVERAGE_DITHER_DISABLE_NV)
+    return ctx.invalid_enum("dither mode", mode);
+  ctx.set(ctx.state.multisample.coverage_dither, mode, {Dirty::tests});
 }
 
 void api::sample_maski(Context& ctx, GLuint word, GLbitfield mask) {

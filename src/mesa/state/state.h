@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "gallium/pipe/state.h"
+#include "gallium/pipe/draw.h"
 #include "mesa/context/limits.h"
 #include "mesa/gl.h"
 
@@ -12,17 +12,28 @@ namespace lp::gl {
 
 class Context;
 
+template <typename T>
+using ByViewport = std::array<T, pipe::max_viewports>;
+
 struct ViewportState {
-  std::array<GLint, 4> box{};  ///< x, y, width, height.
-  std::array<double, 2> depth_range{0, 1};
+  ViewportState() { depth_ranges.fill({0, 1}); }
+
+  ByViewport<std::array<float, 4>> boxes{};  ///< x, y, width, height.
+  ByViewport<std::array<double, 2>> depth_ranges;
 };
 
 struct ScissorState {
-  bool enabled = false;
-  std::array<GLint, 4> box{};
+  ByViewport<bool> enabled{};
+  ByViewport<std::array<GLint, 4>> boxes{};
 
-  /// The pixels that pass the test.
-  pipe::Rect rect() const;
+  /// The pixels that pass the test. All but draws use the first viewport's.
+  pipe::Rect rect(unsigned viewport = 0) const;
+};
+
+struct PatchState {
+  GLint vertices = 3;
+  pipe::TessellationLevels levels;
+  std::array<float, 8> bounding_box{-1, -1, -1, 1, 1, 1, 1, 1};  ///< A hint of ES 3.2, which only queries see.
 };
 
 struct ClipState {
@@ -76,18 +87,23 @@ struct PolygonState {
 struct MultisampleState {
   bool enabled = true;
   bool alpha_to_coverage = false;
+  GLenum coverage_dither = GL_ALPHA_TO_COVERAGE_DITHER_DEFAULT_NV;
   bool alpha_to_one = false;
   bool coverage = false;
   bool coverage_invert = false;
   float coverage_value = 1;
   bool mask_enabled = false;
   GLbitfield mask = ~0U;
+  bool sample_shading = false;
+  float min_sample_shading = 0;
 };
 
 struct DepthState {
   bool test = false;
   bool write = true;
   GLenum func = GL_LESS;
+  bool bounds_test = false;
+  std::array<double, 2> bounds{0, 1};
 };
 
 struct StencilFace {
@@ -102,7 +118,14 @@ struct StencilFace {
 
 struct StencilState {
   bool test = false;
-  std::array<StencilFace, 2> faces{};  ///< Front, back.
+  /// Front, back, and the back of EXT_stencil_two_side, which is state of its own.
+  std::array<StencilFace, 3> faces{};
+  bool two_side = false;
+  GLenum active_face = GL_FRONT;
+
+  /// What the commands and queries that name no face mean.
+  unsigned active() const { return active_face == GL_FRONT ? 0 : 2; }
+  const StencilFace& back() const { return faces[two_side ? 2 : 1]; }
 };
 
 struct BlendTarget {
@@ -119,6 +142,7 @@ struct BlendTarget {
 struct ColorState {
   std::array<BlendTarget, limits::draw_buffers> targets{};
   pipe::Vec4 blend_color{};  ///< Not clamped.
+  bool coherent_blend = true;  ///< Blending is coherent whatever this says.
   bool alpha_test = false;
   GLenum alpha_func = GL_ALWAYS;
   float alpha_reference = 0;  ///< Not clamped.
@@ -147,6 +171,7 @@ struct RenderState {
 
   ViewportState viewport;
   ScissorState scissor;
+  PatchState patch;
   ClipState clip;
   ShadingState shading;
   PointState point;
@@ -167,6 +192,9 @@ bool clamps_fragment_color(Context& ctx);
 bool clamps_vertex_color(Context& ctx);
 /// A colour as queries return it: clamped if fragment colours are.
 pipe::Vec4 queried_color(Context& ctx, const pipe::Vec4& color);
+
+/// Fits every viewport and scissor to a context's first drawable.
+void fit_viewports(Context& ctx, GLint width, GLint height);
 
 // As glIsEnabled and glEnable.
 bool is_enabled(Context& ctx, GLenum cap);

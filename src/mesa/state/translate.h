@@ -50,9 +50,26 @@ constexpr std::optional<pipe::BlendOp> to_blend_op(GLenum equation) {
     case GL_FUNC_REVERSE_SUBTRACT: return reverse_subtract;
     case GL_MIN: return min;
     case GL_MAX: return max;
+    case GL_MULTIPLY_KHR: return multiply;
+    case GL_SCREEN_KHR: return screen;
+    case GL_OVERLAY_KHR: return overlay;
+    case GL_DARKEN_KHR: return darken;
+    case GL_LIGHTEN_KHR: return lighten;
+    case GL_COLORDODGE_KHR: return color_dodge;
+    case GL_COLORBURN_KHR: return color_burn;
+    case GL_HARDLIGHT_KHR: return hard_light;
+    case GL_SOFTLIGHT_KHR: return soft_light;
+    case GL_DIFFERENCE_KHR: return difference;
+    case GL_EXCLUSION_KHR: return exclusion;
+    case GL_HSL_HUE_KHR: return hue;
+    case GL_HSL_SATURATION_KHR: return saturation;
+    case GL_HSL_COLOR_KHR: return color;
+    case GL_HSL_LUMINOSITY_KHR: return luminosity;
     default: return std::nullopt;
   }
 }
+
+constexpr bool is_advanced_blend(GLenum equation) { return to_blend_op(equation) >= pipe::BlendOp::multiply; }
 
 constexpr std::optional<pipe::BlendFactor> to_blend_factor(GLenum factor) {
   using enum pipe::BlendFactor;

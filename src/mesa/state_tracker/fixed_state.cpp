@@ -90,6 +90,7 @@ pipe::Rasterizer translate_rasterizer(Context& ctx) {
   pipe::Rasterizer out{
       .discard = state.rasterizer_discard,
       .multisample = state.multisample.enabled && ctx.tracker.framebuffer.samples != 0,
+      .min_sample_shading = state.multisample.sample_shading ? state.multisample.min_sample_shading : 0,
       .flat_shade = state.shading.model == GL_FLAT,
       .provoke_first = state.shading.provoking_vertex == GL_FIRST_VERTEX_CONVENTION,
       .two_sided_color = ctx.is_compat() && uses_two_sided_color(ctx, ctx.tracker.pipeline),
@@ -106,18 +107,30 @@ pipe::Rasterizer translate_rasterizer(Context& ctx) {
   return out;
 }
 
-pipe::Viewport translate_viewport(const Context& ctx) {
+pipe::Viewport translate_viewport(const Context& ctx, unsigned index) {
   const RenderState& state = ctx.state;
-  const auto [x, y, width, height] = state.viewport.box;
-  const auto [near, far] = state.viewport.depth_range;
-  const float half_width = static_cast<float>(width) / 2;
-  const float half_height = static_cast<float>(height) / 2;
+  const auto [x, y, width, height] = state.viewport.boxes[index];
+  const auto [near, far] = state.viewport.depth_ranges[index];
+  const float half_width = width / 2;
+  const float half_height = height / 2;
   const bool half_z = state.clip.depth_mode == GL_ZERO_TO_ONE;
   return {.scale = {half_width, state.clip.origin == GL_UPPER_LEFT ? -half_height : half_height,
                     static_cast<float>(half_z ? far - near : (far - near) / 2)},
-          .translate = {static_cast<float>(x) + half_width, static_cast<float>(y) + half_height,
+          .translate = {x + half_width, y + half_height,
                         static_cast<float>(half_z ? near : (far + near) / 2)},
-          .scissor = state.scissor.rect()};
+          .scissor = state.scissor.rect(index)};
+}
+
+void send_viewports(Context& ctx) {
+  const auto chooses_viewport = [&](pipe::Stage stage) {
+    const ExecutableStage* executable = ctx.tracker.pipeline.stage(stage);
+    return executable && std::ranges::any_of(executable->shader->source().outputs, [](const tgsi::Varying& output) {
+             return output.semantic == tgsi::Semantic::viewport_index;
+           });
+  };
+  using enum pipe::Stage;
+  const unsigned count = std::ranges::any_of(std::array{vertex, tess_eval, geometry}, chooses_viewport) ? pipe::max_viewports : 1;
+  for (unsigned index = 0; index < count; ++index) ctx.pipe->set_viewport(index, translate_viewport(ctx, index));
 }
 
 pipe::Tests translate_tests(const Context& ctx) {
@@ -129,9 +142,13 @@ pipe::Tests translate_tests(const Context& ctx) {
     out.depth_write = state.depth.write;
     out.depth_compare = *to_compare(state.depth.func);
   }
+  if (state.depth.bounds_test) {
+    out.depth_bounds_test = true;
+    out.depth_bounds = {static_cast<float>(state.depth.bounds[0]), static_cast<float>(state.depth.bounds[1])};
+  }
   if (state.stencil.test) {
     out.stencil_test = true;
-    out.stencil = {translate_stencil(state.stencil.faces[0]), translate_stencil(state.stencil.faces[1])};
+    out.stencil = {translate_stencil(state.stencil.faces[0]), translate_stencil(state.stencil.back())};
   }
   // What reads alpha is skipped when draw buffer 0 holds integers.
   if (!(framebuffer.integer_buffers & 1)) {
@@ -140,6 +157,7 @@ pipe::Tests translate_tests(const Context& ctx) {
       out.alpha_reference = fragment_constant(ctx, state.color.alpha_reference);
     }
     out.alpha_to_coverage = state.multisample.alpha_to_coverage;
+    out.dither_coverage = state.multisample.coverage_dither == GL_ALPHA_TO_COVERAGE_DITHER_ENABLE_NV;
     out.alpha_to_one = state.multisample.alpha_to_one;
   }
   out.sample_mask = sample_mask(state.multisample, framebuffer.samples);

@@ -50,7 +50,9 @@ constexpr auto capabilities = std::to_array<GLenum>({GL_ALPHA_TEST,
                                                      GL_SAMPLE_ALPHA_TO_ONE,
                                                      GL_SAMPLE_COVERAGE,
                                                      GL_SAMPLE_MASK,
-                                                     GL_SCISSOR_TEST,
+                                                     GL_SAMPLE_SHADING,
+                                                     GL_STENCIL_TEST_TWO_SIDE_EXT,
+                                                     GL_DEPTH_BOUNDS_TEST_EXT,
                                                      GL_STENCIL_TEST,
                                                      GL_TEXTURE_CUBE_MAP_SEAMLESS,
                                                      GL_VERTEX_PROGRAM_ARB,
@@ -173,6 +175,7 @@ class SavedServerState {
     for (unsigned unit = 0; unit < units_.size(); ++unit) {
       for (unsigned i = 0; i < 4; ++i) ctx_.fixed.units[unit].texgen[i].enabled = units_[unit].texgen[i].enabled;
     }
+    ctx_.set(ctx_.state.scissor.enabled, state_.scissor.enabled, {Dirty::viewport});
     ctx_.evaluators.settings.enabled = evaluators_.enabled;
   }
 

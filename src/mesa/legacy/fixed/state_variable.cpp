@@ -98,8 +98,8 @@ Vec4 fragment_color(const Context& ctx, Vec4 color) {
 Vec4 fog_parameters(const FogState& fog) { return {fog.density, fog.start, fog.end, 1 / (fog.end - fog.start)}; }
 
 Vec4 depth_range(const ViewportState& viewport) {
-  const auto near = static_cast<float>(viewport.depth_range[0]);
-  const auto far = static_cast<float>(viewport.depth_range[1]);
+  const auto near = static_cast<float>(viewport.depth_ranges[0][0]);
+  const auto far = static_cast<float>(viewport.depth_ranges[0][1]);
   return {near, far, far - near, 1};
 }
 
