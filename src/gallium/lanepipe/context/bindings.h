@@ -80,6 +80,7 @@ struct Bindings {
   pipe::StreamOutput* stream = nullptr;
   pipe::PrimitiveSink* sink = nullptr;
   std::vector<std::shared_ptr<SampleCounter>> counters;
+  std::vector<std::shared_ptr<SampleCounter>> invocation_counters;
   unsigned corners = 3;  ///< Of the primitives or patches that are being drawn.
 
   StageBindings& stage(Stage stage) { return stages[static_cast<size_t>(stage)]; }

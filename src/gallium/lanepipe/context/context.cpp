@@ -132,7 +132,7 @@ class Context final : public pipe::Context {
   }
 
   void dispatch(const std::array<uint32_t, 3>& /*groups*/) override {}
-  void memory_barrier() override { queue_.finish(); }
+  void memory_barrier() override { queue_.finish_stores(); }
 
   void clear_color(const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color,
                    uint8_t write_mask) override {
@@ -157,9 +157,13 @@ class Context final : public pipe::Context {
 
   std::byte* map(pipe::Buffer& mapped, pipe::Access access) override {
     Buffer& buffer = driver_buffer(mapped);
-    // Queued work only ever reads buffers.
-    if (access != pipe::Access::read && access != pipe::Access::unsynchronized) queue_.wait_to_change(buffer);
-    if (access != pipe::Access::read) buffer.note_change();
+    if (access == pipe::Access::read) {
+      queue_.wait_to_read(buffer);
+      return buffer.data();
+    }
+    if (access != pipe::Access::unsynchronized) queue_.wait_to_change(buffer);
+    if (access == pipe::Access::persistent) buffer.make_persistent();
+    buffer.note_change();
     return buffer.data();
   }
   void write(pipe::Buffer& buffer, size_t offset, std::span<const std::byte> data) override {
@@ -207,7 +211,11 @@ class Context final : public pipe::Context {
     recorder_.note(changes);
   }
 
-  void update_counters() { set(bound_.counters, queries_.sample_counters(), {Change::pipeline, Change::counters}); }
+  void update_counters() {
+    constexpr Changes changes{Change::pipeline, Change::counters};
+    set(bound_.counters, queries_.counters(pipe::QueryKind::samples_passed), changes);
+    set(bound_.invocation_counters, queries_.counters(pipe::QueryKind::fragment_invocations), changes);
+  }
 
   void draw_in_order(const pipe::Draw& draw, const GeometryKeys& keys) {
     if (bound_.stream) {

@@ -26,6 +26,7 @@ float depth_unit(const pipe::Surface& depth) {
 
 FragmentValues fragment_values(const Bindings& bound) {
   FragmentValues values{.offset = polygon_offset(bound),
+                        .depth_bounds = bound.tests.depth_bounds,
                         .alpha_reference = bound.tests.alpha_reference,
                         .framebuffer_height = static_cast<float>(bound.framebuffer.height),
                         .up = bound.rasterizer.upper_left_origin ? -1 : 1,
@@ -35,14 +36,13 @@ FragmentValues fragment_values(const Bindings& bound) {
     const pipe::StencilFace& face = bound.tests.stencil[side];
     values.stencil[side] = {face.reference, face.value_mask, face.write_mask};
   }
-  if (bound.rasterizer.depth_clamp) {
-    const float near =
-        bound.viewports[0].translate[2] - (bound.rasterizer.clip_half_z ? 0 : bound.viewports[0].scale[2]);
-    const float far = bound.viewports[0].translate[2] + bound.viewports[0].scale[2];
-    values.lowest_depth = std::clamp(std::min(near, far), 0.0F, 1.0F);
-    values.highest_depth = std::clamp(std::max(near, far), 0.0F, 1.0F);
-  }
   return values;
+}
+
+DepthRange depth_range(const Bindings& bound, const pipe::Viewport& viewport) {
+  const float near = viewport.translate[2] - (bound.rasterizer.clip_half_z ? 0 : viewport.scale[2]);
+  const float far = viewport.translate[2] + viewport.scale[2];
+  return {std::clamp(std::min(near, far), 0.0F, 1.0F), std::clamp(std::max(near, far), 0.0F, 1.0F)};
 }
 
 }  // namespace lp::driver

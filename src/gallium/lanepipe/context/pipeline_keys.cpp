@@ -20,6 +20,10 @@ TestKey test_key(const Bindings& bound) {
     key.depth_compare = tests.depth_compare;
     key.depth_write = tests.depth_write;
   }
+  if (bound.framebuffer.depth && tests.depth_bounds_test) {
+    key.depth_format = bound.framebuffer.depth.format;
+    key.depth_bounds = true;
+  }
   if (!bound.framebuffer.stencil || !tests.stencil_test) return key;
   for (size_t side = 0; side < 2; ++side) {
     const pipe::StencilFace& face = tests.stencil[side];
@@ -86,6 +90,7 @@ ShadeKey shade_key(const Bindings& bound, const Shader& shader, const Shapes& sh
   key.alpha_in_bytes = key.alpha_compare != Compare::always && layout.type() == format::ChannelType::unorm &&
                        layout.channels[0].bits == 8;
   key.alpha_to_coverage = samples.apart && bound.tests.alpha_to_coverage;
+  key.dither_coverage = key.alpha_to_coverage && bound.tests.dither_coverage;
   key.alpha_to_one = samples.apart && bound.tests.alpha_to_one;
   return key;
 }

@@ -30,7 +30,8 @@ void ActiveQueries::end(const std::shared_ptr<Query>& query) {
   if (std::erase(active_, query) == 0) reset(*query);
   const bool is_clock = query->kind == QueryKind::time_elapsed || query->kind == QueryKind::timestamp;
   if (is_clock) read_clock(query->end);
-  query->last_scene = is_clock || query->kind == QueryKind::samples_passed ? queue_.last_number() : 0;
+  const bool is_of_tiles = query->kind == QueryKind::samples_passed || query->kind == QueryKind::fragment_invocations;
+  query->last_scene = is_clock || is_of_tiles ? queue_.last_number() : 0;
 }
 
 std::optional<uint64_t> ActiveQueries::result(const Query& query, bool wait) {
@@ -39,10 +40,10 @@ std::optional<uint64_t> ActiveQueries::result(const Query& query, bool wait) {
   return query.end ? *query.end - *query.start : 0;
 }
 
-std::vector<std::shared_ptr<SampleCounter>> ActiveQueries::sample_counters() const {
+std::vector<std::shared_ptr<SampleCounter>> ActiveQueries::counters(QueryKind kind) const {
   std::vector<std::shared_ptr<SampleCounter>> counters;
   for (const auto& query : active_) {
-    if (!paused_ && query->kind == QueryKind::samples_passed) counters.push_back(query->end);
+    if (!paused_ && query->kind == kind) counters.push_back(query->end);
   }
   return counters;
 }

@@ -33,7 +33,7 @@ class ActiveQueries {
   std::optional<uint64_t> result(const Query& query, bool wait);
   void pause(bool paused) { paused_ = paused; }
 
-  std::vector<std::shared_ptr<SampleCounter>> sample_counters() const;
+  std::vector<std::shared_ptr<SampleCounter>> counters(pipe::QueryKind kind) const;
   bool counts_primitives() const;
   bool counts_clipping() const;
   void add_primitives(OrderedEffects& effects);

@@ -28,7 +28,7 @@ const PipelineKeys& Recorder::keys() {
   return code_.keys();
 }
 
-bool Recorder::samples_anew(Stage stage) const {
+bool Recorder::has_new_units(Stage stage) const {
   const bool runs = stage == Stage::fragment ? code_.keys().raster.shades : bound_.shader(stage) != nullptr;
   return runs && (code_is_stale_ || stale_.has(of_stage(Change::units, stage)));
 }
@@ -39,17 +39,7 @@ void Recorder::prepare_scene() {
   if (!is_in_open_scene()) stale_ = Changes::all();
   if (stale_.has_any({Change::framebuffer, Change::resources})) targets_in_use_ = 0;
   for (const Stage stage : draw_stages) {
-    if (!samples_anew(stage)) continue;
-    for (const unsigned unit : SetBits(bound_.shader(stage)->info().samplers)) {
-      const pipe::SamplerView& view = bound_.stage(stage).samplers[unit].view;
-      if (!view.texture) continue;
-      Texture& texture = driver_texture(*view.texture);
-      const bool sparse = bound_.samples_sparsely(stage, view);
-      texture.note_sampling(sparse);
-      sparse                     ? queue_.prepare_to_read(texture)
-      : stage == Stage::fragment ? queue_.prepare_to_sample(texture)
-                                 : queue_.prepare_to_sample_early(texture);
-    }
+    if (has_new_units(stage)) prepare_units(bound_, stage, queue_);
   }
   for (const unsigned target : SetBits(targets_of(code_.keys()) & ~targets_in_use_)) {
     queue_.prepare_to_write(driver_texture(*bound_.target(target).texture));
@@ -66,7 +56,7 @@ const DrawState& Recorder::record() {
   prepare_scene();
   const uint64_t scene_number = std::exchange(scene_number_, 0);  // A record that fails leaves nothing to build on.
   Arena& arena = queue_.scene().arena();
-  const bool new_samplers = std::ranges::any_of(draw_stages, [&](Stage stage) { return samples_anew(stage); });
+  const bool new_units = std::ranges::any_of(draw_stages, [&](Stage stage) { return has_new_units(stage); });
   if (code_is_stale_) record_code();
   if (stale_.has(Change::framebuffer)) record_targets();
   if (stale_.has(Change::fragment_values)) record_fragment_values();
@@ -91,7 +81,7 @@ const DrawState& Recorder::record() {
     fragment_.stage = data(Stage::fragment);
     draw_.fragment = code_.keys().rasterises ? arena.make<FragmentState>(fragment_) : nullptr;
   }
-  if (new_samplers || code_is_stale_ || stale_.has_any({Change::framebuffer, Change::resources})) use_targets();
+  if (new_units || code_is_stale_ || stale_.has_any({Change::framebuffer, Change::resources})) use_targets();
   stale_ = {};
   code_is_stale_ = false;
   scene_number_ = scene_number;
@@ -132,10 +122,10 @@ bool Recorder::record_stage(Stage stage) {
   StageRecorder& recorder = stages_[static_cast<size_t>(stage)];
   Arena& arena = queue_.scene().arena();
   const bool new_constants = code_is_stale_ || stale_.has(of_stage(Change::constants, stage));
-  const bool new_samplers = samples_anew(stage);
+  const bool new_units = has_new_units(stage);
   if (new_constants) recorder.record_constants(bound, arena);
-  if (new_samplers) recorder.record_samplers(bound, queue_);
-  return recorder.record_buffers(bound, arena) || new_constants || new_samplers;
+  if (new_units) recorder.record_units(bound, queue_);
+  return recorder.record_buffers(bound, queue_) || new_constants || new_units;
 }
 
 void Recorder::record_inputs() {
@@ -150,16 +140,24 @@ void Recorder::record_fragment_values() {
   Arena& arena = queue_.scene().arena();
   FragmentValues* const values = arena.make<FragmentValues>(fragment_values(bound_));
   if (bound_.rasterizer.polygon_stipple) values->stipple = arena.make<pipe::PolygonStipple>(bound_.stipple)->data();
+  if (bound_.rasterizer.depth_clamp) {
+    const std::span ranges = arena.raw_array<DepthRange>(pipe::max_viewports);
+    for (size_t index = 0; index < ranges.size(); ++index) ranges[index] = depth_range(bound_, bound_.viewports[index]);
+    values->depth_ranges = ranges.data();
+  }
   fragment_.values = values;
 }
 
 void Recorder::record_counters() {
   Arena& arena = queue_.scene().arena();
-  const std::span counters = arena.raw_array<SampleCounter*>(bound_.counters.size());
-  for (size_t index = 0; index < counters.size(); ++index) {
-    counters[index] = arena.make<std::shared_ptr<SampleCounter>>(bound_.counters[index])->get();
-  }
-  fragment_.counters = counters;
+  const auto keep = [&](const std::vector<std::shared_ptr<SampleCounter>>& bound) {
+    const std::span counters = arena.raw_array<SampleCounter*>(bound.size());
+    for (size_t index = 0; index < counters.size(); ++index)
+      counters[index] = arena.make<std::shared_ptr<SampleCounter>>(bound[index])->get();
+    return counters;
+  };
+  fragment_.counters = keep(bound_.counters);
+  fragment_.invocation_counters = keep(bound_.invocation_counters);
 }
 
 bool Recorder::keep_arrays() {

@@ -26,7 +26,7 @@ class Recorder {
 
  private:
   bool is_in_open_scene() const { return queue_.is_open(scene_number_); }
-  bool samples_anew(Stage stage) const;
+  bool has_new_units(Stage stage) const;
   void prepare_scene();
   void record_code();
   void record_targets();

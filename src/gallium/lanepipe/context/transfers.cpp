@@ -127,6 +127,7 @@ void read_rows(Queue& queue, const pipe::Surface& surface, const Rect& area, con
   const auto work = [image = image_of(surface), area, rows](TileIndex tile) { read_tile(image, tile, area, rows); };
   pool().wait_for_users(texture, Use::sample, queue.timeline().get());
   if (is_small(area) && !texture.may_conflict(Use::sample)) return run_here(area, work);
+  queue.prepare_to_read_in_place(texture);
   // Each tile is read as soon as it is drawn, while it is still in the cache.
   queue.add_task(area, work);
   queue.finish();
@@ -175,7 +176,7 @@ void copy_area(Queue& queue, const pipe::Surface& to, int32_t x, int32_t y, cons
   Texture& read = driver_texture(*from.texture);
   if (aspects != pipe::Aspects::depth) note_unknown_stencil(written, from.format);
   queue.prepare_to_write(written);
-  if (!stays_in_tile) queue.prepare_to_read(read);
+  stays_in_tile ? queue.prepare_to_read_in_place(read) : queue.prepare_to_read(read);
   queue.use(read, Use::sample);
   const Rect moved{x, y, x + area.width(), y + area.height()};
   change(queue, written, moved, [=](TileIndex tile) { copy_to_tile(target, tile, moved, source, dx, dy, aspects); });

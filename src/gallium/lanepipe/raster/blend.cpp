@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "gallium/lanepipe/raster/advanced_blend.h"
 #include "gallium/lanepipe/texel/codec.h"
 
 namespace lp::driver {
@@ -29,6 +30,8 @@ Components bits_of(const RegisterValue& color) {
   return {as<U32>(color[0]), as<U32>(color[1]), as<U32>(color[2]), as<U32>(color[3])};
 }
 
+bool is_advanced(const pipe::TargetBlend& blend) { return blend.rgb.op >= BlendOp::multiply; }
+
 class Blender {
  public:
   Blender(Builder& b, const format::Description& layout, const BlendSources& sources, const Components& target)
@@ -41,6 +44,12 @@ class Blender {
     }
   }
 
+  RegisterValue blend(const pipe::TargetBlend& state) const {
+    if (is_advanced(state)) return blend_advanced(state.rgb.op, source_, target_);
+    return {blend(state.rgb, 0), blend(state.rgb, 1), blend(state.rgb, 2), blend(state.alpha, 3)};
+  }
+
+ private:
   F32 blend(const pipe::BlendEquation& equation, unsigned component) const {
     const F32 source = source_[component];
     const F32 target = target_[component];
@@ -52,7 +61,6 @@ class Blender {
         .value_or(0.0F);
   }
 
- private:
   F32 in_range(F32 value) const { return is_fixed_ ? clamp(value, is_signed_ ? -1.0F : 0.0F, 1.0F) : value; }
 
   std::optional<F32> add_term(std::optional<F32> sum, F32 value, BlendFactor by, unsigned component) const {
@@ -149,12 +157,8 @@ class ByteBlender {
 TexelWords blended_words(Builder& b, const ColorKey& key, const BlendSources& sources, const TexelWords& stored) {
   const format::Description& layout = format::describe(key.format);
   if (!key.blend.enabled) return encode_texel(layout, bits_of(sources.color));
-  if (ByteBlender::suits(layout)) return {ByteBlender(b, layout, sources, stored[0]).blend(key.blend)};
-  const Blender blender(b, layout, sources, decode_texel(layout, stored));
-  RegisterValue color;
-  for (unsigned index = 0; index < 4; ++index)
-    color[index] = blender.blend(index == 3 ? key.blend.alpha : key.blend.rgb, index);
-  return encode_texel(layout, bits_of(color));
+  if (ByteBlender::suits(layout) && !is_advanced(key.blend)) return {ByteBlender(b, layout, sources, stored[0]).blend(key.blend)};
+  return encode_texel(layout, bits_of(Blender(b, layout, sources, decode_texel(layout, stored)).blend(key.blend)));
 }
 
 U32 apply(pipe::LogicOp op, U32 source, U32 target) {
@@ -165,15 +169,26 @@ U32 apply(pipe::LogicOp op, U32 source, U32 target) {
   return result;
 }
 
+Ptr word_address(Ptr texels, unsigned word) { return texels.at(word, block_texels * 4); }
+
+TexelWords load_words(Builder& b, const format::Description& layout, Ptr texels) {
+  TexelWords words;
+  for (unsigned word = 0; word < word_count(layout); ++word)
+    words[word] = b.load_lanes<U32>(word_address(texels, word), word_element(layout));
+  return words;
+}
+
 }  // namespace
+
+RegisterValue emit_color_read(Builder& b, pipe::Format format, Ptr texels) {
+  const format::Description& layout = format::describe(format);
+  const Components color = decode_texel(layout, load_words(b, layout, texels));
+  return {as<F32>(color[0]), as<F32>(color[1]), as<F32>(color[2]), as<F32>(color[3])};
+}
 
 void emit_color_write(Builder& b, const ColorKey& key, const BlendSources& sources, Ptr texels, Bool lanes) {
   const format::Description& layout = format::describe(key.format);
-  const auto address = [&](unsigned word) { return texels.at(word, block_texels * 4); };
-  TexelWords stored;
-  for (unsigned word = 0; word < word_count(layout); ++word)
-    stored[word] = b.load_lanes<U32>(address(word), word_element(layout));
-
+  const TexelWords stored = load_words(b, layout, texels);
   const TexelWords words = blended_words(b, key, sources, stored);
   const std::array<uint32_t, 4> written = written_bits(layout, key.blend.write_mask);
   const std::array<uint32_t, 4> whole = written_bits(layout, 0xf);
@@ -181,7 +196,7 @@ void emit_color_write(Builder& b, const ColorKey& key, const BlendSources& sourc
     if (written[word] == 0) continue;
     U32 result = apply(key.logic_op, words[word], stored[word]);
     if (written[word] != whole[word]) result = (result & written[word]) | (stored[word] & ~written[word]);
-    b.store_lanes(address(word), select(lanes, result, stored[word]), true, word_element(layout));
+    b.store_lanes(word_address(texels, word), select(lanes, result, stored[word]), true, word_element(layout));
   }
 }
 

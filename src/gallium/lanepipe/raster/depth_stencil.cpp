@@ -44,18 +44,33 @@ U32 encode_depth(format::Channel channel, F32 depth) {
   return U32(round_to_i32(depth * static_cast<float>(format::max_unsigned(channel.bits))));
 }
 
+/// Compares `depth` with what is stored, as the buffer would hold it.
+Bool compare_depth(pipe::Compare function, format::Channel channel, F32 depth, U32 stored) {
+  if (channel.type == format::ChannelType::sfloat) return compare(function, depth, as<F32>(stored));
+  const U32 encoded = encode_depth(channel, depth);
+  return channel.bits == 32 ? compare(function, encoded, stored) : compare(function, I32(encoded), I32(stored));
+}
+
+StoredChannel stored_depth(Builder& b, const TestKey& key, Ptr call, const TestedSample& in) {
+  const format::Description& layout = format::describe(key.depth_format);
+  return {b, layout, layout.depth(), in.place.texels(b, call, depth_target, layout.bytes, in.sample)};
+}
+
+Bool is_within_bounds(Builder& b, const TestKey& key, Ptr call, Ptr values, const TestedSample& in) {
+  const format::Channel channel = format::describe(key.depth_format).depth();
+  const U32 stored = stored_depth(b, key, call, in).value();
+  const auto bound = [&](size_t index) { return field<F32>(b, values, offsetof(FragmentValues, depth_bounds) + 4 * index); };
+  return compare_depth(pipe::Compare::less_equal, channel, bound(0), stored) &
+         compare_depth(pipe::Compare::greater_equal, channel, bound(1), stored);
+}
+
 /// Returns the lanes whose depth would pass, and writes those of them that are in `lanes`.
 Bool emit_depth(Builder& b, const TestKey& key, Ptr call, const TestedSample& in, Bool lanes) {
   if (!key.has_depth()) return true;
-  const format::Description& layout = format::describe(key.depth_format);
-  const format::Channel channel = layout.depth();
-  const StoredChannel stored(b, layout, channel, in.place.texels(b, call, depth_target, layout.bytes, in.sample));
-  const U32 depth = encode_depth(channel, in.depth);
-  const Bool passes = channel.type == format::ChannelType::sfloat
-                          ? compare(key.depth_compare, in.depth, as<F32>(stored.value()))
-                      : channel.bits == 32 ? compare(key.depth_compare, depth, stored.value())
-                                           : compare(key.depth_compare, I32(depth), I32(stored.value()));
-  if (key.depth_write) stored.write(depth, lanes & passes);
+  const format::Channel channel = format::describe(key.depth_format).depth();
+  const StoredChannel stored = stored_depth(b, key, call, in);
+  const Bool passes = compare_depth(key.depth_compare, channel, in.depth, stored.value());
+  if (key.depth_write) stored.write(encode_depth(channel, in.depth), lanes & passes);
   return passes;
 }
 
@@ -75,7 +90,8 @@ U32 apply(StencilOp op, U32 stencil, U32 reference) {
 
 }  // namespace
 
-Bool emit_tests(Builder& b, const TestKey& key, Ptr call, Ptr values, const TestedSample& in) {
+Bool emit_tests(Builder& b, const TestKey& key, Ptr call, Ptr values, TestedSample in) {
+  if (key.depth_bounds) in.covered &= is_within_bounds(b, key, call, values, in);
   if (!key.has_stencil()) return in.covered & emit_depth(b, key, call, in, in.covered);
 
   const format::Description& layout = format::describe(key.stencil_format);

@@ -19,6 +19,6 @@ struct TestedSample {
 
 /// Tests and updates stencil and depth (GL 4.6, sections 17.3.3 and 17.3.4), and returns the lanes that pass.
 /// `call` points to a TileCall and `values` to FragmentValues.
-jit::Bool emit_tests(jit::Builder& b, const TestKey& key, jit::Ptr call, jit::Ptr values, const TestedSample& in);
+jit::Bool emit_tests(jit::Builder& b, const TestKey& key, jit::Ptr call, jit::Ptr values, TestedSample in);
 
 }  // namespace lp::driver

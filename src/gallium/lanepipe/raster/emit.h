@@ -67,10 +67,11 @@ struct StampPlace {
   }
 };
 
-/// `values` points to FragmentValues.
-inline jit::F32 clamp_depth(jit::Builder& b, jit::Ptr values, jit::F32 depth) {
-  return clamp(depth, field<jit::F32>(b, values, offsetof(FragmentValues, lowest_depth)),
-               field<jit::F32>(b, values, offsetof(FragmentValues, highest_depth)));
+/// `call` points to a TileCall.
+inline jit::F32 clamp_depth(jit::Builder& b, jit::Ptr call, jit::F32 depth) {
+  const jit::Ptr range = call + offsetof(TileCall, depth_range);
+  return clamp(depth, field<jit::F32>(b, range, offsetof(DepthRange, lowest)),
+               field<jit::F32>(b, range, offsetof(DepthRange, highest)));
 }
 
 template <typename T>

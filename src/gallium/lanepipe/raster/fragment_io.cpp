@@ -115,15 +115,14 @@ F32 FragmentIo::input(unsigned index, unsigned component, unsigned /*vertex*/) {
 
 F32 FragmentIo::depth(unsigned sample) {
   const LinearPlane centre = plane(setup_depth).from(place_.pixels(b));
-  if (!key_.samples.apart) return clamp_depth(b, values_, centre.value);
-  return clamp_depth(
-      b, values_, centre.at(key_.per_sample ? sample_offset() : point_of(sample_pattern(key_.samples.count)[sample])));
+  if (!key_.samples.apart) return clamp_depth(b, invocation_.call, centre.value);
+  return clamp_depth(b, invocation_.call, centre.at(key_.per_sample ? sample_offset() : point_of(sample_pattern(key_.samples.count)[sample])));
 }
 
 F32 FragmentIo::frag_coord(unsigned component) {
   if (component == 3) return plane(setup_inverse_w).at(position(Location::center));
   if (component == 2)
-    return key_.per_sample ? depth(0) : clamp_depth(b, values_, plane(setup_depth).at(place_.pixels(b)));
+    return key_.per_sample ? depth(0) : clamp_depth(b, invocation_.call, plane(setup_depth).at(place_.pixels(b)));
 
   const tgsi::Properties& properties = shader_.source().properties;
   const bool is_x = component == 0;

@@ -26,6 +26,7 @@ struct TestKey {
   std::array<StencilKey, 2> stencil{};  ///< Front, back.
   pipe::Compare depth_compare = pipe::Compare::always;
   bool depth_write = false;
+  bool depth_bounds = false;
 
   bool has_depth() const { return depth_format != pipe::Format::none; }
   bool has_stencil() const { return stencil_format != pipe::Format::none; }
@@ -62,17 +63,20 @@ struct ColorKey {
   pipe::Format format = pipe::Format::none;  ///< `none`: it is not written.
   pipe::TargetBlend blend;
   pipe::LogicOp logic_op = pipe::LogicOp::copy;
-  uint8_t output = 0;  ///< Of the shader.
+  uint8_t output = 0;                         ///< Of the shader.
+  pipe::Format fetched = pipe::Format::none;  ///< `none`: the shader does not read it.
 };
 
 struct ShadeKey {
   std::array<ColorKey, pipe::max_color_buffers> colors{};
-  TestKey tests;  ///< Those that wait for the shader.
+  TestKey tests;  ///< Those that the raster routine leaves to it.
   SampleKey samples;
   pipe::Compare alpha_compare = pipe::Compare::always;
   bool alpha_in_bytes = false;  ///< The alpha test sees what an 8-bit buffer would store.
   bool alpha_to_coverage = false;
+  bool dither_coverage = false;
   bool alpha_to_one = false;
+  bool tests_first = false;  ///< The tests come before the shader, which must see the coverage from before them.
   bool per_sample = false;
   bool counts = false;
   bool clamp_color = false;

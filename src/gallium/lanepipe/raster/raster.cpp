@@ -173,7 +173,7 @@ class Rasteriser {
         covered &= (field<U32>(b, values_, offsetof(FragmentValues, sample_mask)) & (1U << sample)) != 0;
       const F32 z = samples.apart ? depth.at(point_of(sample_pattern(samples.count)[sample])) : depth.value;
       const U32 passed = b.to_bits(
-          emit_tests(b, key_.tests, call_, values_, {place, sample, covered, clamp_depth(b, values_, z), back_facing}));
+          emit_tests(b, key_.tests, call_, values_, {place, sample, covered, clamp_depth(b, call_, z), back_facing}));
       if (key_.counts) passed_ += popcount(passed);
       if (key_.shades)
         b.store((stamp + sizeof(StampHeader)).at(sample, 2), passed, samples.count == 1 ? Element::word : Element::u16);

@@ -33,8 +33,9 @@ class Fragments {
         values_(field<Ptr>(b, invocation.state, offsetof(FragmentState, values))),
         covered_(invocation.covered.begin(), invocation.covered.end()) {}
 
-  /// Writes no memory.
+  /// Writes no memory, unless the shader does or the tests come first.
   void shade() {
+    if (key_.tests_first) test_all();
     Bool live = false;
     for (const Bool covered : covered_) live |= covered;
     ShaderResult result = emit_shader(b, shader_.source(), shader_.info(), io_, live);
@@ -46,7 +47,7 @@ class Fragments {
     if (key_.smooth) apply_smooth_coverage();
     apply_multisample_operations();
     if (key_.alpha_compare != pipe::Compare::always) keep_only(passes_alpha_test());
-    for (unsigned sample = 0; sample < covered_.size(); ++sample) test(sample);
+    if (!key_.tests_first) test_all();
     for (unsigned target = 0; target < key_.colors.size(); ++target) {
       if (key_.colors[target].format != pipe::Format::none) write(target);
     }
@@ -55,7 +56,7 @@ class Fragments {
  private:
   std::optional<F32> scalar_output(Semantic semantic) const {
     const std::optional<unsigned> index = shader_.output(semantic);
-    return index ? std::optional(outputs_[*index][0]) : std::nullopt;
+    return index && !outputs_.empty() ? std::optional(outputs_[*index][0]) : std::nullopt;
   }
   F32 alpha() const {
     const std::optional<unsigned> index = shader_.output(Semantic::color);
@@ -86,9 +87,18 @@ class Fragments {
       const U32 sample = at_.first_sample + index;
       if (mask) covered_[index] &= (as<U32>(*mask) & (U32(1) << sample)) != 0;
       if (key_.alpha_to_coverage)
-        covered_[index] &= alpha() > (to_f32(I32(sample)) + 0.5F) / static_cast<float>(key_.samples.count);
+        covered_[index] &= alpha() > (to_f32(I32(sample)) + coverage_threshold()) / static_cast<float>(key_.samples.count);
     }
     if (key_.alpha_to_one) change_alphas([](F32) { return 1.0F; });
+  }
+
+  /// How much of a sample's share of alpha it takes to cover it.
+  F32 coverage_threshold() {
+    if (!key_.dither_coverage) return 0.5F;
+    return b.per_lane<F32>([](unsigned lane) {
+      constexpr std::array pattern{0.125F, 0.625F, 0.875F, 0.375F};
+      return pattern[lane_x(lane) % 2 + lane_y(lane) % 2 * 2];
+    });
   }
 
   Bool passes_alpha_test() {
@@ -99,10 +109,14 @@ class Fragments {
                    stored(field<F32>(b, values_, offsetof(FragmentValues, alpha_reference))));
   }
 
+  void test_all() {
+    for (unsigned sample = 0; sample < covered_.size(); ++sample) test(sample);
+  }
+
   void test(unsigned index) {
     const std::optional<F32> depth = scalar_output(Semantic::depth);
     TestedSample sample{io_.place(), at_.first_sample + index, covered_[index],
-                        depth ? clamp_depth(b, values_, *depth) : io_.depth(index), io_.back_facing()};
+                        depth ? clamp_depth(b, at_.call, *depth) : io_.depth(index), io_.back_facing()};
     if (const std::optional<F32> stencil = scalar_output(Semantic::stencil))
       sample.stencil_reference = as<U32>(*stencil);
     covered_[index] = emit_tests(b, key_.tests, at_.call, values_, sample);

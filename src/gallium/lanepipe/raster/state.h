@@ -38,18 +38,25 @@ struct PolygonOffset {
   float high = 0;
 };
 
+struct DepthRange {
+  float lowest = 0;
+  float highest = 1;
+
+  bool operator==(const DepthRange&) const = default;
+};
+
 /// The fixed-function state that is data to the routines, and not part of their keys.
 struct FragmentValues {
   std::array<StencilValues, 2> stencil{};  ///< Front, back.
   PolygonOffset offset;
-  float lowest_depth = 0;
-  float highest_depth = 1;
+  std::array<float, 2> depth_bounds{};
   float alpha_reference = 0;
   float framebuffer_height = 0;
   int32_t up = 1;  ///< -1 gives the pixels on a level edge to the triangle below it.
   uint32_t sample_mask = 0;
   pipe::Vec4 blend_constant{};
   const uint32_t* stipple = nullptr;
+  const DepthRange* depth_ranges = nullptr;  ///< By viewport. Null unless depth is clamped to them.
 };
 
 struct FragmentCode {
@@ -57,7 +64,8 @@ struct FragmentCode {
   const jit::Routine* shade = nullptr;  ///< Null if the tests are all that there is to do.
   uint32_t raster_targets = 0;          ///< A bit for each target that the routine touches.
   uint32_t shade_targets = 0;
-  /// The shader decides what passes the tests, so nothing later may be rasterised until it has run.
+  /// The shader decides what passes the tests, or has effects that nothing may hide. So nothing later may be rasterised
+  /// until it has run.
   bool is_late = false;
   /// Every sample that passes the tests has all of its colours replaced.
   bool hides = false;
@@ -71,6 +79,7 @@ struct FragmentState {
   const FragmentValues* values = nullptr;
   const Targets* targets = nullptr;
   std::span<SampleCounter* const> counters;
+  std::span<SampleCounter* const> invocation_counters;
 };
 
 }  // namespace lp::driver

@@ -69,7 +69,7 @@ class TileRunner {
 
   void rasterise(const Run& run, const Part& part) {
     const FragmentState& state = *part.state;
-    if (&state != state_ || part.layer != layer_) begin(state, part.layer);
+    if (&state != state_ || part.layer != call_.layer || part.viewport != call_.viewport) begin(part);
     const uint32_t first = call_.stamps_used;
     (*state.code->raster)(&call_, &run);
     count_samples(state);
@@ -79,13 +79,18 @@ class TileRunner {
     if (call_.stamps_used > stamp_budget || call_.setups_used > setup_budget) shade();
   }
 
-  void begin(const FragmentState& state, uint32_t layer) {
-    const bool moves = state.targets != targets_ || layer != layer_;
-    if (moves || state_->code->is_late) shade();
+  void begin(const Part& part) {
+    const FragmentState& state = *part.state;
+    const DepthRange* const ranges = state.values->depth_ranges;
+    const DepthRange range = ranges ? ranges[part.viewport] : DepthRange{};
+    const bool moves = state.targets != targets_ || part.layer != call_.layer;
+    if (moves || state_->code->is_late || part.viewport != call_.viewport || range != call_.depth_range) shade();
     if (moves) opened_ = 0;
     state_ = &state;
     targets_ = state.targets;
-    layer_ = layer;
+    call_.layer = part.layer;
+    call_.viewport = part.viewport;
+    call_.depth_range = range;
     open(state.code->raster_targets);
   }
 
@@ -96,7 +101,7 @@ class TileRunner {
 
   void open(uint32_t targets) {
     for (const unsigned target : SetBits(targets & ~opened_)) {
-      const Image image = targets_->images[target].layer(layer_);
+      const Image image = targets_->images[target].layer(call_.layer);
       if (catches_up_) image.catch_up(tile_);
       image.open(tile_);
       call_.targets[target] = {image.texel(call_.x, call_.y), image.sample_pitch, image.row_pitch};
@@ -113,7 +118,7 @@ class TileRunner {
       if (segment.first == segment.end || Watchdog::has_expired()) continue;
       Watchdog::renew();
       count(Counter::stamps_shaded, (segment.end - segment.first) / stamp_bytes(samples));
-      if (counting) count_lanes(segment, samples);
+      if (counting || !segment.state->invocation_counters.empty()) count_lanes(segment, samples);
       open(segment.state->code->shade_targets);
       (*segment.state->code->shade)(&call_, segment.state, segment.first, segment.end);
       count_samples(*segment.state);
@@ -141,6 +146,7 @@ class TileRunner {
       lanes += std::popcount(std::reduce(coverage, coverage + samples, 0U, std::bit_or()));
     }
     count(Counter::lanes_shaded, lanes);
+    for (SampleCounter* counter : segment.state->invocation_counters) *counter += lanes;
   }
 
   const bool catches_up_;
@@ -151,7 +157,6 @@ class TileRunner {
   TileCall call_;
   const FragmentState* state_ = nullptr;
   const Targets* targets_ = nullptr;
-  uint32_t layer_ = 0;
   uint32_t opened_ = 0;  ///< The targets that `call_` points into.
 };
 

@@ -14,9 +14,10 @@ namespace lp::driver {
 enum class Use : uint8_t {
   fetch,   ///< Read by geometry, which is done long before the rest of its scene.
   sample,  ///< Read by tiles.
-  write,
+  write,   ///< Written by tiles, each within itself.
+  store,   ///< Written anywhere by shaders.
 };
-constexpr unsigned use_count = 3;
+constexpr unsigned use_count = 4;
 
 /// What buffers and textures share: memory, and a tally of the scenes that use it.
 class Resource : public std::enable_shared_from_this<Resource> {
@@ -38,7 +39,8 @@ class Resource : public std::enable_shared_from_this<Resource> {
   bool is_used(Use use) const { return tallies_[static_cast<unsigned>(use)].scenes != 0; }
   /// False if no scene of any context gets in the way of this use.
   bool may_conflict(Use use) const {
-    return is_used(Use::write) || (use == Use::write && (is_used(Use::sample) || is_used(Use::fetch)));
+    return is_used(Use::write) || is_used(Use::store) ||
+           (use >= Use::write && (is_used(Use::sample) || is_used(Use::fetch)));
   }
 
  private:
@@ -58,8 +60,12 @@ class Buffer final : public pipe::Buffer, public Resource {
   /// No two buffers share one, and it changes when the contents may have.
   uint64_t version() const { return version_; }
   void note_change() { version_ = unique_id(); }
+  /// The application may change it at any time, so the version says nothing.
+  bool is_persistent() const { return is_persistent_.load(std::memory_order_relaxed); }
+  void make_persistent() { is_persistent_ = true; }
 
  private:
+  std::atomic<bool> is_persistent_ = false;
   std::atomic<uint64_t> version_ = unique_id();
 };
 

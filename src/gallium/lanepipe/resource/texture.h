@@ -27,10 +27,16 @@ class Texture final : public pipe::Texture, public Resource {
   // What will be true once the work that has been recorded so far is done.
 
   /// Notes a level whose tiles may be clear by their flags alone, which a sampler would not see.
-  void note_clear(unsigned level) { unsettled_levels_ |= 1U << level; }
-  /// A bit for each of those.
-  uint32_t unsettled_levels() const { return unsettled_levels_; }
-  void note_settled(uint32_t levels) { unsettled_levels_ &= ~levels; }
+  void note_clear(unsigned level) {
+    unsettled_levels_ |= 1U << level;
+    flagged_levels_ |= 1U << level;
+  }
+  /// A bit for each of those. For a store, also those whose flags would go on claiming that a tile is clear.
+  uint32_t unsettled_levels(Use use) const { return use == Use::store ? flagged_levels_ : unsettled_levels_; }
+  void note_settled(uint32_t levels, Use use) {
+    unsettled_levels_ &= ~levels;
+    if (use == Use::store) flagged_levels_ &= ~levels;
+  }
   std::mutex settling;  ///< Held by the context that is queueing the work for that.
   /// The stencil of every texel, while they all agree; otherwise negative. It lets a clear of depth alone be whole.
   int uniform_stencil() const { return uniform_stencil_; }
@@ -48,6 +54,7 @@ class Texture final : public pipe::Texture, public Resource {
 
   TextureLayout layout_;
   std::atomic<uint32_t> unsettled_levels_ = 0;
+  std::atomic<uint32_t> flagged_levels_ = 0;
   std::atomic<bool> is_sampled_sparsely_ = false;
   std::atomic<int> uniform_stencil_ = 0;
   std::atomic<bool> stencil_is_untouched_ = true;

@@ -7,6 +7,7 @@
 
 #include "gallium/lanepipe/resource/texture.h"
 #include "gallium/lanepipe/scene/scene.h"
+#include "util/function_ref.h"
 
 namespace lp::driver {
 
@@ -34,6 +35,9 @@ class Queue {
     submit_if_full();
   }
 
+  /// Has the threads call `work` with each number below `count`, as the last step of the open scene, and waits.
+  void run_in_parallel(uint32_t count, FunctionRef<void(uint32_t)> work);
+
   void submit();
   void submit_if_full() {
     if (open_ && open_->is_full()) submit();
@@ -43,26 +47,32 @@ class Queue {
   /// Until the scene of this number has finished.
   void wait(uint64_t number);
   void finish() { wait(last_number_); }
+  /// Until no shader has anything left to store.
+  void finish_stores() { wait(last_storing_number_); }
 
   // Each of these readies the open scene for a use, and so may end it. Once all are ready, use() records each.
 
   /// For a read that heeds clear flags, from any tile.
   void prepare_to_read(const Resource& resource);
-  void prepare_to_sample(Texture& texture);
-  /// Geometry does not wait its turn, so what it samples must be finished.
-  void prepare_to_sample_early(Texture& texture);
+  /// The same, if it stays within its own tile.
+  void prepare_to_read_in_place(const Resource& resource);
+  /// For a shader, which knows nothing of clear flags. `next` is Use::sample or Use::store.
+  void settle(Texture& texture, Use next);
+  /// Geometry does not wait its turn, so for an `early` shader all that is in the way must have finished.
+  void prepare_for_shader(const Resource& resource, Use use, bool early);
   /// For reads and writes that stay within their own tiles.
   void prepare_to_write(const Resource& resource);
   /// For a change that comes before all else in the scene.
   void prepare_to_replace(const Resource& resource);
   void use(Resource& resource, Use use);
 
-  /// Waits until the calling thread may change a buffer.
+  /// Waits until the calling thread may read or change a buffer.
+  void wait_to_read(const Buffer& buffer) { prepare_for_shader(buffer, Use::sample, true); }
   void wait_to_change(Buffer& buffer);
 
  private:
   Scene& begin_scene();
-  void settle(Texture& texture);
+  void finish_fetching(const Resource& resource);
   bool open_scene_uses(const Resource& resource, Use use) const { return open_ && open_->uses(resource, use); }
 
   std::shared_ptr<Timeline> timeline_ = std::make_shared<Timeline>();
@@ -70,6 +80,7 @@ class Queue {
   std::vector<std::shared_ptr<SceneMemory>> memories_;
   Scene* open_ = nullptr;
   uint64_t last_number_ = 0;
+  uint64_t last_storing_number_ = 0;
 };
 
 }  // namespace lp::driver

@@ -61,8 +61,8 @@ bool Scene::uses(const Resource& resource, Use use) const {
 }
 
 bool Scene::conflicts(const Resource& resource, Use use) const {
-  if (uses(resource, Use::write)) return true;
-  return use == Use::write && (uses(resource, Use::sample) || (!early_done() && uses(resource, Use::fetch)));
+  if (uses(resource, Use::write) || uses(resource, Use::store)) return true;
+  return use >= Use::write && (uses(resource, Use::sample) || (!early_done() && uses(resource, Use::fetch)));
 }
 
 void Scene::reach(const Rect& area) {
