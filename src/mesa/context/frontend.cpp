@@ -37,10 +37,7 @@ Api api_for(const ContextRequest& request) {
 
 void fit_viewport_to_first_drawable(Context& ctx) {
   if (!ctx.draw_drawable || std::exchange(ctx.has_had_drawable, true)) return;
-  const auto width = static_cast<GLint>(ctx.draw_drawable->width());
-  const auto height = static_cast<GLint>(ctx.draw_drawable->height());
-  ctx.state.viewport.box = ctx.state.scissor.box = {0, 0, width, height};
-  ctx.dirty.set(Dirty::viewport);
+  fit_viewports(ctx, static_cast<GLint>(ctx.draw_drawable->width()), static_cast<GLint>(ctx.draw_drawable->height()));
 }
 
 /// Other contexts may draw to the same drawables next, so the work is submitted even if no flush is wanted.

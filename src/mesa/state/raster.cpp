@@ -19,13 +19,13 @@ void mark_point_state(Context& ctx) {
 
 RenderState::RenderState(const Context& ctx) {
   polygon_stipple.fill(~0U);
-  if (!ctx.is_compat()) shading.clamp_vertex_color = color.clamp_fragment = GL_FALSE;
+  if (!ctx.has_fixed_function()) shading.clamp_vertex_color = color.clamp_fragment = GL_FALSE;
 }
 
 void api::patch_parameteri(Context& ctx, GLenum pname, GLint value) {
   if (pname != GL_PATCH_VERTICES) return ctx.invalid_enum("patch parameter", pname);
   if (value <= 0 || value > GLint{pipe::max_patch_vertices}) return ctx.invalid_value("no patch has {} vertices", value);
-  ctx.state.patch.vertices = value;
+  ctx.set(ctx.state.patch.vertices, value, {Dirty::patches});
 }
 
 void api::patch_parameterfv(Context& ctx, GLenum pname, const GLfloat* values) {
@@ -37,7 +37,7 @@ void api::patch_parameterfv(Context& ctx, GLenum pname, const GLfloat* values) {
   } else {
     return ctx.invalid_enum("patch parameter", pname);
   }
-  ctx.pipe->set_tessellation_levels(levels);
+  ctx.dirty.set(Dirty::patches);
 }
 
 void api::shade_model(Context& ctx, GLenum mode) {

@@ -48,7 +48,7 @@ void translate_lines(const LineState& line, pipe::Rasterizer& out) {
 
 void translate_points(const Context& ctx, pipe::Rasterizer& out) {
   const PointState& point = ctx.state.point;
-  out.point_sprite = point.sprite || !ctx.is_compat();
+  out.point_sprite = point.sprite || !ctx.has_fixed_function();
   out.point_smooth = point.smooth && !out.point_sprite && !out.multisample;
   out.point_size_from_shader = ctx.state.program_point_size || ctx.is_es() || ctx.tracker.pipeline.fixed_vertex;
   out.sprite_upper_left = point.sprite_origin == GL_UPPER_LEFT;
@@ -93,7 +93,7 @@ pipe::Rasterizer translate_rasterizer(Context& ctx) {
       .min_sample_shading = state.multisample.sample_shading ? state.multisample.min_sample_shading : 0,
       .flat_shade = state.shading.model == GL_FLAT,
       .provoke_first = state.shading.provoking_vertex == GL_FIRST_VERTEX_CONVENTION,
-      .two_sided_color = ctx.is_compat() && uses_two_sided_color(ctx, ctx.tracker.pipeline),
+      .two_sided_color = ctx.has_fixed_function() && uses_two_sided_color(ctx, ctx.tracker.pipeline),
       .clamp_vertex_color = clamps(ctx, state.shading.clamp_vertex_color),
       .clamp_fragment_color = clamps(ctx, state.color.clamp_fragment),
       .clip_enable = to_bits(state.clip.enabled),

@@ -12,7 +12,7 @@ constexpr DirtySet program_inputs{Dirty::program,         Dirty::legacy_program,
                                   Dirty::uniform_buffers, Dirty::textures,       Dirty::framebuffer};
 /// What a change of stages makes dirty.
 constexpr DirtySet after_new_stages{Dirty::program, Dirty::rasterizer, Dirty::clip_planes, Dirty::textures,
-                                    Dirty::vertex_arrays};
+                                    Dirty::vertex_arrays, Dirty::viewport};
 constexpr DirtySet validity_inputs{Dirty::program, Dirty::framebuffer, Dirty::blend, Dirty::feedback, Dirty::textures};
 
 void update_framebuffer(Context& ctx) {
@@ -61,7 +61,8 @@ void update_state(Context& ctx) {
   const DirtySet dirty = ctx.dirty;
   if (dirty.has(Dirty::textures)) send_samplers(ctx);
   if (dirty.has(Dirty::rasterizer)) send_rasterizer(ctx);
-  if (dirty.has(Dirty::viewport)) pipe.set_viewport(0, translate_viewport(ctx));
+  if (dirty.has(Dirty::viewport)) send_viewports(ctx);
+  if (dirty.has(Dirty::patches)) pipe.set_tessellation_levels(ctx.state.patch.levels);
   if (dirty.has(Dirty::tests)) pipe.set_tests(translate_tests(ctx));
   if (dirty.has(Dirty::blend)) pipe.set_blend(translate_blend(ctx));
   if (dirty.has(Dirty::stipple)) pipe.set_polygon_stipple(ctx.state.polygon_stipple);

@@ -40,7 +40,9 @@ void send_vertex_arrays(Context& ctx);
 
 // The steps of update_state.
 pipe::Rasterizer translate_rasterizer(Context& ctx);
-pipe::Viewport translate_viewport(const Context& ctx);
+pipe::Viewport translate_viewport(const Context& ctx, unsigned index = 0);
+/// Only the first, unless a shader chooses among them.
+void send_viewports(Context& ctx);
 pipe::Tests translate_tests(const Context& ctx);
 pipe::Blend translate_blend(const Context& ctx);
 /// Sets `modes`, `error` and `reason`.

@@ -82,14 +82,27 @@ void report(Context& ctx, std::string_view text, const assembly::Mistake& mistak
   ctx.invalid_operation("{}", ctx.assembly.error_string);
 }
 
+/// Makes it if the name is new. Null after an error.
+std::shared_ptr<AssemblyProgram> find_program(Context& ctx, GLuint program, GLenum target) {
+  const AssemblyTarget* state = find_target(ctx, target);
+  if (!state) return nullptr;
+  auto object = program == 0 ? state->unnamed : ctx.shared->assembly_programs.find_or_create(program, target);
+  if (object->target != target) return ctx.fail(GL_INVALID_OPERATION, "program {} has another target", program);
+  return object;
+}
+
 }  // namespace
 
+std::optional<Substitution<std::shared_ptr<AssemblyProgram>>> select_assembly_program(Context& ctx, GLuint program, GLenum target) {
+  std::shared_ptr<AssemblyProgram> object = find_program(ctx, program, target);
+  if (!object) return std::nullopt;
+  return Substitution(find_target(ctx, target)->bound, std::move(object));
+}
+
 void api::bind_program_arb(Context& ctx, GLenum target, GLuint program) {
-  AssemblyTarget* state = find_target(ctx, target);
-  if (!state) return;
-  const auto object = program == 0 ? state->unnamed : ctx.shared->assembly_programs.find_or_create(program, target);
-  if (object->target != target) return ctx.invalid_operation("program {} has another target", program);
-  state->bound = object;
+  std::shared_ptr<AssemblyProgram> object = find_program(ctx, program, target);
+  if (!object) return;
+  find_target(ctx, target)->bound = std::move(object);
   ctx.dirty |= {Dirty::legacy_program};
   mark_shader_state(ctx, {StateGroup::program_parameters});
 }
@@ -101,7 +114,7 @@ void api::delete_programs_arb(Context& ctx, GLsizei n, const GLuint* programs) {
   }
 }
 
-void api::program_string_arb(Context& ctx, GLenum target, GLenum format, GLsizei len, const void* string) {
+void set_program_string(Context& ctx, GLenum target, GLenum format, GLsizei len, const void* string) {
   AssemblyTarget* state = find_target(ctx, target);
   if (!state) return;
   if (format != GL_PROGRAM_FORMAT_ASCII_ARB) return ctx.invalid_enum("program format", format);
@@ -121,7 +134,7 @@ void api::program_string_arb(Context& ctx, GLenum target, GLenum format, GLsizei
   ctx.dirty |= {Dirty::legacy_program};
 }
 
-void api::get_program_string_arb(Context& ctx, GLenum target, GLenum pname, void* string) {
+void get_program_string(Context& ctx, GLenum target, GLenum pname, void* string) {
   const AssemblyTarget* state = find_target(ctx, target);
   if (!state) return;
   if (pname != GL_PROGRAM_STRING_ARB) return ctx.invalid_enum("program string", pname);

@@ -75,6 +75,17 @@ void api::push_client_attrib(Context& ctx, GLbitfield mask) {
   stack.push_back(std::make_shared<SavedClientState>(ctx, mask));
 }
 
+void api::client_attrib_default_ext(Context& ctx, GLbitfield mask) {
+  if (mask & GL_CLIENT_PIXEL_STORE_BIT) restore(ctx, SavedClientState::Pixels{});
+  if (mask & GL_CLIENT_VERTEX_ARRAY_BIT) restore(ctx, SavedClientState::Arrays{ctx.vertex.array});
+}
+
+void api::push_client_attrib_default_ext(Context& ctx, GLbitfield mask) {
+  const size_t depth = ctx.attrib_stacks.client.size();
+  push_client_attrib(ctx, mask);
+  if (ctx.attrib_stacks.client.size() != depth) client_attrib_default_ext(ctx, mask);
+}
+
 void api::pop_client_attrib(Context& ctx) {
   auto& stack = ctx.attrib_stacks.client;
   if (stack.empty()) return ctx.error(GL_STACK_UNDERFLOW, "the stack is empty");

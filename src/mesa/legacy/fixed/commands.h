@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "mesa/api/values.h"
+#include "mesa/context/substitution.h"
 #include "mesa/legacy/fixed/state.h"
 
 /// What the rows of fixed.api call.
@@ -20,6 +22,12 @@ Matrix to_matrix(const T* values) {
   return matrix;
 }
 
+// These two are empty after an error.
+std::optional<Substitution<unsigned>> select_unit(Context& ctx, GLenum texture);
+std::optional<std::pair<Substitution<GLenum>, Substitution<unsigned>>> select_matrix(Context& ctx, GLenum mode);
+
+void push_matrix(Context& ctx);
+void pop_matrix(Context& ctx);
 void load_matrix(Context& ctx, const Matrix& matrix);
 void multiply_matrix(Context& ctx, const Matrix& factor);
 void translate_matrix(Context& ctx, float x, float y, float z);
@@ -29,6 +37,8 @@ void multiply_parallel(Context& ctx, const ViewVolume& volume);
 // These two are empty after an error.
 std::vector<pipe::Vec4> queried_matrix(Context& ctx, GLenum mode, bool transpose);
 std::vector<int> queried_stack_depth(Context& ctx, GLenum mode);
+void set_clip_plane(Context& ctx, GLenum name, const Params& equation);
+void get_clip_plane(Context& ctx, GLenum name, Results& out);
 
 void set_light(Context& ctx, GLenum name, GLenum pname, const Params& params);
 void get_light(Context& ctx, GLenum name, GLenum pname, Results& out);

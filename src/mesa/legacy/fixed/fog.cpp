@@ -24,13 +24,17 @@ Src fog_factor(tgsi::Builder& b, FogMode mode, const Src& distance, const Src& p
 void set_fog(Context& ctx, GLenum pname, const Params& params) {
   FogState& fog = ctx.fixed.fog;
   const GLenum choice = params.as_enum();
-  switch (pname) {
+  switch (ctx.knows(pname) ? pname : GL_NONE) {
     case GL_FOG_MODE:
       if (choice != GL_LINEAR && choice != GL_EXP && choice != GL_EXP2) return ctx.invalid_enum("fog mode", choice);
       return ctx.set(fog.mode, choice, {Dirty::legacy_program});
     case GL_FOG_COORD_SRC:
       if (choice != GL_FRAGMENT_DEPTH && choice != GL_FOG_COORD) return ctx.invalid_enum("fog source", choice);
       return ctx.set(fog.source, choice, {Dirty::legacy_program});
+    case GL_FOG_DISTANCE_MODE_NV:
+      if (choice != GL_EYE_PLANE_ABSOLUTE_NV && choice != GL_EYE_PLANE && choice != GL_EYE_RADIAL_NV)
+        return ctx.invalid_enum("distance mode", choice);
+      return ctx.set(fog.distance, choice, {Dirty::legacy_program});
     case GL_FOG_DENSITY:
       if (!(params.as_float() >= 0)) return ctx.invalid_value("the density is negative");
       fog.density = params.as_float();

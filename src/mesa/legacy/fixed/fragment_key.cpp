@@ -35,10 +35,14 @@ void apply_mode(UnitKey& key, GLenum mode, GLenum format, uint8_t unit) {
   if (has_alpha) key.alpha = mode_combiner(mode == GL_REPLACE || format == GL_INTENSITY ? mode : GL_MODULATE, texel);
 }
 
+bool is_combining(GLenum mode) { return mode == GL_COMBINE || mode == GL_COMBINE4_NV; }
+
 CombineArgument to_argument(GLenum source, uint8_t unit) {
   switch (source) {
     case GL_PREVIOUS: return previous;
     case GL_CONSTANT: return constant;
+    case GL_ZERO: return {Source::zero};
+    case GL_ONE: return {Source::one};
     case GL_PRIMARY_COLOR: return {Source::primary};
     case GL_TEXTURE: return {Source::texture, unit};
     default: return {Source::texture, static_cast<uint8_t>(source - GL_TEXTURE0)};
@@ -46,10 +50,12 @@ CombineArgument to_argument(GLenum source, uint8_t unit) {
 }
 
 /// Nothing if it reads a unit that is not in `textured`.
-std::optional<CombineKey> combine_key(const Combiner& combiner, uint8_t unit, unsigned textured) {
+std::optional<CombineKey> combine_key(const Combiner& combiner, GLenum mode, uint8_t unit, unsigned textured) {
   const bool ignores_scale = combiner.function == GL_DOT3_RGB_EXT || combiner.function == GL_DOT3_RGBA_EXT;
   CombineKey key{to_combine_op(combiner.function).value_or(CombineOp::replace),
                  ignores_scale ? uint8_t{1} : combiner.scale};
+  if (mode == GL_COMBINE4_NV)
+    key.op = key.op == CombineOp::add_signed ? CombineOp::add_products_signed : CombineOp::add_products;
   for (unsigned i = 0; i < argument_count(key.op); ++i) {
     CombineArgument& argument = key.arguments[i] = to_argument(combiner.sources[i], unit);
     if (argument.source == Source::texture && !((textured >> argument.unit) & 1)) return std::nullopt;
@@ -62,9 +68,9 @@ std::optional<CombineKey> combine_key(const Combiner& combiner, uint8_t unit, un
 
 /// As ARB_texture_env_crossbar asks, a unit that reads one with no texture does nothing.
 void apply_combiners(UnitKey& key, const FixedUnit& state, uint8_t unit, unsigned textured) {
-  const std::optional<CombineKey> rgb = combine_key(state.rgb, unit, textured);
+  const std::optional<CombineKey> rgb = combine_key(state.rgb, state.env_mode, unit, textured);
   if (!rgb) return;
-  const auto alpha = rgb->op == CombineOp::dot3_rgba ? CombineKey{} : combine_key(state.alpha, unit, textured);
+  const auto alpha = rgb->op == CombineOp::dot3_rgba ? CombineKey{} : combine_key(state.alpha, state.env_mode, unit, textured);
   if (!alpha) return;
   key.rgb = *rgb;
   key.alpha = *alpha;
@@ -91,6 +97,9 @@ std::optional<CombineOp> to_combine_op(GLenum function) {
     case GL_ADD_SIGNED: return CombineOp::add_signed;
     case GL_SUBTRACT: return CombineOp::subtract;
     case GL_INTERPOLATE: return CombineOp::interpolate;
+    case GL_MODULATE_ADD_ATI: return CombineOp::modulate_add;
+    case GL_MODULATE_SIGNED_ADD_ATI: return CombineOp::modulate_signed_add;
+    case GL_MODULATE_SUBTRACT_ATI: return CombineOp::modulate_subtract;
     case GL_DOT3_RGB:
     case GL_DOT3_RGB_EXT: return CombineOp::dot3_rgb;
     case GL_DOT3_RGBA:
@@ -114,11 +123,11 @@ FragmentKey fragment_key(Context& ctx, bool fixed_vertex) {
     key.units[unit].sampler = texture->kind;
     key.units[unit].clamp_texel = key.clamp && !texture->unit_range;
     const GLenum mode = ctx.fixed.units[unit].env_mode;
-    if (mode != GL_COMBINE) apply_mode(key.units[unit], mode, texture->base_format, unit);
+    if (!is_combining(mode)) apply_mode(key.units[unit], mode, texture->base_format, unit);
   }
   for (const unsigned unit : SetBits(textured)) {
     const FixedUnit& state = ctx.fixed.units[unit];
-    if (state.env_mode == GL_COMBINE) apply_combiners(key.units[unit], state, unit, textured);
+    if (is_combining(state.env_mode)) apply_combiners(key.units[unit], state, unit, textured);
   }
   return key;
 }

@@ -59,13 +59,15 @@ class FragmentEmitter {
       case CombineArgument::Source::primary: return primary_;
       case CombineArgument::Source::constant: return b_.state(StateName::texture_env_color, unit);
       case CombineArgument::Source::texture: return texel(argument.unit);
+      case CombineArgument::Source::zero: return b_.imm(0.0F);
+      case CombineArgument::Source::one: return b_.imm(1.0F);
       case CombineArgument::Source::previous: break;
     }
     return previous;
   }
 
-  Src apply(CombineOp op, const std::array<Src, 3>& arguments) {
-    const auto& [first, second, third] = arguments;
+  Src apply(CombineOp op, const std::array<Src, 4>& arguments) {
+    const auto& [first, second, third, fourth] = arguments;
     switch (op) {
       case CombineOp::replace: return first;
       case CombineOp::modulate: return b_.mul(first, second);
@@ -73,6 +75,11 @@ class FragmentEmitter {
       case CombineOp::add_signed: return b_.add(b_.add(first, second), b_.imm(-0.5F));
       case CombineOp::subtract: return b_.sub(first, second);
       case CombineOp::interpolate: return b_.lrp(third, first, second);
+      case CombineOp::modulate_add: return b_.mad(first, third, second);
+      case CombineOp::modulate_signed_add: return b_.add(b_.mad(first, third, second), b_.imm(-0.5F));
+      case CombineOp::modulate_subtract: return b_.mad(first, third, -second);
+      case CombineOp::add_products: return b_.mad(first, second, b_.mul(third, fourth));
+      case CombineOp::add_products_signed: return b_.mad(first, second, b_.mad(third, fourth, b_.imm(-0.5F)));
       case CombineOp::dot3_rgb:
       case CombineOp::dot3_rgba: break;
     }
@@ -81,7 +88,7 @@ class FragmentEmitter {
   }
 
   Src combine(const CombineKey& key, unsigned unit, const Src& previous) {
-    std::array<Src, 3> arguments;
+    std::array<Src, 4> arguments;
     for (unsigned i = 0; i < argument_count(key.op); ++i) {
       Src& value = arguments[i] = source(key.arguments[i], unit, previous);
       if (key.arguments[i].alpha) value = value.w();

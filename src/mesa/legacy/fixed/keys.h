@@ -37,29 +37,47 @@ enum class Generator : uint8_t { none, object_linear, eye_linear, sphere_map, re
 Generator to_generator(GLenum mode);
 
 enum class NormalLength : uint8_t { kept, rescaled, normalized };
+enum class FogDistance : uint8_t { attribute, absolute_depth, depth, radial };
 
 struct VertexKey {
   LightingKey lighting;
   LegacyVaryings outputs;
   uint8_t transformed_units = 0;
   NormalLength normal = NormalLength::kept;
-  bool fog_from_depth = false;
+  FogDistance fog = FogDistance::attribute;
   bool clip_vertex = false;
   bool attenuate_points = false;
+  bool point_size_array = false;
+  bool unused = false;
   std::array<std::array<Generator, 4>, limits::texture_coords> generators{};
 };
 VertexKey vertex_key(const Context& ctx, const LegacyVaryings& outputs);
 
-enum class CombineOp : uint8_t { replace, modulate, add, add_signed, subtract, interpolate, dot3_rgb, dot3_rgba };
+enum class CombineOp : uint8_t {
+  replace,
+  modulate,
+  add,
+  add_signed,
+  subtract,
+  interpolate,
+  modulate_add,
+  modulate_signed_add,
+  modulate_subtract,
+  dot3_rgb,
+  dot3_rgba,
+  add_products,  ///< These two are NV_texture_env_combine4.
+  add_products_signed,
+};
 std::optional<CombineOp> to_combine_op(GLenum function);
 
 constexpr unsigned argument_count(CombineOp op) {
   if (op == CombineOp::replace) return 1;
-  return op == CombineOp::interpolate ? 3 : 2;
+  if (op >= CombineOp::add_products) return 4;
+  return op >= CombineOp::interpolate && op < CombineOp::dot3_rgb ? 3 : 2;
 }
 
 struct CombineArgument {
-  enum class Source : uint8_t { previous, primary, constant, texture };
+  enum class Source : uint8_t { previous, primary, constant, texture, zero, one };
 
   Source source = Source::previous;
   uint8_t unit = 0;  ///< Of a texture.
@@ -73,7 +91,7 @@ struct CombineArgument {
 struct CombineKey {
   CombineOp op = CombineOp::replace;
   uint8_t scale = 1;
-  std::array<CombineArgument, 3> arguments{};
+  std::array<CombineArgument, 4> arguments{};
 
   bool operator==(const CombineKey&) const = default;
 };

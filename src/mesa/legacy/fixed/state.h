@@ -65,6 +65,7 @@ struct FogState {
   bool color_sum = false;
   GLenum mode = GL_EXP;
   GLenum source = GL_FRAGMENT_DEPTH;
+  GLenum distance = GL_EYE_PLANE_ABSOLUTE_NV;
   pipe::Vec4 color{};  ///< Not clamped.
   float density = 1;
   float start = 0;
@@ -89,8 +90,8 @@ struct TexGen {
 
 struct Combiner {
   GLenum function = GL_MODULATE;
-  std::array<GLenum, 3> sources{GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT};
-  std::array<GLenum, 3> operands{GL_SRC_ALPHA, GL_SRC_ALPHA, GL_SRC_ALPHA};
+  std::array<GLenum, 4> sources{GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT, GL_ZERO};
+  std::array<GLenum, 4> operands{GL_SRC_ALPHA, GL_SRC_ALPHA, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA};
   uint8_t scale = 1;
 };
 
@@ -103,7 +104,7 @@ struct FixedUnit {
       {{.object_plane = s_plane, .eye_plane = s_plane}, {.object_plane = t_plane, .eye_plane = t_plane}, {}, {}}};
   GLenum env_mode = GL_MODULATE;
   pipe::Vec4 env_color{};  ///< Not clamped.
-  Combiner rgb{.operands = {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_ALPHA}};
+  Combiner rgb{.operands = {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_COLOR}};
   Combiner alpha;
 };
 
@@ -115,6 +116,8 @@ struct MatrixStack {
 struct FixedShaders;
 
 struct FixedState {
+  explicit FixedState(const Context& ctx);
+
   LightingState lighting;
   FogState fog;
   TransformState transform;

@@ -1,4 +1,6 @@
 // Generated texture coordinates and texture environments: GL 2.1 sections 2.11.4 and 3.8.13.
+#include <span>
+
 #include "mesa/hooks.h"
 #include "mesa/legacy/fixed/commands.h"
 #include "mesa/legacy/fixed/keys.h"
@@ -8,15 +10,20 @@
 namespace lp::gl {
 namespace {
 
-TexGen* find_texgen(Context& ctx, GLenum coordinate) {
+/// Empty after an error. ES 1.1 names the first three coordinates together.
+std::span<TexGen> find_texgens(Context& ctx, GLenum coordinate) {
   const std::optional<unsigned> unit = active_coordinate_unit(ctx);
-  if (!unit) return nullptr;
-  if (coordinate - GL_S >= 4) return ctx.fail_enum("texture coordinate", coordinate);
-  return &ctx.fixed.units[*unit].texgen[coordinate - GL_S];
+  if (!unit) return {};
+  const std::span<TexGen> all = ctx.fixed.units[*unit].texgen;
+  if (ctx.is_es1() && coordinate == GL_TEXTURE_GEN_STR_OES) return all.first(3);
+  if (!ctx.is_es1() && coordinate - GL_S < 4) return all.subspan(coordinate - GL_S, 1);
+  ctx.invalid_enum("texture coordinate", coordinate);
+  return {};
 }
 
 bool can_generate(GLenum mode, GLenum coordinate) {
   const Generator generator = to_generator(mode);
+  if (coordinate == GL_TEXTURE_GEN_STR_OES) return generator >= Generator::reflection_map;
   if (generator == Generator::sphere_map) return coordinate <= GL_T;
   if (generator == Generator::normal_map || generator == Generator::reflection_map) return coordinate <= GL_R;
   return generator != Generator::none;
@@ -33,24 +40,24 @@ GLenum* find_choice(FixedUnit& unit, GLenum pname) {
   if (pname == GL_TEXTURE_ENV_MODE) return &unit.env_mode;
   if (pname == GL_COMBINE_RGB) return &unit.rgb.function;
   if (pname == GL_COMBINE_ALPHA) return &unit.alpha.function;
-  if (pname - GL_SRC0_RGB < 3) return &unit.rgb.sources[pname - GL_SRC0_RGB];
-  if (pname - GL_SRC0_ALPHA < 3) return &unit.alpha.sources[pname - GL_SRC0_ALPHA];
-  if (pname - GL_OPERAND0_RGB < 3) return &unit.rgb.operands[pname - GL_OPERAND0_RGB];
-  if (pname - GL_OPERAND0_ALPHA < 3) return &unit.alpha.operands[pname - GL_OPERAND0_ALPHA];
+  if (pname - GL_SRC0_RGB < 4) return &unit.rgb.sources[pname - GL_SRC0_RGB];
+  if (pname - GL_SRC0_ALPHA < 4) return &unit.alpha.sources[pname - GL_SRC0_ALPHA];
+  if (pname - GL_OPERAND0_RGB < 4) return &unit.rgb.operands[pname - GL_OPERAND0_RGB];
+  if (pname - GL_OPERAND0_ALPHA < 4) return &unit.alpha.operands[pname - GL_OPERAND0_ALPHA];
   return nullptr;
 }
 
 bool is_valid_choice(GLenum pname, GLenum value) {
   if (pname == GL_TEXTURE_ENV_MODE) {
     return value == GL_REPLACE || value == GL_MODULATE || value == GL_DECAL || value == GL_BLEND || value == GL_ADD ||
-           value == GL_COMBINE;
+           value == GL_COMBINE || value == GL_COMBINE4_NV;
   }
   if (pname == GL_COMBINE_RGB || pname == GL_COMBINE_ALPHA) {
     const std::optional<CombineOp> op = to_combine_op(value);
     return op && (pname == GL_COMBINE_RGB || *op < CombineOp::dot3_rgb);
   }
   if (pname < GL_OPERAND0_RGB) {
-    return value == GL_TEXTURE || value == GL_CONSTANT || value == GL_PRIMARY_COLOR || value == GL_PREVIOUS ||
+    return value == GL_TEXTURE || value == GL_CONSTANT || value == GL_PRIMARY_COLOR || value == GL_PREVIOUS || value == GL_ZERO || value == GL_ONE ||
            value - GL_TEXTURE0 < limits::fixed_texture_units;
   }
   return value == GL_SRC_ALPHA || value == GL_ONE_MINUS_SRC_ALPHA ||
@@ -59,7 +66,8 @@ bool is_valid_choice(GLenum pname, GLenum value) {
 
 void set_environment(Context& ctx, FixedUnit& unit, GLenum pname, const Params& params) {
   if (GLenum* choice = find_choice(unit, pname)) {
-    if (!is_valid_choice(pname, params.as_enum())) return ctx.invalid_enum("value", params.as_enum());
+    if (!ctx.knows(pname)) return ctx.invalid_enum("environment parameter", pname);
+    if (!is_valid_choice(pname, params.as_enum()) || !ctx.knows(params.as_enum())) return ctx.invalid_enum("value", params.as_enum());
     return ctx.set(*choice, params.as_enum(), {Dirty::legacy_program});
   }
   if (pname == GL_RGB_SCALE || pname == GL_ALPHA_SCALE) {
@@ -93,6 +101,12 @@ bool check_lone_parameter(Context& ctx, GLenum target, GLenum pname) {
 
 }  // namespace
 
+std::optional<Substitution<unsigned>> select_unit(Context& ctx, GLenum texture) {
+  if (texture - GL_TEXTURE0 < ctx.textures.units.size()) return Substitution(ctx.textures.active_unit, texture - GL_TEXTURE0);
+  ctx.invalid_enum("texture unit", texture);
+  return std::nullopt;
+}
+
 std::optional<unsigned> active_coordinate_unit(Context& ctx) {
   const unsigned unit = ctx.textures.active_unit;
   if (unit < limits::texture_coords) return unit;
@@ -101,41 +115,42 @@ std::optional<unsigned> active_coordinate_unit(Context& ctx) {
 }
 
 void set_texgen(Context& ctx, GLenum coordinate, GLenum pname, const Params& params) {
-  TexGen* texgen = find_texgen(ctx, coordinate);
-  if (!texgen) return;
+  const std::span<TexGen> texgens = find_texgens(ctx, coordinate);
+  if (texgens.empty()) return;
   if (pname == GL_TEXTURE_GEN_MODE) {
     if (!can_generate(params.as_enum(), coordinate))
       return ctx.invalid_enum("mode for that coordinate", params.as_enum());
-    return ctx.set(texgen->mode, params.as_enum(), {Dirty::legacy_program});
+    for (TexGen& texgen : texgens) ctx.set(texgen.mode, params.as_enum(), {Dirty::legacy_program});
+    return;
   }
-  if (pname != GL_OBJECT_PLANE && pname != GL_EYE_PLANE) return ctx.invalid_enum("generation parameter", pname);
+  if ((pname != GL_OBJECT_PLANE && pname != GL_EYE_PLANE) || ctx.is_es1()) return ctx.invalid_enum("generation parameter", pname);
   if (!check_vector(ctx, pname, params)) return;
   if (pname == GL_OBJECT_PLANE) {
-    texgen->object_plane = params.as_vec4();
+    texgens[0].object_plane = params.as_vec4();
   } else {
-    texgen->eye_plane = transform_plane(ctx.fixed.modelview.top, params.as_vec4());
+    texgens[0].eye_plane = transform_plane(ctx.fixed.modelview.top, params.as_vec4());
   }
   mark_shader_state(ctx, {StateGroup::texturing});
 }
 
 void get_texgen(Context& ctx, GLenum coordinate, GLenum pname, Results& out) {
-  const TexGen* texgen = find_texgen(ctx, coordinate);
-  if (!texgen) return;
-  switch (pname) {
-    case GL_TEXTURE_GEN_MODE: return out.put(texgen->mode);
-    case GL_OBJECT_PLANE: return out.put(texgen->object_plane);
-    case GL_EYE_PLANE: return out.put(texgen->eye_plane);
+  const std::span<TexGen> texgens = find_texgens(ctx, coordinate);
+  if (texgens.empty()) return;
+  switch (ctx.knows(pname) ? pname : GL_NONE) {
+    case GL_TEXTURE_GEN_MODE: return out.put(texgens[0].mode);
+    case GL_OBJECT_PLANE: return out.put(texgens[0].object_plane);
+    case GL_EYE_PLANE: return out.put(texgens[0].eye_plane);
     default: return ctx.invalid_enum("generation parameter", pname);
   }
 }
 
 void enable_texgen(Context& ctx, GLenum coordinate, bool on) {
-  if (TexGen* texgen = find_texgen(ctx, coordinate)) ctx.set(texgen->enabled, on, {Dirty::legacy_program});
+  for (TexGen& texgen : find_texgens(ctx, coordinate)) ctx.set(texgen.enabled, on, {Dirty::legacy_program});
 }
 
 bool is_texgen_enabled(Context& ctx, GLenum coordinate) {
-  const TexGen* texgen = find_texgen(ctx, coordinate);
-  return texgen && texgen->enabled;
+  const std::span<TexGen> texgens = find_texgens(ctx, coordinate);
+  return !texgens.empty() && texgens[0].enabled;
 }
 
 void set_texture_env(Context& ctx, GLenum target, GLenum pname, const Params& params) {

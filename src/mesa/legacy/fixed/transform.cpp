@@ -1,6 +1,4 @@
 // Matrix stacks and clip planes: GL 2.1 sections 2.11 and 2.12.
-#include <algorithm>
-
 #include "mesa/fixed_api.h"
 #include "mesa/hooks.h"
 #include "mesa/legacy/assembly/state.h"
@@ -10,7 +8,10 @@
 namespace lp::gl {
 namespace {
 
-bool is_program_matrix(GLenum mode) { return mode - GL_MATRIX0_ARB < assembly::max_program_matrices; }
+bool check_mode(Context& ctx, GLenum mode) {
+  if (mode == GL_MODELVIEW || mode == GL_PROJECTION || mode == GL_TEXTURE) return true;
+  return (mode - GL_MATRIX0_ARB < assembly::max_program_matrices && ctx.is_compat()) || ctx.fail_enum("matrix mode", mode);
+}
 
 size_t greatest_depth(GLenum mode) {
   if (mode == GL_MODELVIEW) return limits::modelview_stack_depth;
@@ -66,14 +67,26 @@ pipe::Vec4* find_clip_plane(Context& ctx, GLenum name) {
 
 }  // namespace
 
-void api::matrix_mode(Context& ctx, GLenum mode) {
-  if (mode != GL_MODELVIEW && mode != GL_PROJECTION && mode != GL_TEXTURE && !is_program_matrix(mode)) {
-    return ctx.invalid_enum("matrix mode", mode);
+FixedState::FixedState(const Context& ctx) {
+  if (!ctx.is_es1()) return;
+  for (FixedUnit& unit : units) {
+    for (TexGen& texgen : unit.texgen) texgen.mode = GL_REFLECTION_MAP;
   }
-  ctx.fixed.transform.matrix_mode = mode;
 }
 
-void api::push_matrix(Context& ctx) {
+void api::matrix_mode(Context& ctx, GLenum mode) {
+  if (check_mode(ctx, mode)) ctx.fixed.transform.matrix_mode = mode;
+}
+
+std::optional<std::pair<Substitution<GLenum>, Substitution<unsigned>>> select_matrix(Context& ctx, GLenum mode) {
+  const bool names_unit = mode - GL_TEXTURE0 < limits::texture_coords;
+  if (!names_unit && !check_mode(ctx, mode)) return std::nullopt;
+  unsigned& unit = ctx.textures.active_unit;
+  return std::pair(Substitution(ctx.fixed.transform.matrix_mode, names_unit ? GL_TEXTURE : mode),
+                   Substitution(unit, names_unit ? mode - GL_TEXTURE0 : unit));
+}
+
+void push_matrix(Context& ctx) {
   MatrixStack* stack = current_stack(ctx);
   if (!stack) return;
   const GLenum mode = ctx.fixed.transform.matrix_mode;
@@ -83,7 +96,7 @@ void api::push_matrix(Context& ctx) {
   stack->below.push_back(stack->top);
 }
 
-void api::pop_matrix(Context& ctx) {
+void pop_matrix(Context& ctx) {
   MatrixStack* stack = current_stack(ctx);
   if (!stack) return;
   if (stack->below.empty()) {
@@ -138,16 +151,16 @@ std::vector<int> queried_stack_depth(Context& ctx, GLenum mode) {
   return {static_cast<int>(stack->below.size()) + 1};
 }
 
-void api::clip_plane(Context& ctx, GLenum name, const GLdouble* equation) {
+void set_clip_plane(Context& ctx, GLenum name, const Params& equation) {
   pipe::Vec4* plane = find_clip_plane(ctx, name);
   if (!plane) return;
-  *plane = transform_plane(ctx.fixed.modelview.top, Params{equation, ValueType::float64, true}.as_vec4());
+  *plane = transform_plane(ctx.fixed.modelview.top, equation.as_vec4());
   ctx.dirty.set(Dirty::clip_planes);
   mark_shader_state(ctx, {StateGroup::clip_planes});
 }
 
-void api::get_clip_plane(Context& ctx, GLenum name, GLdouble* equation) {
-  if (const pipe::Vec4* plane = find_clip_plane(ctx, name)) std::ranges::copy(*plane, equation);
+void get_clip_plane(Context& ctx, GLenum name, Results& out) {
+  if (const pipe::Vec4* plane = find_clip_plane(ctx, name)) out.put(*plane);
 }
 
 void bind_clip_planes(Context& ctx, const Pipeline& pipeline) {

@@ -2,6 +2,7 @@
 
 #include "mesa/legacy/fixed/keys.h"
 #include "mesa/state/state.h"
+#include "mesa/vertex/vertex_array.h"
 
 namespace lp::gl {
 namespace {
@@ -24,6 +25,12 @@ LightingKey lighting_key(const FixedState& fixed) {
 NormalLength normal_length(const TransformState& transform) {
   if (transform.normalize) return NormalLength::normalized;
   return transform.rescale_normal ? NormalLength::rescaled : NormalLength::kept;
+}
+
+FogDistance fog_distance(const FogState& fog) {
+  if (fog.source != GL_FRAGMENT_DEPTH) return FogDistance::attribute;
+  if (fog.distance == GL_EYE_RADIAL_NV) return FogDistance::radial;
+  return fog.distance == GL_EYE_PLANE ? FogDistance::depth : FogDistance::absolute_depth;
 }
 
 }  // namespace
@@ -49,9 +56,10 @@ VertexKey vertex_key(const Context& ctx, const LegacyVaryings& outputs) {
   const FixedState& fixed = ctx.fixed;
   VertexKey key{.outputs = outputs,
                 .transformed_units = static_cast<uint8_t>(fixed.transformed_units & outputs.texcoords),
-                .fog_from_depth = outputs.fog && fixed.fog.source == GL_FRAGMENT_DEPTH,
+                .fog = outputs.fog ? fog_distance(fixed.fog) : FogDistance::attribute,
                 .clip_vertex = std::ranges::count(ctx.state.clip.enabled, true) != 0,
-                .attenuate_points = ctx.state.point.attenuation != no_attenuation};
+                .attenuate_points = ctx.state.point.attenuation != no_attenuation,
+.point_size_array = ctx.is_es1() && ctx.vertex.array->is_enabled(slot_point_size)};
   if (fixed.lighting.enabled && outputs.colors != 0) key.lighting = lighting_key(fixed);
 
   bool needs_normal = key.lighting.enabled;

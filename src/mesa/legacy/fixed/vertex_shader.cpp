@@ -32,10 +32,8 @@ class VertexEmitter {
     write(Semantic::position, 0, b_.transform(b_.matrix(StateName::modelview_projection), position_));
     write_scalar(Semantic::edge_flag, b_.attribute(slot_edge_flag));
     if (key_.clip_vertex) write(Semantic::clip_vertex, 0, eye_position());
-    if (key_.attenuate_points) write_scalar(Semantic::point_size, point_size());
-    if (key_.outputs.fog) {
-      write_scalar(Semantic::fog, key_.fog_from_depth ? eye_position().z().abs() : b_.attribute(slot_fog_coord));
-    }
+    if (key_.attenuate_points || key_.point_size_array) write_scalar(Semantic::point_size, point_size());
+    if (key_.outputs.fog) write_scalar(Semantic::fog, fog_distance());
     for (const unsigned unit : SetBits(key_.outputs.texcoords)) write(Semantic::texcoord, unit, texcoord(unit));
     if (key_.lighting.enabled) return emit_lighting();
     for (const unsigned i : SetBits(key_.outputs.colors)) write(Semantic::color, i, b_.attribute(slot_color + i));
@@ -83,10 +81,18 @@ class VertexEmitter {
     return normal_;
   }
 
+  Src fog_distance() {
+    if (key_.fog == FogDistance::attribute) return b_.attribute(slot_fog_coord);
+    if (key_.fog == FogDistance::radial) return b_.op(Op::sqrt, b_.dp3(eye_position(), eye_position()));
+    return key_.fog == FogDistance::depth ? eye_position().z() : eye_position().z().abs();
+  }
+
   Src point_size() {
+    const Src size = key_.point_size_array ? b_.attribute(slot_point_size).x() : b_.state(StateName::point_size).x();
+    if (!key_.attenuate_points) return size;
     const Src distance = b_.op(Op::sqrt, b_.dp3(eye_position(), eye_position())).x();
     const Src area = attenuation(b_.state(StateName::point_attenuation), distance);
-    return b_.mul(b_.state(StateName::point_size).x(), b_.op(Op::sqrt, area));
+    return b_.mul(size, b_.op(Op::sqrt, area));
   }
 
   const Src& reflection() {

@@ -2,8 +2,11 @@
 
 #include <array>
 #include <bit>
+#include <optional>
 #include <vector>
 
+#include "gallium/format/numeric.h"
+#include "mesa/context/substitution.h"
 #include "mesa/legacy/immediate/immediate.h"
 #include "mesa/vertex/vertex_array.h"
 
@@ -18,6 +21,13 @@ void set_scaled(Context& ctx, unsigned slot, const T* components) {
 template <unsigned size, typename T>
 void set_normalized(Context& ctx, unsigned slot, const T* components) {
   set_attribute(ctx, slot, normalized_value<size>(components), size);
+}
+
+template <unsigned size>
+void set_halves(Context& ctx, unsigned slot, const GLhalfNV* halves) {
+  std::array<float, size> components;
+  for (unsigned i = 0; i < size; ++i) components[i] = format::half_to_float(halves[i]);
+  set_scaled<size>(ctx, slot, components.data());
 }
 
 inline void set_edge_flag(Context& ctx, GLboolean flag) {
@@ -49,6 +59,8 @@ unsigned client_slot(const Context& ctx, GLenum array);
 inline const AttributeArray& client_array(const Context& ctx, GLenum array) {
   return ctx.vertex.array->arrays[client_slot(ctx, array)];
 }
+/// Empty after an error.
+std::optional<Substitution<unsigned>> select_client_unit(Context& ctx, GLenum texture);
 void set_client_array(Context& ctx, GLenum array, GLint size, GLenum type, GLsizei stride, const void* pointer);
 void enable_client_array(Context& ctx, GLenum array, bool on);
 /// glArrayElement.

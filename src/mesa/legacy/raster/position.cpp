@@ -93,7 +93,7 @@ RasterPosition transform(Context& ctx, const ExecutableStage& stage, const pipe:
   ctx.dirty |= {Dirty::program, Dirty::constants, Dirty::rasterizer};
   ctx.tracker.arrays_sent = false;
   pipe.set_shader(Stage::vertex, stage.shader);
-  pipe.set_shader(Stage::geometry, nullptr);
+  for (const Stage later : {Stage::tess_control, Stage::tess_eval, Stage::geometry}) pipe.set_shader(later, nullptr);
   pipe.set_constants(Stage::vertex, std::as_bytes(std::span(constants)));
   pipe.set_rasterizer(rasterizer);
   pipe.set_vertex_array(slot_generic0, {.offset = reinterpret_cast<uintptr_t>(&object)});
