@@ -9,6 +9,7 @@ subdir('shader')
 
 driver_sources = files(
   'screen.cpp', 'statistics.cpp',
+  'compute/routine.cpp', 'context/dispatcher.cpp', 'context/units.cpp',
   'context/batcher.cpp', 'context/code.cpp', 'context/context.cpp', 'context/pipeline_keys.cpp',
   'context/queries.cpp', 'context/recorder.cpp', 'context/stage_recorder.cpp', 'context/transfers.cpp',
   'context/fragment_values.cpp', 'context/geometry_code.cpp', 'context/geometry_keys.cpp',

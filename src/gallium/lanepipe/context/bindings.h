@@ -33,8 +33,8 @@ struct StageBindings {
   std::span<const std::byte> constants;
   std::array<BufferBinding, tgsi::max_constant_buffers> buffers;
   std::array<SamplerBinding, tgsi::max_samplers> samplers;
-  std::vector<BufferBinding> storage;  ///< These two grow as they are set, since few programs have any.
-  std::vector<pipe::ImageView> images;
+  std::array<BufferBinding, tgsi::max_storage_buffers> storage;
+  std::array<pipe::ImageView, tgsi::max_images> images;
 };
 
 using pipe::Stage;

@@ -1,11 +1,10 @@
 #include "gallium/lanepipe/context/code.h"
 
-#include <bit>
 #include <utility>
 
+#include "gallium/lanepipe/context/units.h"
 #include "gallium/lanepipe/raster/raster.h"
 #include "gallium/lanepipe/raster/shade.h"
-#include "gallium/lanepipe/resource/texture.h"
 
 namespace lp::driver {
 namespace {
@@ -29,29 +28,10 @@ bool CodeSelector::update(Changes changes) {
   }
   for (const Stage stage : draw_stages) {
     const Change change = of_stage(Change::units, stage);
-    if (changes.has(change) && !update_unit_keys(stage)) changes.set(change, false);
+    if (changes.has(change) && !update_unit_keys(bound_, stage, units(stage))) changes.set(change, false);
   }
   changed |= geometry_.update(changes);
   if (changes.has_any({Change::pipeline, of_stage(Change::units, Stage::fragment)})) changed |= select_shade();
-  return changed;
-}
-
-bool CodeSelector::update_unit_keys(Stage stage) {
-  const Shader* shader = bound_.shader(stage);
-  const uint32_t units = shader ? shader->info().samplers : 0;
-  std::vector<SamplerKey>& keys = this->units(stage).samplers;
-  bool changed = keys.size() != std::bit_width(units);
-  keys.resize(std::bit_width(units));
-  for (unsigned unit = 0; unit < keys.size(); ++unit) {
-    SamplerKey key;
-    if (units >> unit & 1) {
-      const auto& [view, state] = bound_.stage(stage).samplers[unit];
-      key = make_sampler_key(shader->source().samplers[unit], view, state,
-                             view.texture ? &driver_texture(*view.texture).layout() : nullptr);
-      key.on_demand = bound_.samples_sparsely(stage, view);
-    }
-    changed |= std::exchange(keys[unit], key) != key;
-  }
   return changed;
 }
 

@@ -16,7 +16,7 @@ class CodeSelector {
     std::shared_ptr<const Variant> shade;
   };
 
-  explicit CodeSelector(const Bindings& bound) : bound_(bound) {}
+  CodeSelector(const Bindings& bound, VariantCache& cache) : bound_(bound), cache_(cache) {}
 
   /// Returns whether geometry_code() or fragment_code() may be different now.
   bool update(Changes changes);
@@ -27,13 +27,12 @@ class CodeSelector {
   FragmentCode fragment_code() const;
 
  private:
-  bool update_unit_keys(Stage stage);
   bool select_raster();
   bool select_shade();
   UnitKeys& units(Stage stage) { return units_[static_cast<size_t>(stage)]; }
 
   const Bindings& bound_;
-  VariantCache cache_;
+  VariantCache& cache_;
   VariantKey key_;
   PipelineKeys keys_;
   UnitsByStage units_;

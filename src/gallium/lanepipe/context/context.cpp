@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "gallium/lanepipe/compute/routine.h"
 #include "gallium/lanepipe/context/batcher.h"
+#include "gallium/lanepipe/context/dispatcher.h"
 #include "gallium/lanepipe/context/queries.h"
 #include "gallium/lanepipe/context/transfers.h"
 #include "gallium/lanepipe/geometry/assemble.h"
@@ -24,12 +26,6 @@ class Fence final : public pipe::Fence {
   std::shared_ptr<Timeline> timeline_;
   uint64_t number_;
 };
-
-template <typename T>
-T& element(std::vector<T>& list, unsigned index) {
-  if (index >= list.size()) list.resize(index + 1);
-  return list[index];
-}
 
 class Context final : public pipe::Context {
  public:
@@ -68,10 +64,10 @@ class Context final : public pipe::Context {
 
   void set_storage_buffer(Stage stage, unsigned slot, const std::shared_ptr<pipe::Buffer>& buffer, size_t offset,
                           size_t size) override {
-    set(element(bound_.stage(stage).storage, slot), {buffer, offset, size}, {of_stage(Change::units, stage)});
+    set(bound_.stage(stage).storage[slot], {buffer, offset, size}, {of_stage(Change::units, stage)});
   }
   void set_image(Stage stage, unsigned slot, const pipe::ImageView& view) override {
-    set(element(bound_.stage(stage).images, slot), view, {of_stage(Change::units, stage)});
+    set(bound_.stage(stage).images[slot], view, {of_stage(Change::units, stage)});
   }
 
   void set_vertex_array(unsigned slot, const pipe::VertexArray& array) override {
@@ -131,7 +127,13 @@ class Context final : public pipe::Context {
     if (keys.rasterises || keys.geometry.has_effects) draw_in_batches(draw, keys.geometry, nullptr, recorder_, queue_);
   }
 
-  void dispatch(const std::array<uint32_t, 3>& /*groups*/) override {}
+  void dispatch(const std::array<uint32_t, 3>& groups) override {
+    const Shader* shader = bound_.shader(Stage::compute);
+    if (!shader) return;
+    const uint64_t group_count = uint64_t{groups[0]} * groups[1] * groups[2];
+    queries_.add(pipe::QueryKind::compute_invocations, group_count * group_size(*shader));
+    if (group_count != 0 && shader->info().has_side_effects()) dispatcher_.dispatch(groups);
+  }
   void memory_barrier() override { queue_.finish_stores(); }
 
   void clear_color(const pipe::Surface& surface, const Rect& area, const pipe::Bits4& color,
@@ -231,7 +233,9 @@ class Context final : public pipe::Context {
 
   Bindings bound_;
   Queue queue_;
-  Recorder recorder_{bound_, queue_};
+  VariantCache cache_;
+  Recorder recorder_{bound_, cache_, queue_};
+  Dispatcher dispatcher_{bound_, cache_, queue_};
   ActiveQueries queries_{queue_};
 };
 

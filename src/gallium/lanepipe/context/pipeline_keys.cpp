@@ -44,10 +44,11 @@ ColorKey color_key(const Bindings& bound, const Shader& shader, unsigned target)
   const std::optional<unsigned> output =
       shader.output(Semantic::color, shader.source().properties.color0_writes_all ? 0 : target);
   const pipe::TargetBlend& blend = bound.blend.targets[target];
-  if (!output || blend.write_mask == 0) return {};
+  const Format fetched = (shader.info().framebuffer_read >> target & 1) != 0 ? surface.format : Format::none;
+  if (!output || blend.write_mask == 0) return {.fetched = fetched};
 
   const format::Description& layout = format::describe(surface.format);
-  ColorKey key{.format = surface.format, .output = static_cast<uint8_t>(*output)};
+  ColorKey key{.format = surface.format, .output = static_cast<uint8_t>(*output), .fetched = fetched};
   const bool changes_source = blend.rgb != pipe::BlendEquation{} || blend.alpha != pipe::BlendEquation{};
   if (blend.enabled && changes_source && !layout.is_integer() && !bound.blend.logic_op_enabled) key.blend = blend;
   if (bound.blend.logic_op_enabled && !layout.is_float() && !layout.srgb) key.logic_op = bound.blend.logic_op;
@@ -57,11 +58,13 @@ ColorKey color_key(const Bindings& bound, const Shader& shader, unsigned target)
 }
 
 bool replaces(const ColorKey& key) {
-  return key.format != Format::none && key.blend == pipe::TargetBlend{} && key.logic_op == pipe::LogicOp::copy;
+  return key.format != Format::none && key.blend == pipe::TargetBlend{} && key.logic_op == pipe::LogicOp::copy &&
+         key.fetched == Format::none;
 }
 
 bool runs_per_sample(const Bindings& bound, const Shader& shader) {
   return bound.rasterizer.min_sample_shading * static_cast<float>(bound.framebuffer.samples) > 1 ||
+         shader.info().framebuffer_read != 0 ||
          shader.info().system_values.has_any({tgsi::SystemValue::sample_id, tgsi::SystemValue::sample_position}) ||
          std::ranges::any_of(shader.source().inputs,
                              [](const auto& input) { return input.location == tgsi::Location::sample; });
@@ -110,22 +113,31 @@ void divide_tests(PipelineKeys& keys, const Bindings& bound, const Shader& shade
   const bool feeds_tests = (tests.has_depth() && shader.output(Semantic::depth)) ||
                            (tests.has_stencil() && shader.output(Semantic::stencil));
   const bool needs_coverage = sees_coverage(shader, shade);
-  code.is_late = !shader.source().properties.early_fragment_tests &&
-                 (feeds_tests || needs_coverage || (drops && (tests.writes() || raster.counts)));
+  // It must run for just the fragments that GL says, whatever comes later.
+  const bool is_observed = shader.info().has_side_effects() || !bound.invocation_counters.empty();
+  const bool is_early = shader.source().properties.early_fragment_tests;
+  const bool shade_tests =
+      needs_coverage ||
+      (!is_early && (feeds_tests || shader.info().has_side_effects() || (drops && (tests.writes() || raster.counts))));
+  code.is_late = shade_tests || is_observed;
   code.hides = !drops && !code.is_late;
+  bool writes_color = false;
   for (unsigned target = 0; target < shade.colors.size(); ++target) {
-    if (shade.colors[target].format != Format::none) code.shade_targets |= 1U << target;
-    if (bound.framebuffer.colors[target] && !replaces(shade.colors[target])) code.hides = false;
+    const ColorKey& color = shade.colors[target];
+    writes_color |= color.format != Format::none;
+    if (color.format != Format::none || color.fetched != Format::none) code.shade_targets |= 1U << target;
+    if (bound.framebuffer.colors[target] && !replaces(color)) code.hides = false;
   }
-  raster.shades = code.shade_targets != 0 || code.is_late;
+  raster.shades = writes_color || code.is_late;
   if (raster.shades) raster.planes = planes_needed(shader, shade);
-  if (!code.is_late) return;
+  if (!shade_tests) return;
 
+  shade.tests_first = is_early;
   shade.tests = tests;
   shade.counts = std::exchange(raster.counts, false);
   code.shade_targets |= targets_of(tests);
   // A sample that fails the depth test now will fail it later too, as long as writes only make the test harder.
-  const bool can_reject = !feeds_tests && !needs_coverage && !tests.has_stencil() &&
+  const bool can_reject = !feeds_tests && !needs_coverage && !is_observed && !tests.has_stencil() &&
                           tests.depth_compare != Compare::always && tests.depth_compare != Compare::not_equal;
   raster.tests =
       can_reject ? TestKey{.depth_format = tests.depth_format, .depth_compare = tests.depth_compare} : TestKey{};

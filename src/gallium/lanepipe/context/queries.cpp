@@ -57,6 +57,10 @@ bool ActiveQueries::counts_clipping() const {
   return std::ranges::any_of(active_, [](const auto& query) { return query->kind >= QueryKind::clipper_inputs; });
 }
 
+void ActiveQueries::add(QueryKind kind, uint64_t count) {
+  for (const auto& counter : counters(kind)) *counter += count;
+}
+
 void ActiveQueries::add_primitives(OrderedEffects& effects) {
   if (paused_) return;
   for (const auto& query : active_) *query->end += effects.count(query->kind, query->stream);

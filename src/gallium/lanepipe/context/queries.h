@@ -36,6 +36,7 @@ class ActiveQueries {
   std::vector<std::shared_ptr<SampleCounter>> counters(pipe::QueryKind kind) const;
   bool counts_primitives() const;
   bool counts_clipping() const;
+  void add(pipe::QueryKind kind, uint64_t count);
   void add_primitives(OrderedEffects& effects);
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gallium/lanepipe/context/units.h"
 #include "gallium/lanepipe/context/values.h"
 
 namespace lp::driver {

@@ -11,7 +11,8 @@ namespace lp::driver {
 /// Keeps a copy of a context's state in the open scene, and renews the parts of it that have changed.
 class Recorder {
  public:
-  Recorder(const Bindings& bound, Queue& queue) : bound_(bound), queue_(queue) {}
+  Recorder(const Bindings& bound, VariantCache& cache, Queue& queue)
+      : bound_(bound), queue_(queue), code_(bound, cache) {}
 
   void note(Changes changes) { changes_ |= changes; }
 
@@ -38,7 +39,7 @@ class Recorder {
 
   const Bindings& bound_;
   Queue& queue_;
-  CodeSelector code_{bound_};
+  CodeSelector code_;
   Changes changes_ = Changes::all();  ///< Since the code was selected,
   Changes stale_;                     ///< and from the last record until then.
   bool code_is_stale_ = true;

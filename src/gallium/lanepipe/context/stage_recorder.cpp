@@ -1,9 +1,6 @@
 #include "gallium/lanepipe/context/stage_recorder.h"
 
 #include <algorithm>
-#include <bit>
-
-#include "gallium/lanepipe/texel/binding.h"
 
 namespace lp::driver {
 namespace {
@@ -23,33 +20,12 @@ void StageRecorder::record_constants(const StageBindings& bound, Arena& arena) {
   data_.constants = size == 0 ? nullptr : padded_copy(bound.constants, size, arena);
 }
 
-void StageRecorder::record_samplers(const StageBindings& bound, Queue& queue) {
-  const uint32_t units = bound.shader->info().samplers;
-  const std::span descriptors = queue.scene().arena().raw_array<SamplerDescriptor>(std::bit_width(units));
-  for (const unsigned unit : SetBits(units)) {
-    const auto& [view, state] = bound.samplers[unit];
-    if (view.texture) {
-      Texture& texture = driver_texture(*view.texture);
-      queue.use(texture, Use::sample);
-      descriptors[unit] = make_texture_descriptor(view, state, texture.data(), texture.layout());
-      if (Backlog* backlog = texture.backlog()) {
-        descriptors[unit].supply = {backlog->debts(), Backlog::catch_up_tiles, backlog, backlog->tiles_across()};
-      }
-    } else if (view.buffer) {
-      Buffer& buffer = driver_buffer(*view.buffer);
-      queue.use(buffer, Use::sample);
-      descriptors[unit] = make_buffer_descriptor(view, buffer.data(), buffer.size());
-    }
-  }
-  data_.samplers = descriptors.data();
-}
-
-bool StageRecorder::record_buffers(const StageBindings& bound, Arena& arena) {
+bool StageRecorder::record_buffers(const StageBindings& bound, Queue& queue) {
   const uint32_t slots = bound.shader->info().constant_buffers & ~1U;
   bool changed = false;
   for (const unsigned slot : SetBits(slots)) {
     const BufferBinding& binding = bound.buffers[slot];
-    const Buffer* buffer = binding.buffer ? &driver_buffer(*binding.buffer) : nullptr;
+    Buffer* const buffer = binding.buffer ? &driver_buffer(*binding.buffer) : nullptr;
     std::span<const std::byte> range;
     if (buffer && binding.offset < buffer->size()) {
       range = {buffer->data() + binding.offset, std::min(binding.size, buffer->size() - binding.offset)};
@@ -57,16 +33,21 @@ bool StageRecorder::record_buffers(const StageBindings& bound, Arena& arena) {
     const Copy wanted{buffer ? buffer->version() : ~uint64_t{0}, binding.offset, range.size(),
                       bound.shader->source().buffer_sizes[slot] + slot_bytes};
     const Copy& kept = copies_[slot];
-    if (kept.version == wanted.version && kept.offset == wanted.offset && kept.available == wanted.available &&
-        kept.size >= wanted.size) {
+    // The version of a persistent buffer says nothing, and the application keeps it from changing too soon.
+    const bool is_persistent = buffer && buffer->is_persistent();
+    const bool in_place =
+        is_persistent && !range.empty() && binding.offset + wanted.size <= buffer->size() + slot_bytes;
+    if (in_place == is_persistent && kept.version == wanted.version && kept.offset == wanted.offset &&
+        kept.available == wanted.available && kept.size >= wanted.size) {
       continue;
     }
-    buffers_[slot] = padded_copy(range, wanted.size, arena);
+    if (in_place) queue.use(*buffer, Use::sample);
+    buffers_[slot] = in_place ? range.data() : padded_copy(range, wanted.size, queue.scene().arena());
     copies_[slot] = wanted;
     changed = true;
   }
   // The whole table, since the next shader may read other slots that have not changed.
-  if (changed) data_.buffers = arena.copy(std::span<const std::byte* const>(buffers_)).data();
+  if (changed) data_.buffers = queue.scene().arena().copy(std::span<const std::byte* const>(buffers_)).data();
   return changed;
 }
 

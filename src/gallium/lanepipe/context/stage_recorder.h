@@ -3,9 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "gallium/lanepipe/context/bindings.h"
-#include "gallium/lanepipe/scene/queue.h"
-#include "gallium/lanepipe/state/stage.h"
+#include "gallium/lanepipe/context/units.h"
 
 namespace lp::driver {
 
@@ -15,9 +13,9 @@ class StageRecorder {
   const StageData& data() const { return data_; }
 
   void record_constants(const StageBindings& bound, Arena& arena);
-  void record_samplers(const StageBindings& bound, Queue& queue);
+  void record_units(const StageBindings& bound, Queue& queue) { driver::record_units(bound, queue, data_); }
   /// Constant buffers are copied too, so that writing to one never waits. Returns whether any had to be copied again.
-  bool record_buffers(const StageBindings& bound, Arena& arena);
+  bool record_buffers(const StageBindings& bound, Queue& queue);
   /// The scene has ended, and the copies with it.
   void forget_buffers() { copies_ = {}; }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gallium/lanepipe/raster/blend.h"
+
 namespace lp::driver {
 namespace {
 
@@ -34,8 +36,11 @@ PlaneKey planes_needed(const Shader& shader, const ShadeKey& key) {
 }
 
 bool sees_coverage(const Shader& shader, const ShadeKey& key) {
+  const tgsi::ShaderInfo& info = shader.info();
+  const bool sees_mask =
+      info.system_values.has(SystemValue::sample_mask) && !shader.source().properties.post_depth_coverage;
   return key.samples.apart && !key.per_sample &&
-         (shader.info().system_values.has(SystemValue::sample_mask) ||
+         (sees_mask || info.interpolates_at_centroid ||
           reads_input(shader, [](const tgsi::Varying& input) { return input.location == Location::centroid; }));
 }
 
@@ -52,17 +57,12 @@ FragmentIo::FragmentIo(Builder& builder, const Shader& shader, const ShadeKey& k
   const U32 triangle = field<U32>(invocation.stamp, offsetof(StampHeader, setup));
   setup_ = setups + triangle;
   varyings_ = b.load_invariant<Ptr>(setups + (triangle & ~(4 * b.lanes() - 1)));
-  for (const Location location : {Location::center, Location::centroid, Location::sample}) {
-    const Point point = position(location);
-    const F32 w = 1.0F / plane(setup_inverse_w).at(point);
-    perspective_weights_[static_cast<size_t>(location)] = {plane(setup_perspective).at(point) * w,
-                                                           plane(setup_perspective + 3).at(point) * w};
-  }
+  for (const Location location : {Location::center, Location::centroid, Location::sample})
+    perspective_weights_[static_cast<size_t>(location)] = weights_at(Interpolation::perspective, position(location));
 }
 
-Point FragmentIo::sample_offset() {
-  if (!key_.per_sample) return {};
-  const Ptr offset = Ptr(sample_pattern(key_.samples.count).data()).at(invocation_.first_sample, sizeof(SampleOffset));
+Point FragmentIo::sample_offset(U32 sample) {
+  const Ptr offset = Ptr(sample_pattern(key_.samples.count).data()).at(sample, sizeof(SampleOffset));
   return {to_f32(b.load_invariant<I32>(offset + offsetof(SampleOffset, x), Element::s8)) * sample_offset_unit,
           to_f32(b.load_invariant<I32>(offset + offsetof(SampleOffset, y), Element::s8)) * sample_offset_unit};
 }
@@ -87,9 +87,24 @@ Point FragmentIo::position(Location location) {
   return {centre.x + offset.x, centre.y + offset.y};
 }
 
-FragmentIo::Weights FragmentIo::weights(Interpolation interpolation, Location location) {
-  if (interpolation == Interpolation::perspective) return perspective_weights_[static_cast<size_t>(location)];
-  return {plane(setup_linear).at(position(location)), plane(setup_linear + 3).at(position(location))};
+Point FragmentIo::position(const InterpolationPoint& point) {
+  if (point.op == tgsi::Op::at_centroid) return position(Location::centroid);
+  Point offset{point.x, point.y};
+  if (point.op == tgsi::Op::at_sample) {
+    offset = {};
+    for (int32_t sample = 0; const SampleOffset place : sample_pattern(key_.samples.places())) {
+      const Bool is_meant = point.sample == sample++;
+      offset = {select(is_meant, point_of(place).x, offset.x), select(is_meant, point_of(place).y, offset.y)};
+    }
+  }
+  const Point centre = place_.pixels(b);
+  return {centre.x + offset.x, centre.y + offset.y};
+}
+
+FragmentIo::Weights FragmentIo::weights_at(Interpolation interpolation, const Point& point) {
+  if (interpolation == Interpolation::linear) return {plane(setup_linear).at(point), plane(setup_linear + 3).at(point)};
+  const F32 w = 1.0F / plane(setup_inverse_w).at(point);
+  return {plane(setup_perspective).at(point) * w, plane(setup_perspective + 3).at(point) * w};
 }
 
 F32 FragmentIo::vertex_value(unsigned corner, U32 row) {
@@ -97,26 +112,50 @@ F32 FragmentIo::vertex_value(unsigned corner, U32 row) {
   return b.load_invariant<F32>((varyings_ + (corner == 0 ? vertex & ~back_facing_bit : vertex)).at(row, row_bytes));
 }
 
-F32 FragmentIo::interpolate(U32 row, Interpolation interpolation, Location location) {
+F32 FragmentIo::weighted(U32 row, const Weights& weights) {
   const F32 first = vertex_value(0, row);
-  if (interpolation == Interpolation::flat) return first;
-  const Weights weight = weights(interpolation, location);
-  return fma(weight[0], vertex_value(1, row) - first, fma(weight[1], vertex_value(2, row) - first, first));
+  return fma(weights[0], vertex_value(1, row) - first, fma(weights[1], vertex_value(2, row) - first, first));
+}
+
+F32 FragmentIo::varying(U32 row, Interpolation interpolation, Location location) {
+  if (interpolation == Interpolation::flat) return vertex_value(0, row);
+  if (interpolation == Interpolation::linear) return weighted(row, weights_at(interpolation, position(location)));
+  return weighted(row, perspective_weights_[static_cast<size_t>(location)]);
+}
+
+U32 FragmentIo::row_of(unsigned index, unsigned component) {
+  const Row front = rows_.front[index][component];
+  const Row back = rows_.back[index][component];
+  return front == back ? U32(front) : select(front_facing(), U32(front), U32(back));
 }
 
 F32 FragmentIo::input(unsigned index, unsigned component, unsigned /*vertex*/) {
-  const Row front = rows_.front[index][component];
-  const Row back = rows_.back[index][component];
-  if (front == no_row) return 0.0F;
+  if (rows_.front[index][component] == no_row) return 0.0F;
   const tgsi::Varying& input = shader_.source().inputs[index];
-  const U32 row = front == back ? U32(front) : select(front_facing(), U32(front), U32(back));
-  return interpolate(row, interpolation_of(input, key_.flat_shade), input.location);
+  return varying(row_of(index, component), interpolation_of(input, key_.flat_shade), input.location);
+}
+
+F32 FragmentIo::interpolate(unsigned index, unsigned component, const InterpolationPoint& point) {
+  const Interpolation interpolation = interpolation_of(shader_.source().inputs[index], key_.flat_shade);
+  if (interpolation == Interpolation::flat || rows_.front[index][component] == no_row)
+    return input(index, component, 0);
+  return weighted(row_of(index, component), weights_at(interpolation, position(point)));
+}
+
+RegisterValue FragmentIo::framebuffer(unsigned draw_buffer) {
+  const pipe::Format format = key_.colors[draw_buffer].fetched;
+  if (format == pipe::Format::none) return {};
+  return emit_color_read(
+      b, format,
+      place_.texels(b, invocation_.call, draw_buffer, format::describe(format).bytes, invocation_.first_sample));
 }
 
 F32 FragmentIo::depth(unsigned sample) {
   const LinearPlane centre = plane(setup_depth).from(place_.pixels(b));
   if (!key_.samples.apart) return clamp_depth(b, invocation_.call, centre.value);
-  return clamp_depth(b, invocation_.call, centre.at(key_.per_sample ? sample_offset() : point_of(sample_pattern(key_.samples.count)[sample])));
+  return clamp_depth(
+      b, invocation_.call,
+      centre.at(key_.per_sample ? sample_offset() : point_of(sample_pattern(key_.samples.count)[sample])));
 }
 
 F32 FragmentIo::frag_coord(unsigned component) {
@@ -141,11 +180,14 @@ F32 FragmentIo::system_value(SystemValue value, unsigned component) {
   switch (value) {
     case SystemValue::frag_coord: return frag_coord(component);
     case SystemValue::primitive_id: return word<F32>(setup_id);
+    case SystemValue::layer: return varying(rows_.layer, Interpolation::flat);
+    case SystemValue::viewport_index: return varying(rows_.viewport, Interpolation::flat);
+    case SystemValue::sample_count: return as<F32>(U32(key_.samples.count));
     case SystemValue::sample_id: return as<F32>(invocation_.first_sample);
     case SystemValue::sample_position: return (component == 0 ? sample_offset().x : sample_offset().y) + 0.5F;
     case SystemValue::point_coord:
       if (component >= 2) return component == 2 ? 0.0F : 1.0F;
-      return interpolate(rows_.point_coord + component, Interpolation::linear);
+      return varying(rows_.point_coord + component, Interpolation::linear);
     case SystemValue::sample_mask: {
       if (!key_.samples.apart || key_.per_sample) return as<F32>(U32(1) << invocation_.first_sample);
       U32 mask = 0;
@@ -159,7 +201,7 @@ F32 FragmentIo::system_value(SystemValue value, unsigned component) {
 
 /// The rows hold the radius and the half length less one: see CoverageRow.
 F32 FragmentIo::smooth_coverage() {
-  const auto value = [&](CoverageRow row) { return interpolate(rows_.coverage + row, Interpolation::linear); };
+  const auto value = [&](CoverageRow row) { return varying(rows_.coverage + row, Interpolation::linear); };
   const F32 distance = sqrt(fma(value(coverage_u), value(coverage_u), value(coverage_v) * value(coverage_v)));
   return clamp(1.0F + value(coverage_radius) - distance, 0.0F, 1.0F) *
          clamp(1.0F + value(coverage_half_length) - abs(value(coverage_along)), 0.0F, 1.0F);

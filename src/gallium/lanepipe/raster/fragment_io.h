@@ -33,6 +33,8 @@ class FragmentIo final : public StageIo {
 
   jit::F32 input(unsigned index, unsigned component, unsigned vertex) override;
   jit::F32 system_value(tgsi::SystemValue value, unsigned component) override;
+  jit::F32 interpolate(unsigned index, unsigned component, const InterpolationPoint& point) override;
+  RegisterValue framebuffer(unsigned draw_buffer) override;
   jit::Bool front_facing() override { return back_facing() == 0; }
   void after_kill(jit::Bool live) override { b.continue_if(none(live)); }
 
@@ -51,13 +53,16 @@ class FragmentIo final : public StageIo {
     return field<T>(setup_, size_t{row} * 4 * b.lanes());
   }
   LinearPlane plane(unsigned row) { return {word<jit::F32>(row), word<jit::F32>(row + 1), word<jit::F32>(row + 2)}; }
-  Point sample_offset();
+  Point sample_offset(jit::U32 sample);
+  Point sample_offset() { return key_.per_sample ? sample_offset(invocation_.first_sample) : Point{}; }
   Point centroid_offset();
   Point position(tgsi::Location location);
-  Weights weights(tgsi::Interpolation interpolation, tgsi::Location location);
+  Point position(const InterpolationPoint& point);
+  Weights weights_at(tgsi::Interpolation interpolation, const Point& point);
+  jit::U32 row_of(unsigned index, unsigned component);
+  jit::F32 weighted(jit::U32 row, const Weights& weights);
   jit::F32 vertex_value(unsigned corner, jit::U32 row);
-  jit::F32 interpolate(jit::U32 row, tgsi::Interpolation interpolation,
-                       tgsi::Location location = tgsi::Location::center);
+  jit::F32 varying(jit::U32 row, tgsi::Interpolation interpolation, tgsi::Location location = tgsi::Location::center);
   jit::F32 frag_coord(unsigned component);
 
   const Shader& shader_;

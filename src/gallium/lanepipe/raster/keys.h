@@ -27,6 +27,7 @@ struct TestKey {
   pipe::Compare depth_compare = pipe::Compare::always;
   bool depth_write = false;
   bool depth_bounds = false;
+  bool padding = false;
 
   bool has_depth() const { return depth_format != pipe::Format::none; }
   bool has_stencil() const { return stencil_format != pipe::Format::none; }

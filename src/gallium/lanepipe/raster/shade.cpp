@@ -87,7 +87,8 @@ class Fragments {
       const U32 sample = at_.first_sample + index;
       if (mask) covered_[index] &= (as<U32>(*mask) & (U32(1) << sample)) != 0;
       if (key_.alpha_to_coverage)
-        covered_[index] &= alpha() > (to_f32(I32(sample)) + coverage_threshold()) / static_cast<float>(key_.samples.count);
+        covered_[index] &=
+            alpha() > (to_f32(I32(sample)) + coverage_threshold()) / static_cast<float>(key_.samples.count);
     }
     if (key_.alpha_to_one) change_alphas([](F32) { return 1.0F; });
   }
@@ -251,8 +252,10 @@ std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const Shade
   std::unique_ptr<Routine> plain = compile(shader, key, units, 1);
   constexpr size_t woven_bytes = 64 << 10;
   const size_t strands = std::min<size_t>(woven_bytes / plain->code_size(), 3);
-  const bool skips_stamps = key.per_sample || shader.info().uses_kill;
-  if (strands < 2 || skips_stamps || debug(Debug::no_opt)) return plain;
+  const tgsi::ShaderInfo& info = shader.info();
+  const bool skips_stamps = key.per_sample || info.uses_kill;
+  const bool needs_order = key.tests_first || info.has_side_effects() || info.framebuffer_read != 0;
+  if (strands < 2 || skips_stamps || needs_order || debug(Debug::no_opt)) return plain;
   return std::make_unique<WarmingRoutine>(std::move(plain), strands, shader, key, units);
 }
 

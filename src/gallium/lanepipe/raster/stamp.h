@@ -49,8 +49,6 @@ struct TileCall {
   std::array<TileTarget, target_count> targets{};
   int32_t x = 0;  ///< Of the tile's first pixel.
   int32_t y = 0;
-  uint32_t layer = 0;
-  uint32_t viewport = 0;
   DepthRange depth_range;
   std::byte* stamps = nullptr;
   std::byte* setups = nullptr;

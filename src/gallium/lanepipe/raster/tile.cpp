@@ -69,7 +69,7 @@ class TileRunner {
 
   void rasterise(const Run& run, const Part& part) {
     const FragmentState& state = *part.state;
-    if (&state != state_ || part.layer != call_.layer || part.viewport != call_.viewport) begin(part);
+    if (&state != state_ || part.layer != layer_ || part.viewport != viewport_) begin(part);
     const uint32_t first = call_.stamps_used;
     (*state.code->raster)(&call_, &run);
     count_samples(state);
@@ -83,13 +83,13 @@ class TileRunner {
     const FragmentState& state = *part.state;
     const DepthRange* const ranges = state.values->depth_ranges;
     const DepthRange range = ranges ? ranges[part.viewport] : DepthRange{};
-    const bool moves = state.targets != targets_ || part.layer != call_.layer;
-    if (moves || state_->code->is_late || part.viewport != call_.viewport || range != call_.depth_range) shade();
+    const bool moves = state.targets != targets_ || part.layer != layer_;
+    if (moves || state_->code->is_late || range != call_.depth_range) shade();
     if (moves) opened_ = 0;
     state_ = &state;
     targets_ = state.targets;
-    call_.layer = part.layer;
-    call_.viewport = part.viewport;
+    layer_ = part.layer;
+    viewport_ = part.viewport;
     call_.depth_range = range;
     open(state.code->raster_targets);
   }
@@ -101,7 +101,7 @@ class TileRunner {
 
   void open(uint32_t targets) {
     for (const unsigned target : SetBits(targets & ~opened_)) {
-      const Image image = targets_->images[target].layer(call_.layer);
+      const Image image = targets_->images[target].layer(layer_);
       if (catches_up_) image.catch_up(tile_);
       image.open(tile_);
       call_.targets[target] = {image.texel(call_.x, call_.y), image.sample_pitch, image.row_pitch};
@@ -157,6 +157,8 @@ class TileRunner {
   TileCall call_;
   const FragmentState* state_ = nullptr;
   const Targets* targets_ = nullptr;
+  uint32_t layer_ = 0;
+  uint8_t viewport_ = 0;
   uint32_t opened_ = 0;  ///< The targets that `call_` points into.
 };
 

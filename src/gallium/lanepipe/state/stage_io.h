@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "gallium/lanepipe/memory/storage.h"
 #include "gallium/lanepipe/schedule/watchdog.h"
 #include "gallium/lanepipe/shader/translate.h"
 #include "gallium/lanepipe/state/stage.h"
@@ -19,6 +20,13 @@ class StageIo : public ShaderIo {
   const SamplerKey& sampler_key(unsigned unit) final { return units_.samplers[unit]; }
   jit::Ptr sampler_descriptor(unsigned unit) final {
     return field<jit::Ptr>(data_, offsetof(StageData, samplers)).at(unit, sizeof(SamplerDescriptor));
+  }
+  const ImageKey* image_key(unsigned slot) final { return &units_.images[slot]; }
+  jit::Ptr image_descriptor(unsigned slot) final {
+    return field<jit::Ptr>(data_, offsetof(StageData, images)).at(slot, sizeof(ImageDescriptor));
+  }
+  jit::Ptr storage_descriptor(unsigned slot) final {
+    return field<jit::Ptr>(data_, offsetof(StageData, storage)).at(slot, sizeof(StorageDescriptor));
   }
 
   /// Once the time is up the count stays where it is, so that every loop ends at once. It may start anywhere.

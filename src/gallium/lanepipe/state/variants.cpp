@@ -35,7 +35,9 @@ Variant variant_of(const std::shared_ptr<const Shader>& shader, FunctionRef<std:
   return variant;
 }
 
-VariantKey& VariantKey::add(const UnitKeys& units) { return add(std::span(units.samplers)); }
+VariantKey& VariantKey::add(const UnitKeys& units) {
+  return add(std::span(units.samplers)).add(std::span(units.images));
+}
 
 size_t VariantCache::Hash::operator()(std::string_view key) const { return hash_bytes(key.data(), key.size()); }
 

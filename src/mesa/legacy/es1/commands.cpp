@@ -15,12 +15,12 @@ namespace {
 
 /// The coordinates of a texture's crop rectangle.
 RectangleDraw::Input cropped_coordinates(const Texture& texture, unsigned unit) {
-  const auto [x, y, width, height] = texture.crop_rect;
+  const auto [x, y, width, height] = texture.parameters.crop_rect;
   const auto at = [&](double s, double t) {
-    const Extent size = texture.base_extent();
+    const Extent size = texture.image(0).size;
     return pipe::Vec4{static_cast<float>(s / size.width), static_cast<float>(t / size.height), 0, 1};
   };
-  return {tgsi::Semantic::texcoord, static_cast<uint8_t>(unit), at(x, y), at(double{x} + width, double{y} + height)};
+  return {tgsi::Semantic::texcoord, static_cast<uint8_t>(unit), at(x, y), at(1.0 * x + width, 1.0 * y + height)};
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ void draw_texture(Context& ctx, const std::array<float, 5>& place) {
   for (float& component : color) component = std::clamp(component, 0.0F, 1.0F);
   std::vector<RectangleDraw::Input> inputs{{tgsi::Semantic::color, 0, color, color}};
   for (const unsigned unit : SetBits(ctx.textures.enabled_units))
-    inputs.push_back(cropped_coordinates(*ctx.textures.units[unit].bound(Target::tex_2d), unit));
+    inputs.push_back(cropped_coordinates(*ctx.textures.units[unit].binding(Target::tex_2d), unit));
   const auto [near, far] = ctx.state.viewport.depth_ranges[0];
   draw_rectangle(ctx, {.corners = {x, y, x + width, y + height},
                        .depth = static_cast<float>(std::lerp(near, far, std::clamp(z, 0.0F, 1.0F))),

@@ -48,7 +48,7 @@ struct VertexKey {
   bool clip_vertex = false;
   bool attenuate_points = false;
   bool point_size_array = false;
-  bool unused = false;
+  bool padding = false;
   std::array<std::array<Generator, 4>, limits::texture_coords> generators{};
 };
 VertexKey vertex_key(const Context& ctx, const LegacyVaryings& outputs);

@@ -15,25 +15,22 @@ constexpr Types real_types{f16, f32, f64};
 constexpr Types packed_types{i10_10_10_2, u10_10_10_2};
 constexpr Types coordinate_types = real_types | packed_types | Types{i16, i32};
 constexpr Types color_types = coordinate_types | Types{i8, u8, u16, u32};
-constexpr Types es_types{i8, i16, fixed, f32};
 
 struct ClientArray {
   GLenum name;
   Slot slot;
   ArrayRules rules;
-  ArrayRules es_rules{};
 };
 
 constexpr std::array client_arrays = std::to_array<ClientArray>({
-    {GL_VERTEX_ARRAY, slot_position_array, {2, 4, false, coordinate_types, false}, {2, 4, false, es_types, false}},
-    {GL_NORMAL_ARRAY, slot_normal, {3, 3, false, coordinate_types | Types{i8}, true}, {3, 3, false, es_types, true}},
-    {GL_COLOR_ARRAY, slot_color, {3, 4, true, color_types, true}, {4, 4, false, {u8, fixed, f32}, true}},
-    {GL_TEXTURE_COORD_ARRAY, slot_texcoord0, {1, 4, false, coordinate_types, false}, {2, 4, false, es_types, false}},
+    {GL_VERTEX_ARRAY, slot_position_array, {2, 4, false, coordinate_types, false}},
+    {GL_NORMAL_ARRAY, slot_normal, {3, 3, false, coordinate_types | Types{i8}, true}},
+    {GL_COLOR_ARRAY, slot_color, {3, 4, true, color_types, true}},
+    {GL_TEXTURE_COORD_ARRAY, slot_texcoord0, {1, 4, false, coordinate_types, false}},
     {GL_SECONDARY_COLOR_ARRAY, slot_secondary_color, {3, 4, true, color_types, true}},
     {GL_FOG_COORD_ARRAY, slot_fog_coord, {1, 1, false, real_types, false}},
     {GL_INDEX_ARRAY, slot_color_index, {1, 1, false, {u8, i16, i32, f32, f64}, false}},
     {GL_EDGE_FLAG_ARRAY, slot_edge_flag, {1, 1, false, {u8}, false}},
-    {GL_POINT_SIZE_ARRAY_OES, slot_point_size, {}, {1, 1, false, {fixed, f32}, false}},
 });
 
 const ClientArray* find_client_array(GLenum name) { return std::ranges::find(client_arrays, name, &ClientArray::name); }
@@ -65,10 +62,6 @@ constexpr std::array interleavings = std::to_array<Interleaving>({
     {GL_T4F_C4F_N3F_V4F, 4, 4, GL_FLOAT, 3, 4},
 });
 
-bool check_client_unit(Context& ctx, GLenum texture) {
-  return texture - GL_TEXTURE0 < limits::texture_coords || ctx.fail_enum("set of texture coordinates", texture);
-}
-
 GLsizei part_bytes(GLint size, GLenum type) { return type == GL_FLOAT ? 4 * size : size; }
 
 void set_from_array(Context& ctx, unsigned source, unsigned slot, GLint index) {
@@ -85,12 +78,10 @@ unsigned client_slot(const Context& ctx, GLenum array) {
 }
 
 void set_client_array(Context& ctx, GLenum array, GLint size, GLenum type, GLsizei stride, const void* pointer) {
-  const ClientArray& found = *find_client_array(array);
-  set_array(ctx, client_slot(ctx, array), ctx.is_es1() ? found.es_rules : found.rules, size, type, stride, pointer);
+  set_array(ctx, client_slot(ctx, array), find_client_array(array)->rules, size, type, stride, pointer);
 }
 
 void enable_client_array(Context& ctx, GLenum array, bool on) {
-  if (!ctx.knows(array)) return ctx.invalid_enum("array", array);
   if (array == GL_PRIMITIVE_RESTART_NV) {
     ctx.vertex.restart = on;
     return;
@@ -98,16 +89,11 @@ void enable_client_array(Context& ctx, GLenum array, bool on) {
   const unsigned slot = client_slot(ctx, array);
   if (slot == slot_count) return ctx.invalid_enum("array", array);
   enable_array(ctx, slot, on);
-  if (slot == slot_point_size) ctx.dirty.set(Dirty::legacy_program);
 }
 
 void api::client_active_texture(Context& ctx, GLenum texture) {
-  if (check_client_unit(ctx, texture)) ctx.immediate.client_active_texture = texture - GL_TEXTURE0;
-}
-
-std::optional<Substitution<unsigned>> select_client_unit(Context& ctx, GLenum texture) {
-  if (!check_client_unit(ctx, texture)) return std::nullopt;
-  return Substitution(ctx.immediate.client_active_texture, texture - GL_TEXTURE0);
+  if (texture - GL_TEXTURE0 >= limits::texture_coords) return ctx.invalid_enum("set of texture coordinates", texture);
+  ctx.immediate.client_active_texture = texture - GL_TEXTURE0;
 }
 
 void api::interleaved_arrays(Context& ctx, GLenum format, GLsizei stride, const void* pointer) {
@@ -118,7 +104,7 @@ void api::interleaved_arrays(Context& ctx, GLenum format, GLsizei stride, const 
     stride = part_bytes(parts->texcoord + parts->normal + parts->position, GL_FLOAT) +
              part_bytes(parts->color, parts->color_type);
   }
-  for (const ClientArray& array : client_arrays) enable_array(ctx, client_slot(ctx, array.name), false);
+  for (const ClientArray& array : client_arrays) enable_client_array(ctx, array.name, false);
   // An integer, since the pointer may be an offset from null.
   auto address = reinterpret_cast<uintptr_t>(pointer);
   const auto add_part = [&](GLenum array, GLint size, GLenum type) {

@@ -2,11 +2,9 @@
 
 #include <array>
 #include <bit>
-#include <optional>
 #include <vector>
 
 #include "gallium/format/numeric.h"
-#include "mesa/context/substitution.h"
 #include "mesa/legacy/immediate/immediate.h"
 #include "mesa/vertex/vertex_array.h"
 
@@ -59,8 +57,6 @@ unsigned client_slot(const Context& ctx, GLenum array);
 inline const AttributeArray& client_array(const Context& ctx, GLenum array) {
   return ctx.vertex.array->arrays[client_slot(ctx, array)];
 }
-/// Empty after an error.
-std::optional<Substitution<unsigned>> select_client_unit(Context& ctx, GLenum texture);
 void set_client_array(Context& ctx, GLenum array, GLint size, GLenum type, GLsizei stride, const void* pointer);
 void enable_client_array(Context& ctx, GLenum array, bool on);
 /// glArrayElement.
