@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "gallium/jit/builder.h"
+#include "gallium/jit/locality.h"
 #include "gallium/jit/targets.h"
 #include "util/options.h"
 
@@ -190,7 +191,7 @@ class Generator {
   }
 
   void convert(U32 x, U64 q) {
-    switch (below(16)) {
+    switch (below(19)) {
       case 0: return keep(round_to_i32(as<F32>(x)));
       case 1: return keep(floor_to_i32(as<F32>(x)));
       case 2: return keep(to_f32(x));
@@ -206,12 +207,15 @@ class Generator {
       case 12: return keep(from_half(x));
       case 13: return keep(to_i32(as<F64>(q)));
       case 14: return keep(to_u64(x));
+      case 15: return keep(below(2) ? to_f32(q) : to_f32(I64(q)));
+      case 16: return keep(to_u64(as<F64>(q)));
+      case 17: return keep(abs(I64(q)));
       default: return keep(select(condition(), U32(~0u), U32(0)));
     }
   }
 
   void across_lanes(U32 x, U32 y, Bool p, Bool q) {
-    switch (below(16)) {
+    switch (below(17)) {
       case 0: return keep(swap_lanes(x, below(lanes())));
       case 1: return keep(permute(x, I32(y)));
       case 2: return keep(permute(x + U32(b_.lane_index()), y, I32(word())));
@@ -227,6 +231,7 @@ class Generator {
       case 12: return keep(select(condition(), p, q));
       case 13: return keep(reduce_min(x));
       case 14: return keep(permute(x, b_.lane_index() & below(16)));
+      case 15: return keep(first_lane(x) ^ spread(x));
       default: return keep(b_.per_lane<U32>([&](unsigned) { return awkward_word(random_); }));
     }
   }
@@ -246,7 +251,7 @@ class Generator {
   void access(U32 x, U32 y, Bool mask) {
     const Ptr address = somewhere(changing_);
     const I32 offset(y & 0x3fc);
-    switch (below(16)) {
+    switch (below(19)) {
       case 0: return keep(b_.load_lanes_masked<U32>(address, mask));
       case 1: return keep(b_.gather<U32>(address, offset, mask));
       case 2: return keep(b_.gather<U64>(address, offset, mask));
@@ -274,6 +279,12 @@ class Generator {
       case 13: {
         const Element size = element();
         return b_.store_lanes(address, select(mask, x, b_.load_lanes<U32>(address, size)), true, size);
+      }
+      case 14: return b_.barrier();
+      case 15: return store_or_scatter(b_, address, below(2) ? offset : b_.lane_index() * 4 + 8, x, mask, element());
+      case 16: {
+        const AtomicOperation operation{static_cast<Atomic>(below(static_cast<unsigned>(Atomic::fadd))), x, word()};
+        return keep(b_.atomic(changing_, offset & 12, operation, mask, static_cast<Sharing>(below(2))));
       }
       default: return b_.store_lanes(address, x, below(2) ? mask : true, element());
     }

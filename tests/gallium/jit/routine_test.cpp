@@ -72,6 +72,24 @@ TEST_P(Routines, ComposeOperationsAsTheHostComputesThem) {
   }
 }
 
+TEST_P(Routines, RoundLongIntegersToFloatsOnce) {
+  constexpr uint64_t tie = (uint64_t{1} << 62) + (uint64_t{1} << 38);
+  const Row<uint64_t> x{tie, tie + 1, tie - 1, -tie, -tie - 1, 1 - tie, ~uint64_t{0}, (1 << 24) + 1};
+  Row<float> from_unsigned{}, from_signed{};
+  for (unsigned lane = 0; lane < 8; ++lane) {
+    from_unsigned[lane] = static_cast<float>(x[lane]);
+    from_signed[lane] = static_cast<float>(static_cast<int64_t>(x[lane]));
+  }
+  EXPECT_EQ(apply(
+                GetParam(), +[](U64 a, U64) { return to_f32(a); }, x),
+            from_unsigned);
+  EXPECT_EQ(apply(
+                GetParam(), +[](U64 a, U64) { return to_f32(I64(a)); }, x),
+            from_signed);
+  EXPECT_EQ(apply(GetParam(), +[](F64 a, F64) { return to_u64(a); }, {0x1.8p63, 7.9}),
+            (Row<uint64_t>{uint64_t{3} << 62, 7}));
+}
+
 TEST_P(Routines, DefineEveryConversion) {
   const Row<float> x{NAN, 3e9f, -1.5f, 2.5f, 65520.0f, 0x1p-24f, 1e-40f, -3e9f};
   constexpr uint32_t none = 0x80000000;

@@ -181,6 +181,7 @@ TEST_F(Sampler, EveryPathAndBackEndGivesTheSameBitsForAnyInput) {
   for (unsigned trial = 0; trial < 300; ++trial) {
     Binding binding = random_binding();
     binding.state.max_anisotropy = one_of({1, 1, 4, 16});
+    binding.state.reduction = static_cast<pipe::Reduction>(one_of({0, 0, 0, 1, 2}));
     const Op op = one_of({Op::tex, Op::tex, Op::txp, Op::txb, Op::txl, Op::txd, Op::txf, Op::tg4});
     const bool offsets = below(3) == 0;
     SamplerKey general_key = binding.key();
@@ -275,6 +276,23 @@ TEST_F(Sampler, AnisotropyAveragesAlongTheLongerGradient) {
   EXPECT_FLOAT_EQ(sample({0.0625F, 0}, {0, 0.25F}), 0);
 }
 
+TEST_F(Sampler, MinimumAndMaximumIgnoreTexelsWithoutWeight) {
+  Binding binding(TextureTarget::tex_2d, {Format::r8_unorm, 2, 2, 1, 2});
+  binding.state = {.min_filter = Filter::linear, .mag_filter = Filter::linear, .mip_filter = MipFilter::linear};
+  const std::array texels{0.4F, 0.6F, 0.2F, 0.8F};
+  for (unsigned i = 0; i < 4; ++i) binding.texture->write({0, 0, i % 2, i / 2}, {texels[i]});
+  const auto sample = [&](float y, float lod) {
+    return real(run(binding, Op::txl, everywhere(Floats{0.3F, y}), everywhere(Floats{lod}))[0][0]);
+  };
+  binding.state.reduction = pipe::Reduction::min;
+  EXPECT_FLOAT_EQ(sample(0.3F, 0), 0.2F);
+  EXPECT_FLOAT_EQ(sample(0.25F, 0), 0.4F);
+  EXPECT_FLOAT_EQ(sample(0.25F, 0.1F), 0);
+  binding.state.reduction = pipe::Reduction::max;
+  EXPECT_FLOAT_EQ(sample(0.3F, 0.9F), 0.8F);
+  EXPECT_FLOAT_EQ(sample(0.25F, 0), 0.6F);
+}
+
 TEST_F(Sampler, GatherGoesRoundTheFootprintFromTheUpperLeft) {
   Binding binding(TextureTarget::tex_2d, {Format::r8g8_uint, 2, 2});
   binding.state.wrap.fill(Wrap::clamp_to_edge);
@@ -366,6 +384,7 @@ TEST_F(Sampler, StateThatCannotMatterLeavesTheKeyAlone) {
                    Filter::nearest,
                    Filter::nearest,
                    MipFilter::linear,
+                   pipe::Reduction::average,
                    true,
                    pipe::Compare::greater,
                    true,

@@ -116,5 +116,19 @@ TEST(VertexFetch, ConvertsEveryFormatAndStaysInItsArray) {
   }
 }
 
+TEST(VertexFetch, KeepsTheBitsOfRawDoubles) {
+  using Words = std::array<uint32_t, 4>;
+  const Words element{1, 0x7ff00001, 3, 4};
+  for (const uint8_t count : {1, 2}) {
+    Builder b("raw");
+    const Components fetched =
+        emit_vertex_fetch(b, {VertexType::f64, count, VertexConversion::raw}, b.argument<Ptr>(0), 0);
+    for (int64_t c = 0; c < 4; ++c) b.store(b.argument<Ptr>(1) + 4 * c, extract(fetched[c], 0));
+    Words result{};
+    (*b.finish())(&element, &result);
+    EXPECT_EQ(result, count == 2 ? element : (Words{1, 0x7ff00001}));
+  }
+}
+
 }  // namespace
 }  // namespace lp::driver
