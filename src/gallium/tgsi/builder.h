@@ -90,6 +90,8 @@ class Builder {
   Src dp4(const Src& a, const Src& b) { return op(Op::dp4, a, b).x(); }
   Src normalize3(const Src& v) { return mul(v, op(Op::rsq, dp3(v, v)).x()); }
   Src saturate(const Src& value);
+  /// The value without modifiers, for an instruction that takes bits.
+  Src plain(const Src& value) { return value.absolute || value.negate ? op(Op::mov, value) : value; }
   /// The components of `over` that `mask` names, and the others of `under`.
   Src merge(const Src& under, const Src& over, ComponentMask mask);
   /// A matrix times a vector. Every such product is made here, so that equal inputs give equal bits everywhere.

@@ -31,9 +31,9 @@ struct Bindings {
 /// The limits that shaders cannot see, and so are not in Limits.
 struct LinkLimits {
   uint32_t uniform_locations = 65536;
-  uint32_t uniform_buffer_bindings = 90;
+  uint32_t uniform_buffer_bindings = 120;
   uint32_t stage_uniform_blocks = 15;
-  uint32_t combined_uniform_blocks = 45;
+  uint32_t combined_uniform_blocks = 90;
   uint32_t uniform_block_bytes = 65536;
   uint32_t feedback_buffers = 4;
   uint32_t feedback_interleaved_components = 128;

@@ -103,7 +103,7 @@ std::string routine_listing(std::string_view tgsi_text, Dump level) {
   jit::Builder b("shader", target);
   MemoryIo io(b, *shader);
   const driver::ShaderResult result = driver::emit_shader(b, *shader, tgsi::scan(*shader), io);
-  if (shader->stage != tgsi::Stage::geometry) io.emit_vertex(result.outputs);
+  if (shader->stage != tgsi::Stage::geometry) io.emit_vertex(result.outputs, 0);
   b.finish(b.to_bits(result.live));
   return capture.text();
 }

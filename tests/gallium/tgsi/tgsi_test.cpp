@@ -42,6 +42,35 @@ ENDLOOP
   EXPECT_EQ(print(*shader), text);
 }
 
+TEST(TgsiText, PrintsMemoryAndPatches) {
+  for (const std::string text : {R"(SHADER compute
+PROPERTY group_width 8
+PROPERTY shared_size 64
+DCL BUF[0] coherent
+DCL IMG[0] ms_2d uint r32_uint
+DCL TEMP[1]
+LOAD TEMP[0].xy, SHARED[0], SV[local_index]
+DADD TEMP[0].zw, TEMP[0], TEMP[0]
+BARRIER
+STORE _.zw, BUF[0], TEMP[1], _, TEMP[0]
+ATOMCAS TEMP[1].x, IMG[0], SV[local_id], TEMP[1], TEMP[0], TEMP[1]
+)",
+                                 R"(SHADER tess_control
+PROPERTY patch_vertices 3
+DCL IN[0] position 0
+DCL OUT[0] position 0
+DCL OUT[1] tess_outer 0
+DCL TEMP[0]
+MOV OUT[0][0+TEMP[0].x], IN[0][31]
+MOV OUT[1], OUT[0][2]
+)"}) {
+    std::string error;
+    const std::optional<Shader> shader = parse(text, error);
+    ASSERT_TRUE(shader) << error;
+    EXPECT_EQ(print(*shader), text);
+  }
+}
+
 TEST(TgsiText, NamesTheLineOfAMistake) {
   EXPECT_EQ(error_of("SHADER vertex\nFOO"), "line 2: expected an instruction or a declaration");
   EXPECT_EQ(error_of("DCL IN[1] generic 0"), "line 1: expected index 0");
@@ -57,6 +86,13 @@ TEST(TgsiValidate, FindsEachKindOfFault) {
   EXPECT_EQ(error_of(temps + "MOV TEMP[0], TEMP[0+TEMP[1].x in 0]"),
             "instruction 0: an indirect operand needs an array in its own file");
   EXPECT_EQ(error_of(temps + "ARRAY TEMP[0] 2\nARRAY TEMP[1] 2"), "arrays of temporaries overlap");
+  EXPECT_EQ(error_of(temps + "LOAD TEMP[0], TEMP[0], TEMP[0]"), "instruction 0: a buffer or image is out of place");
+  EXPECT_EQ(error_of(temps + "LOAD TEMP[0], SHARED[0], TEMP[0]"), "instruction 0: the register is not declared");
+  EXPECT_EQ(error_of(temps + "ATCENTROID TEMP[0], TEMP[0]"), "instruction 0: only inputs are interpolated");
+  EXPECT_EQ(error_of("SHADER geometry\nDCL IMM[0] 4u 0 0 0\nEMIT IMM[0]"), "instruction 0: the operand is too large");
+  EXPECT_EQ(error_of("SHADER tess_control\nDCL OUT[0] patch 0\nMOV OUT[0][1], OUT[0]"),
+            "instruction 0: the register has no vertices");
+  EXPECT_EQ(error_of("BARRIER"), "instruction 0: the stage has no barriers");
   EXPECT_EQ(error_of("KILL"), "instruction 0: the instruction is for fragment shaders");
   EXPECT_EQ(error_of("BRK"), "instruction 0: a jump outside any loop");
   EXPECT_EQ(error_of("LOOP"), "an IF or LOOP is never closed");
@@ -77,6 +113,24 @@ TEST(TgsiBuilder, DropsWhatNoOutputNeeds) {
   EXPECT_EQ(info.outputs_written, std::vector<ComponentMask>{mask_x});
   EXPECT_EQ(info.samplers, 2U);
   EXPECT_TRUE(info.uses_derivatives);
+}
+
+TEST(TgsiBuilder, KeepsStoresAndAtomicsButNotUnusedLoads) {
+  Builder b(Stage::compute);
+  const Src zero = b.imm_int(0);
+  b.op(Op::load, b.storage_buffer(0), zero);
+  const Src words = b.op(Op::load, b.storage_buffer(1), zero);
+  b.emit(Op::store, {.mask = mask_y}, {b.storage_buffer(2), zero, {}, words});
+  b.emit(Op::atom_add, b.temp(), {b.image(3, {}), zero, {}, zero});
+  const Shader shader = b.finish();
+  const ShaderInfo info = scan(shader);
+
+  ASSERT_EQ(shader.instructions.size(), 3U);
+  EXPECT_EQ(shader.instructions[0].dst.mask, mask_y);
+  EXPECT_EQ(info.storage_read, 2U);
+  EXPECT_EQ(info.storage_written, 4U);
+  EXPECT_EQ(info.images_read, 8U);
+  EXPECT_EQ(info.images_written, 8U);
 }
 
 TEST(TgsiBuilder, KeepsValuesThatALoopCarriesAndAddressesUse) {

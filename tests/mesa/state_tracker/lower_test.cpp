@@ -6,13 +6,31 @@ namespace {
 class Lowering : public CoreTest {
  protected:
   /// `declarations` define `bool check(int x)`, which must hold for the x of every pixel. `zero` is not a constant.
-  static testing::AssertionResult holds(const std::string& declarations) {
-    use_program("#version 330\nin vec4 position; void main() { gl_Position = position; }",
-                "#version 330\nuniform int zero; out vec4 color;\n" + declarations +
+  static testing::AssertionResult holds(const std::string& declarations, const std::string& vertex = "void more() {}") {
+    const std::string header = "#version 460\n#extension GL_ARB_gpu_shader_int64 : require\nuniform int zero;\n";
+    use_program(header + vertex + "\nin vec4 position; void main() { gl_Position = position; more(); }",
+                header + "out vec4 color;\n" + declarations +
                     "\nvoid main() { color = check(int(gl_FragCoord.x)) ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1); }");
     clear_to(black);
     draw_rect();
     return all_pixels_are(green);
+  }
+
+  static void bind_storage(GLuint binding, const std::vector<int>& words) {
+    GLuint buffer = 0;
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer);
+    glBufferData(GL_SHADER_STORAGE_BUFFER, GLsizeiptr(4 * words.size()), words.data(), GL_DYNAMIC_COPY);
+  }
+
+  /// Runs one work group, and returns what `words` has become in storage buffer 0.
+  static std::vector<int> computed(std::vector<int> words, const std::string& source) {
+    bind_storage(0, words);
+    glUseProgram(link_program({{GL_COMPUTE_SHADER, "#version 460\n" + source}}));
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, GLsizeiptr(4 * words.size()), words.data());
+    return words;
   }
 };
 
@@ -106,6 +124,103 @@ TEST_F(Lowering, IndexesNestedAggregatesAndTables) {
       S copy = s[x % 8];
       return copy.pairs[x % 5] == ivec2(x, x % 2 == 1 ? 1 : 3 + x % 4 / 2) && copy.pairs[(x + 1) % 5] == ivec2(0);
     })"));
+}
+
+TEST_F(Lowering, SwizzlesAndIndexesDoublesAcrossRegisters) {
+  EXPECT_TRUE(holds(R"(
+    uniform dmat2x3 m = dmat2x3(1, 2, 3, 4, 5, 6);
+    const dvec3 table[2] = dvec3[](dvec3(1, 2, 3), dvec3(4, 5, 6));
+    bool check(int x) {
+      double big = 1099511627776.0lf + x;
+      dvec4 v = dvec4(big, m[x % 2]);
+      v.wx = v.xw;
+      v[x % 3] += 0.5;
+      dvec4 wanted = dvec4(table[x % 2].zxy, big) + dvec4(equal(ivec4(x % 3), ivec4(0, 1, 2, 3))) / 2;
+      return v == wanted && v[3 + zero] - 1099511627776.0lf == x && m * dvec2(x, 1) == m[0] * x + m[1] &&
+             dvec3(0, 0, x) * m == dvec2(3 * x, 6 * x) && cross(m[0], m[1]) == dvec3(-3, 6, -3);
+    })"));
+}
+
+TEST_F(Lowering, ConvertsToAndFrom64BitIntegers) {
+  EXPECT_TRUE(holds(R"(
+    bool check(int x) {
+      int64_t wide = int64_t(-x) << 33;
+      return float(wide) == -8589934592.0 * x && int64_t(float(wide)) == wide && int(wide >> 33) == -x &&
+             uint64_t(uint(-1 - x)) == 4294967295ul - x && bool(wide) == (x != 0) &&
+             unpackInt2x32(wide) == ivec2(0, -2 * x);
+    })"));
+}
+
+TEST_F(Lowering, IndexesVaryingsThatStraddleRegisters) {
+  const std::string block = "Block { flat float pad; flat dvec3 wide[2]; flat vec3 narrow[2][3]; };";
+  EXPECT_TRUE(holds("in " + block + R"(
+    bool check(int x) {
+      return wide[x % 2] == dvec3(1, 2, 3) + x % 2 && narrow[x % 2][x % 3] == vec3(x % 2, x % 3, pad);
+    })",
+                    "out " + block + R"(
+    void more() {
+      pad = 7.0;
+      for (int i = zero; i < 6; ++i) { wide[i % 2] = dvec3(1, 2, 3) + i % 2; narrow[i / 3][i % 3] = vec3(i / 3, i % 3, 7); }
+    })"));
+}
+
+TEST_F(Lowering, DoesNotFusePreciseArithmetic) {
+  EXPECT_TRUE(holds(R"(
+    bool check(int x) {
+      float a = 1.0 + float(zero + 1) / 4096.0;
+      float square = a * a;
+      precise float rounded = a * a - square;
+      return rounded == 0.0 && fma(a, a, -square) == 1.0 / 16777216.0;
+    })"));
+}
+
+TEST_F(Lowering, ChoosesAmongStorageBlocksAndMeasuresOpenArrays) {
+  bind_storage(0, {5, 10, 11});
+  bind_storage(1, {6, 20, 21, 22});
+  EXPECT_TRUE(holds(R"(
+    layout(std430, binding = 0) buffer Block { int head; int tail[]; } blocks[2];
+    bool check(int x) {
+      bool right = true;
+      for (int i = zero; i < 2; ++i) {
+        right = right && blocks[i].head == 5 + i && blocks[i].tail.length() == 2 + i &&
+                blocks[i].tail[x] == (x < 2 + i ? 10 + 10 * i + x : 0);
+      }
+      return right;
+    })"));
+}
+
+TEST_F(Lowering, StoresOnlyWhatEachInvocationNames) {
+  const int one = 0x3f800000;
+  EXPECT_EQ(computed(std::vector(11, 9), R"(
+    layout(local_size_x = 2) in;
+    layout(std430, row_major) buffer Block { ivec4 v; mat2 m; bvec2 flags; int count; };
+    void main() {
+      uint i = gl_LocalInvocationIndex;
+      v[2 * i] = int(i);
+      if (i == 1) m[i] = vec2(1, 0);
+      flags[i] = i == 1;
+      atomicAdd(v.w, 2);
+      atomicMin(count, -int(i));
+    })"),
+            (std::vector{0, 9, 1, 13, 9, one, 9, 0, 0, 1, -1}));
+}
+
+TEST_F(Lowering, PassesSharedMemoryByValueAndAcrossBarriers) {
+  EXPECT_EQ(computed(std::vector(2, 0), R"(
+    layout(local_size_x = 8, local_size_y = 5) in;
+    layout(std430) buffer Block { int total; int kept; };
+    shared struct { bool is_odd; double number; } cells[40];
+    double clear(double number) { cells[0].number = 0; return number; }
+    void main() {
+      uint i = gl_GlobalInvocationID.y * 8 + gl_GlobalInvocationID.x;
+      cells[i].is_odd = i % 2 == 1;
+      cells[i].number = i + 1;
+      barrier();
+      if (cells[39 - i].is_odd) atomicAdd(total, int(cells[39 - i].number));
+      barrier();
+      if (i == 39) kept = int(clear(cells[0].number));
+    })"),
+            (std::vector{420, 1}));
 }
 
 using CompatLowering = CompatTest;

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "gallium/lanepipe/shader/math.h"
+#include "gallium/lanepipe/shader/wide.h"
 #include "util/bits.h"
 
 namespace lp::driver {
@@ -93,6 +94,11 @@ Word componentwise(Op op, const Word& a, const Word& b, const Word& c) {
     case Op::shl: return a.u() << b.u();
     case Op::ishr: return a.i() >> b.u();
     case Op::ushr: return a.u() >> b.u();
+    case Op::imul_high: return mul_high(a.i(), b.i());
+    case Op::umul_high: return mul_high(a.u(), b.u());
+    case Op::brev: return reverse_bits(a.u());
+    case Op::popc: return popcount(a.u());
+    case Op::umsb: return 31U - count_leading_zeros(a.u());
 
     case Op::f2i: return to_i32(a.f());
     case Op::f2u: return to_u32(a.f());
@@ -108,7 +114,7 @@ Word componentwise(Op op, const Word& a, const Word& b, const Word& c) {
 
 Word compute_component(const tgsi::Instruction& instruction, unsigned component, ReadRegister read) {
   const auto operand = [&](unsigned source, unsigned which) {
-    return instruction.src[source] ? read_source(instruction.src[source], which, read) : Word();
+    return read_source(instruction.src[source], which, read);
   };
   const auto dot = [&](unsigned count) {
     F32 total;
@@ -136,24 +142,19 @@ Word compute_component(const tgsi::Instruction& instruction, unsigned component,
   }
 }
 
+bool holds_divider(Op op) {
+  return op == Op::ddiv || op == Op::dsqrt || op == Op::drsq || (op >= Op::ldiv && op <= Op::qmod);
+}
+
 }  // namespace
 
-Word choose(jit::Bool condition, const Word& if_true, const Word& if_false) {
-  if (const std::optional<bool> known = condition.constant()) return *known ? if_true : if_false;
-  if (if_true.is_boolean() && if_false.is_boolean()) return select(condition, if_true.mask(), if_false.mask());
-  return select(condition, if_true.u(), if_false.u());
+bool is_arithmetic(Op op) {
+  const bool crosses_lanes = op == Op::ddx || op == Op::ddy || op == Op::ballot || op == Op::read_lane;
+  return tgsi::op_info(op).shape <= Shape::wide && !crosses_lanes;
 }
-
-Word read_source(const tgsi::Src& source, unsigned component, ReadRegister read) {
-  Word word = read(source.reg, source.swizzle[component]);
-  if (source.absolute) word = abs(word.f());
-  if (source.negate) word = -word.f();
-  return word;
-}
-
-bool is_arithmetic(Op op) { return tgsi::op_info(op).shape <= Shape::cross && op != Op::ddx && op != Op::ddy; }
 
 Words compute(const tgsi::Instruction& instruction, ReadRegister read) {
+  if (tgsi::op_info(instruction.op).shape == Shape::wide) return compute_wide(instruction, read);
   Words result;
   for (const unsigned component : SetBits(instruction.dst.mask)) {
     result[component] = compute_component(instruction, component, read);
@@ -170,6 +171,9 @@ unsigned cost_of(const tgsi::Instruction& instruction) {
   switch (tgsi::op_info(instruction.op).shape) {
     case Shape::componentwise: break;
     case Shape::texture: return 120;
+    case Shape::memory: return 24;
+    case Shape::atomic: return 60;
+    case Shape::wide: return holds_divider(instruction.op) ? 24 : 2;
     case Shape::control: return 1;
     default: return 4;
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gallium/lanepipe/shader/arithmetic.h"
 #include "gallium/lanepipe/shader/translate.h"
+#include "gallium/lanepipe/shader/word.h"
 
 namespace lp::driver {
 

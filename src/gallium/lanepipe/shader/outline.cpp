@@ -90,8 +90,10 @@ bool Outline::varies(const tgsi::Register& reg) const {
     case File::input: return shader_.inputs[reg.index].interpolation != tgsi::Interpolation::flat;
     case File::system_value: {
       using enum tgsi::SystemValue;
-      const auto value = tgsi::SystemValue(reg.index);
-      return value == vertex_id || value == frag_coord || value == point_coord;
+      constexpr EnumSet<tgsi::SystemValue> per_lane{vertex_id,         frag_coord,          point_coord,  sample_mask,
+                                                    framebuffer_depth, framebuffer_stencil, tess_coord,   local_id,
+                                                    local_index,       helper_invocation,   subgroup_lane};
+      return per_lane.has(tgsi::SystemValue(reg.index));
     }
     default: return false;
   }
@@ -101,7 +103,8 @@ void Outline::follow_inputs() {
   varying_temps_.resize(shader_.temp_count);
   for (const tgsi::Instruction& instruction : shader_.instructions) {
     if (instruction.dst.reg.file != File::temp) continue;
-    if (std::ranges::any_of(instruction.src, [&](const tgsi::Src& source) { return varies(source.reg); })) {
+    const bool differs = tgsi::op_info(instruction.op).shape == tgsi::Shape::atomic || instruction.op == Op::fbfetch;
+    if (differs || std::ranges::any_of(instruction.src, [&](const tgsi::Src& source) { return varies(source.reg); })) {
       varying_temps_[instruction.dst.reg.index] = true;
     }
   }

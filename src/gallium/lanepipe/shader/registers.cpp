@@ -19,13 +19,6 @@ constexpr uint32_t max_register_array_cells = 48;
 
 }  // namespace
 
-Word choose_element(I32 index, uint32_t count, FunctionRef<Word(uint32_t)> element) {
-  if (const std::optional<int32_t> known = index.constant()) return element(uint32_t(*known));
-  Word chosen = element(0);
-  for (uint32_t i = 1; i < count; ++i) chosen = choose(index == I32(i), element(i), chosen);
-  return chosen;
-}
-
 Registers::Registers(jit::Builder& b, const Outline& outline)
     : b_(b),
       outline_(outline),

@@ -32,7 +32,11 @@ class Registers {
   /// Which element of its array an indirect operand names.
   jit::I32 element(const tgsi::Register& reg);
 
-  bool in_memory(const tgsi::Register& reg) const { return memory_of(reg) != nullptr; }
+  /// Other invocations see these, so the routine keeps them.
+  bool is_control_output(const tgsi::Register& reg) const {
+    return reg.file == tgsi::File::output && outline_.shader().stage == tgsi::Stage::tess_control;
+  }
+  bool in_memory(const tgsi::Register& reg) const { return memory_of(reg) != nullptr || is_control_output(reg); }
   /// The value of a cell. Those in memory have none.
   const Word& operator[](Cell cell) const { return words_[cell]; }
   void set(Cell cell, const Word& word);
@@ -69,8 +73,5 @@ class Registers {
   std::vector<uint32_t> memory_of_temp_;  ///< One more than the position in `memory_arrays_`, or 0.
   std::vector<bool> listed_;              ///< All false between calls.
 };
-
-/// `element(index)` for an index from 0 to `count` - 1 that may differ between lanes.
-Word choose_element(jit::I32 index, uint32_t count, FunctionRef<Word(uint32_t)> element);
 
 }  // namespace lp::driver

@@ -1,28 +1,23 @@
 #include "gallium/lanepipe/shader/translate.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
+#include "gallium/lanepipe/shader/access.h"
 #include "gallium/lanepipe/shader/lookup.h"
-#include "gallium/lanepipe/shader/registers.h"
+#include "gallium/lanepipe/shader/operands.h"
+#include "gallium/lanepipe/shader/subgroup.h"
 #include "gallium/lanepipe/shader/unroll.h"
 
 namespace lp::driver {
 
 using jit::Bool;
-using jit::F32;
-using jit::I32;
-using jit::U32;
 using tgsi::File;
 using tgsi::Instruction;
 using tgsi::Op;
+using tgsi::Shape;
 
 namespace {
-
-constexpr unsigned slot_bytes = 16;
-constexpr unsigned right_neighbour = 1;  // As bits of a lane's index.
-constexpr unsigned upper_neighbour = 4;
 
 /// In units of cost_of. Below it, running both sides of an IF is cheaper than a branch that is hard to predict.
 constexpr unsigned flatten_budget = 20;
@@ -38,6 +33,8 @@ class Translator {
         io_(io),
         outline_(shader),
         registers_(b, outline_),
+        operands_(b, outline_, registers_, io),
+        subgroups_(b, shader.stage),
         covered_(live),
         killed_(b, false) {}
 
@@ -52,65 +49,24 @@ class Translator {
 
   // Operands
 
-  Word read(const tgsi::Register& reg, unsigned component) {
-    switch (reg.file) {
-      case File::input: return read_input(reg, component);
-      case File::constant:
-      case File::immediate: return read_table(reg, component);
-      case File::system_value: {
-        const auto value = tgsi::SystemValue(reg.index);
-        return value == tgsi::SystemValue::front_facing ? Word(io_.front_facing()) : io_.system_value(value, component);
-      }
-      default: return registers_.read(reg, component);
+  Word system_value(tgsi::SystemValue value, unsigned component) {
+    switch (value) {
+      case tgsi::SystemValue::front_facing: return io_.front_facing();
+      case tgsi::SystemValue::helper_invocation: return !live();
+      case tgsi::SystemValue::subgroup_lane: return subgroups_.position();
+      default: return io_.system_value(value, component);
     }
+  }
+
+  Word read(const tgsi::Register& reg, unsigned component) {
+    return reg.file == File::system_value ? system_value(tgsi::SystemValue(reg.index), component)
+                                          : operands_.read(reg, component);
   }
 
   auto reader() {
     return [this](const tgsi::Register& reg, unsigned component) { return read(reg, component); };
   }
   Word operand(const tgsi::Src& source, unsigned component = 0) { return read_source(source, component, reader()); }
-
-  I32 element(const tgsi::Register& reg) { return reg.address ? registers_.element(reg) : 0; }
-
-  Word read_input(const tgsi::Register& reg, unsigned component) {
-    const tgsi::Array array = tgsi::reach(shader_, reg);
-    const unsigned vertices = tgsi::vertex_count(shader_.properties.input_primitive);
-    const I32 vertex = clamp(registers_.offset(reg.vertex_address) + reg.vertex, I32(0), I32(vertices - 1));
-    return choose_element(element(reg), array.count, [&](uint32_t i) {
-      return choose_element(vertex, vertices,
-                            [&](uint32_t v) { return Word(io_.input(array.first + i, component, v)); });
-    });
-  }
-
-  static bool is_table(const tgsi::Register& reg) { return reg.file == File::constant || reg.file == File::immediate; }
-
-  /// The first slot that a constant or immediate operand can reach.
-  jit::Ptr table_of(const tgsi::Register& reg) {
-    const jit::Ptr file = reg.file == File::constant ? io_.constant_buffer(0) : jit::Ptr(shader_.immediates.data());
-    return file + int64_t{tgsi::reach(shader_, reg).first} * slot_bytes;
-  }
-
-  Word load_word(jit::Ptr base, I32 offset, unsigned component) {
-    const int64_t within = int64_t{4} * component;
-    if (const std::optional<int32_t> known = offset.constant()) return b_.load_invariant<U32>(base + (*known + within));
-    return b_.gather_invariant<U32>(base + within, offset);
-  }
-
-  Words load_words(jit::Ptr base, I32 offset, tgsi::ComponentMask components, bool scattered) {
-    if (scattered && !offset.constant() && std::popcount(components) > 1) {
-      const auto [x, y, z, w] = b_.gather_quad(base, offset);
-      return {x, y, z, w};
-    }
-    Words words;
-    for (const unsigned component : SetBits(components)) words[component] = load_word(base, offset, component);
-    return words;
-  }
-
-  Word read_table(const tgsi::Register& reg, unsigned component) {
-    const I32 index = element(reg);
-    if (reg.file == File::constant || !index.constant()) return load_word(table_of(reg), index * slot_bytes, component);
-    return U32(shader_.immediates[tgsi::reach(shader_, reg).first + uint32_t(*index.constant())][component]);
-  }
 
   std::vector<RegisterValue> outputs() {
     std::vector<RegisterValue> values(shader_.outputs.size());
@@ -122,58 +78,37 @@ class Translator {
 
   // Instructions with results
 
-  Words load_constants(const Instruction& instruction) {
-    const U32 wanted = operand(instruction.src[0]).u();
-    const U32 start = operand(instruction.src[1]).u() & ~3U;
-    Words words;
-    for (const unsigned buffer : SetBits(info_.constant_buffers & ~1U)) {
-      const Bool chosen = wanted == buffer;
-      if (chosen.constant() == false) continue;
-      const I32 offset(min(start, U32(shader_.buffer_sizes[buffer])));
-      const Words loaded = load_words(io_.constant_buffer(buffer), offset, instruction.dst.mask,
-                                      outline_.varies(instruction.src[1].reg));
-      for (const unsigned i : SetBits(instruction.dst.mask)) words[i] = choose(chosen, loaded[i], words[i]);
+  Word across_lanes(const Instruction& instruction, unsigned component) {
+    const Word value = operand(instruction.src[0], component);
+    switch (instruction.op) {
+      case Op::ddx: return subgroups_.difference_along_x(value.f());
+      case Op::ddy: return subgroups_.difference_along_y(value.f());
+      case Op::ballot: return subgroups_.ballot(value.mask() & b_.active() & live());
+      default: return subgroups_.read(value.u(), operand(instruction.src[1], component).u());
     }
-    return words;
   }
 
-  /// Where each lane indexes a table on its own, as in skinning, the vectors are loaded whole.
-  Words arithmetic(const Instruction& instruction) {
-    std::array<std::optional<Words>, tgsi::max_sources> loaded;
-    for (unsigned i = 0; i < tgsi::max_sources; ++i) {
-      const tgsi::Register& reg = instruction.src[i].reg;
-      if (!is_table(reg) || !outline_.varies(reg) || element(reg).constant()) continue;
-      loaded[i] = load_words(table_of(reg), element(reg) * slot_bytes,
-                             tgsi::components_read(shader_, instruction, i, instruction.dst.mask), true);
-    }
-    return compute(instruction, [&](const tgsi::Register& reg, unsigned component) {
-      for (unsigned i = 0; i < tgsi::max_sources; ++i) {
-        if (loaded[i] && &reg == &instruction.src[i].reg) return (*loaded[i])[component];
-      }
-      return read(reg, component);
-    });
-  }
-
-  Words differentiate(const Instruction& instruction, unsigned neighbour) {
-    const I32 high = b_.per_lane<I32>([&](unsigned lane) { return int32_t(lane | neighbour); });
-    const I32 low = b_.per_lane<I32>([&](unsigned lane) { return int32_t(lane & ~neighbour); });
-    Words words;
-    for (const unsigned component : SetBits(instruction.dst.mask)) {
-      const F32 value = operand(instruction.src[0], component).f();
-      words[component] = permute(value, high) - permute(value, low);
-    }
-    return words;
+  Words load(const Instruction& instruction) {
+    if (instruction.op == Op::ldc) return operands_.load_constants(instruction, info_.constant_buffers & ~1U, reader());
+    if (instruction.op == Op::clock) return fill_with(b_.clock());
+    const auto [x, y, z, w] = io_.framebuffer(tgsi::immediate_value(shader_, instruction.src[0]));
+    return {x, y, z, w};
   }
 
   Words result_of(const Instruction& instruction) {
-    switch (instruction.op) {
-      case Op::ddx: return differentiate(instruction, right_neighbour);
-      case Op::ddy: return differentiate(instruction, upper_neighbour);
-      case Op::ldc: return load_constants(instruction);
-      default:
-        return is_arithmetic(instruction.op) ? arithmetic(instruction)
-                                             : emit_lookup(b_, shader_, instruction, io_, reader());
+    if (is_arithmetic(instruction.op)) return operands_.arithmetic(instruction, reader());
+    switch (tgsi::op_info(instruction.op).shape) {
+      case Shape::texture: return emit_lookup(b_, shader_, instruction, io_, reader());
+      case Shape::memory:
+      case Shape::atomic: return emit_access(b_, shader_, instruction, io_, reader(), live());
+      case Shape::interpolate: return operands_.interpolate(instruction, reader());
+      case Shape::load: return load(instruction);
+      default: break;
     }
+    Words words;
+    for (const unsigned component : SetBits(instruction.dst.mask))
+      words[component] = across_lanes(instruction, component);
+    return words;
   }
 
   // Kills
@@ -192,14 +127,6 @@ class Translator {
     return negative;
   }
 
-  /// True in every lane of a quad if it is true in any.
-  Bool spread_over_quads(Bool mask) {
-    const auto spread = [](U32 bits, unsigned neighbour, uint32_t low_lanes) {
-      return bits | (bits & low_lanes) << neighbour | (bits >> neighbour & low_lanes);
-    };
-    return b_.from_bits(spread(spread(b_.to_bits(mask), right_neighbour, 0x5555), upper_neighbour, 0x0f0f));
-  }
-
   /// Lanes whose results nobody needs may never meet a loop's own condition.
   void leave_loop_if_unneeded(uint32_t opener) {
     has_killed_ |= std::ranges::any_of(outline_.instructions(outline_.body(opener)), [](const Instruction& inner) {
@@ -209,8 +136,8 @@ class Translator {
     if (needed.constant() == true) return;
     if (info_.uses_derivatives) {
       // How long a killed lane goes on helping must not depend on the other quads of the vector.
-      if (has_killed_) b_.break_if(killed_.get() & !spread_over_quads(b_.active() & needed));
-      needed = spread_over_quads(needed);
+      if (has_killed_) b_.break_if(killed_.get() & !subgroups_.spread(b_.active() & needed));
+      needed = subgroups_.spread(needed);
     }
     b_.break_if(none(b_.active() & needed));
   }
@@ -322,7 +249,10 @@ class Translator {
         case Op::kill_if: kill(any_negative(instruction.src[0])); break;
         case Op::emit: io_.emit_vertex(outputs(), tgsi::immediate_value(shader_, instruction.src[0])); break;
         case Op::end_primitive: io_.end_primitive(tgsi::immediate_value(shader_, instruction.src[0])); break;
-        default: registers_.write(instruction.dst, result_of(instruction)); break;
+        case Op::barrier: io_.barrier(); break;
+        case Op::membar: b_.fence(); break;
+        case Op::store: result_of(instruction); break;
+        default: operands_.write(instruction.dst, result_of(instruction)); break;
       }
       if (open_regions_ == 0 && std::exchange(kill_is_news_, false)) io_.after_kill(live());
     }
@@ -335,6 +265,8 @@ class Translator {
   ShaderIo& io_;
   const Outline outline_;
   Registers registers_;
+  Operands operands_;
+  const Subgroups subgroups_;
   unsigned open_regions_ = 0;  ///< The real branches and loops around the instruction.
 
   const Bool covered_;

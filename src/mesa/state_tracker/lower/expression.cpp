@@ -1,5 +1,8 @@
 #include "mesa/state_tracker/lower/expression.h"
 
+#include "mesa/state_tracker/lower/instructions.h"
+#include "mesa/state_tracker/lower/wide.h"
+
 namespace lp::gl::lower {
 
 using glsl::BaseType;
@@ -10,59 +13,6 @@ using tgsi::Op;
 using tgsi::Src;
 
 namespace {
-
-/// The instruction that an operation is, if it is just one. Booleans count as unsigned.
-Op instruction_for(glsl::Op op, BaseType base) {
-  const auto by_type = [&](Op real, Op sint, Op uint) {
-    return base == BaseType::float32 ? real : base == BaseType::int32 ? sint : uint;
-  };
-  switch (op) {
-    case glsl::Op::pack_half: return Op::f2h;
-    case glsl::Op::unpack_half: return Op::h2f;
-    case glsl::Op::negate: return Op::ineg;
-    case glsl::Op::abs: return Op::iabs;
-    case glsl::Op::sign: return by_type(Op::ssg, Op::issg, Op::issg);
-    case glsl::Op::subtract:
-    case glsl::Op::add: return by_type(Op::add, Op::iadd, Op::iadd);
-    case glsl::Op::multiply: return by_type(Op::mul, Op::imul, Op::imul);
-    case glsl::Op::divide: return by_type(Op::div, Op::idiv, Op::udiv);
-    case glsl::Op::remainder: return by_type(Op::imod, Op::imod, Op::umod);
-    case glsl::Op::min: return by_type(Op::min, Op::imin, Op::umin);
-    case glsl::Op::max: return by_type(Op::max, Op::imax, Op::umax);
-    case glsl::Op::floor: return Op::flr;
-    case glsl::Op::ceil: return Op::ceil;
-    case glsl::Op::trunc: return Op::trunc;
-    case glsl::Op::round_even: return Op::round;
-    case glsl::Op::fract: return Op::frc;
-    case glsl::Op::sqrt: return Op::sqrt;
-    case glsl::Op::inverse_sqrt: return Op::rsq;
-    case glsl::Op::exp2: return Op::ex2;
-    case glsl::Op::log2: return Op::lg2;
-    case glsl::Op::pow: return Op::pow;
-    case glsl::Op::sin: return Op::sin;
-    case glsl::Op::cos: return Op::cos;
-    case glsl::Op::atan2: return Op::atan2;
-    case glsl::Op::ddx: return Op::ddx;
-    case glsl::Op::ddy: return Op::ddy;
-    case glsl::Op::bit_not: return Op::bit_not;
-    case glsl::Op::bit_and: return Op::bit_and;
-    case glsl::Op::bit_or: return Op::bit_or;
-    case glsl::Op::bit_xor: return Op::bit_xor;
-    case glsl::Op::shift_left: return Op::shl;
-    case glsl::Op::shift_right: return by_type(Op::ishr, Op::ishr, Op::ushr);
-    case glsl::Op::less: return by_type(Op::fslt, Op::islt, Op::uslt);
-    case glsl::Op::greater_equal: return by_type(Op::fsge, Op::isge, Op::usge);
-    case glsl::Op::equal: return by_type(Op::fseq, Op::useq, Op::useq);
-    case glsl::Op::not_equal: return by_type(Op::fsne, Op::usne, Op::usne);
-    case glsl::Op::cross: return Op::xpd;
-    default: return Op::count;
-  }
-}
-
-/// For an instruction that takes bits, and so no modifiers.
-Src plain(tgsi::Builder& b, const Src& source) {
-  return source.absolute || source.negate ? b.op(Op::mov, source) : source;
-}
 
 Src convert(tgsi::Builder& b, const Src& a, BaseType from, BaseType to) {
   if (from == to) return a;
@@ -92,7 +42,7 @@ Src apply(tgsi::Builder& b, const glsl::Operation& expr, const std::array<Src, 3
   const Op op = instruction_for(expr.op, type->base);
   switch (expr.op) {
     case glsl::Op::convert: return convert(b, x, type->base, expr.type->base);
-    case glsl::Op::bitcast: return plain(b, x);
+    case glsl::Op::bitcast: return b.plain(x);
     case glsl::Op::negate: return real ? -x : b.op(op, x);
     case glsl::Op::abs: return real ? x.abs() : b.op(op, x);
     case glsl::Op::subtract: return b.op(op, x, real ? -y : b.op(Op::ineg, y));
@@ -101,8 +51,8 @@ Src apply(tgsi::Builder& b, const glsl::Operation& expr, const std::array<Src, 3
     case glsl::Op::all: return reduce(b, Op::bit_and, x, type->rows);
     case glsl::Op::dot: return dot(b, x, y, type->rows);
     case glsl::Op::select: {
-      const Src if_true = plain(b, y);
-      return b.op(Op::ucmp, x, if_true, plain(b, z));
+      const Src if_true = b.plain(y);
+      return b.op(Op::ucmp, x, if_true, b.plain(z));
     }
     default: return b.op(op, x, y, z);
   }
@@ -110,21 +60,21 @@ Src apply(tgsi::Builder& b, const glsl::Operation& expr, const std::array<Src, 3
 
 const glsl::Operation* as_product(const Expr* expr) {
   const auto* operation = expr->as<glsl::Operation>();
-  return operation && operation->op == glsl::Op::multiply ? operation : nullptr;
+  return operation && operation->op == glsl::Op::multiply && !operation->precise ? operation : nullptr;
 }
 
 /// Fusing goes by the shape of the expression alone, so that equal expressions give equal results in all shaders.
 bool is_multiply_add(const glsl::Operation& expr) {
-  return (expr.op == glsl::Op::add || expr.op == glsl::Op::subtract) && expr.type->is_floating() &&
+  return (expr.op == glsl::Op::add || expr.op == glsl::Op::subtract) && expr.type->is_floating() && !expr.precise &&
          (as_product(expr.operands[0]) || as_product(expr.operands[1]));
 }
 
-const glsl::Index* as_component(const Expr& expr) {
+}  // namespace
+
+const glsl::Index* Expressions::as_component(const Expr& expr) {
   const auto* index = expr.as<glsl::Index>();
   return index && index->base()->type->is_vector() ? index : nullptr;
 }
-
-}  // namespace
 
 const Place& Expressions::place(const glsl::Variable* variable) {
   const auto found = variables_.find(variable);
@@ -135,11 +85,11 @@ const Place& Expressions::place(const glsl::Variable* variable) {
 Place Expressions::place(const Expr& expr) {
   if (const auto* constant = expr.as<glsl::Constant>()) return Place::of(*constant);
   if (const auto* reference = expr.as<glsl::VariableRef>()) return place(reference->variable);
-  if (const auto* member = expr.as<glsl::Member>()) return places_.member(place(*member->base()), member->field);
+  if (const auto* member = expr.as<glsl::Member>()) return Places::member(place(*member->base()), member->field);
   if (const auto* index = expr.as<glsl::Index>(); index && !as_component(expr)) {
     Place base = place(*index->base());
     const auto* fixed = index->index()->as<glsl::Constant>();
-    return fixed ? places_.element(std::move(base), fixed->values[0].u)
+    return fixed ? Places::element(std::move(base), fixed->values[0].u)
                  : places_.element(std::move(base), vector(*index->index()));
   }
   Place computed = places_.temporary(expr.type);
@@ -153,13 +103,20 @@ Slots Expressions::value(const Expr& expr) {
     case ExprKind::construct: return construct(expr.to<glsl::Construct>());
     case ExprKind::operation: return operation(expr.to<glsl::Operation>());
     case ExprKind::texture: return {texture(expr.to<glsl::Texture>())};
-    case ExprKind::swizzle: {
-      const auto& swizzle = expr.to<glsl::Swizzle>();
-      const auto& [x, y, z, w] = swizzle.components;
-      return {vector(*swizzle.base()).swizzled(x, y, z, w)};
-    }
-    default: return as_component(expr) ? Slots{component(expr.to<glsl::Index>())} : places_.load(place(expr));
+    case ExprKind::swizzle: return swizzle(expr.to<glsl::Swizzle>());
+    default:
+      if (const glsl::Index* index = as_component(expr)) return {component(*index, value(*index->base()))};
+      return places_.load(place(expr));
   }
+}
+
+Slots Expressions::swizzle(const glsl::Swizzle& expr) {
+  const auto& [x, y, z, w] = expr.components;
+  if (!expr.type->is_64bit()) return {vector(*expr.base()).swizzled(x, y, z, w)};
+  const Scalars all = take_apart(value(*expr.base()), expr.base()->type);
+  Scalars picked;
+  for (const uint8_t component : std::span(expr.components, expr.type->rows)) picked.push_back(all[component]);
+  return put_together(b_, picked, expr.type);
 }
 
 Src Expressions::vector(const Expr& expr) {
@@ -168,12 +125,7 @@ Src Expressions::vector(const Expr& expr) {
 }
 
 void Expressions::assign(const Expr& target, const Expr& source, tgsi::ComponentMask mask) {
-  if (const glsl::Index* index = as_component(target)) {
-    const Place whole = place(*index->base());
-    const Src chosen = names_component(*index->index());
-    const Src scalar = plain(b_, vector(source));
-    return places_.store(whole, Slots{b_.op(Op::ucmp, chosen, scalar, places_.load(whole)[0])});
-  }
+  if (const glsl::Index* index = as_component(target)) return assign_component(*index, source);
   const Place destination = place(target);
   if (target.type->columns == 1) return places_.store(destination, value(source), mask);
   // A constructor's operands may be other parts of the target, so it is built apart first.
@@ -189,10 +141,17 @@ Slots Expressions::construct(const glsl::Construct& expr) {
     }
     return slots;
   }
+  if (expr.type->is_64bit()) {
+    Scalars scalars;
+    for (const Expr* part : expr.operands) {
+      for (const Src& scalar : take_apart(value(*part), part->type)) scalars.push_back(scalar);
+    }
+    return put_together(b_, scalars, expr.type);
+  }
   const tgsi::Dst result = b_.temp();
   unsigned filled = 0;
   for (const Expr* part : expr.operands) {
-    const Src moved = vector(*part).swizzled((0 - filled) % 4, (1 - filled) % 4, (2 - filled) % 4, (3 - filled) % 4);
+    const Src moved = shifted(vector(*part), 0, filled);
     b_.mov(result.masked(mask_of(part->type->rows) << filled), moved);
     filled += part->type->rows;
   }
@@ -204,14 +163,43 @@ Src Expressions::names_component(const Expr& index) {
   return b_.op(Op::useq, chosen, b_.immediate({0, 1, 2, 3}));
 }
 
-Src Expressions::component(const glsl::Index& expr) {
-  const Src base = plain(b_, vector(*expr.base()));
+Src Expressions::component(const glsl::Index& expr, const Slots& base) {
   const Src chosen = names_component(*expr.index());
-  Src result = base.x();
-  for (unsigned i = 1; i < expr.base()->type->rows; ++i) {
-    result = b_.op(Op::ucmp, chosen.splat(i), base.splat(i), result).x();
+  Src result;
+  for (unsigned i = 0; const Src& scalar : take_apart(base, expr.base()->type)) {
+    result = result ? b_.op(Op::ucmp, chosen.splat(i), b_.plain(scalar), result) : b_.plain(scalar);
+    ++i;
   }
   return result;
+}
+
+void Expressions::assign_component(const glsl::Index& expr, const Expr& source) {
+  Place whole = place(*expr.base());
+  if (whole.is_in_memory()) {  // Other invocations may be writing the other components.
+    const Place part = places_.element(std::move(whole), vector(*expr.index()));
+    return places_.store(part, value(source));
+  }
+  const Src chosen = names_component(*expr.index());
+  const Src scalar = b_.plain(take_apart(value(source), source.type)[0]);
+  Scalars scalars = take_apart(places_.load(whole), whole.type);
+  for (unsigned i = 0; i < scalars.size(); ++i) scalars[i] = b_.op(Op::ucmp, chosen.splat(i), scalar, scalars[i]);
+  places_.store(whole, put_together(b_, scalars, whole.type));
+}
+
+Src Expressions::interpolate(const glsl::Operation& expr) {
+  const glsl::Index* index = as_component(*expr.operands[0]);
+  const Place input = place(index ? *index->base() : *expr.operands[0]);
+  const Src point = expr.operands.size() > 1 ? vector(*expr.operands[1]) : Src{};
+  const Src result = places_.interpolate(input, instruction_for(expr.op, BaseType::float32), point);
+  return index ? component(*index, {result}) : result;
+}
+
+Src Expressions::array_length(const Expr& array) {
+  const Place open = place(array);
+  const Src size = places_.access(Op::resq, open);
+  const Src room = b_.op(Op::iadd, size, b_.imm_int(0U - open.offset.fixed));
+  const Src bytes = b_.op(Op::imax, room, b_.imm_int(0));
+  return b_.op(Op::udiv, bytes, b_.imm_int(open.layout->stride));
 }
 
 Slots Expressions::spread(const Expr& expr, const Type* type) {
@@ -219,11 +207,17 @@ Slots Expressions::spread(const Expr& expr, const Type* type) {
 }
 
 Slots Expressions::operation(const glsl::Operation& expr) {
-  if (expr.op == glsl::Op::matrix_multiply) return matrix_product(*expr.operands[0], *expr.operands[1]);
   if (expr.op == glsl::Op::all_equal) return {all_equal(*expr.operands[0], *expr.operands[1])};
+  if (expr.op == glsl::Op::array_length) return {array_length(*expr.operands[0])};
+  if (glsl::info(expr.op).shape == glsl::OpShape::interpolate) return {interpolate(expr)};
+  std::array<Slots, 3> operands;
+  if (is_wide(expr)) {
+    for (size_t i = 0; i < expr.operands.size(); ++i) operands[i] = value(*expr.operands[i]);
+    return apply_wide(b_, expr, std::span(operands).first(expr.operands.size()));
+  }
+  if (expr.op == glsl::Op::matrix_multiply) return matrix_product(*expr.operands[0], *expr.operands[1]);
   if (is_multiply_add(expr)) return fused(expr);
 
-  std::array<Slots, 3> operands;
   for (size_t i = 0; i < operands.size(); ++i) {
     operands[i] = i < expr.operands.size() ? spread(*expr.operands[i], expr.type) : Slots(expr.type->slots);
   }
@@ -267,10 +261,17 @@ Src Expressions::all_equal(const Expr& left, const Expr& right) {
   const Slots left_slots = value(left);
   const Slots right_slots = value(right);
   Src result;
-  for (size_t slot = 0; const Type* type : slot_types(left.type)) {
-    const Src equal = b_.op(instruction_for(glsl::Op::equal, type->base), left_slots[slot], right_slots[slot]);
-    const Src all = reduce(b_, Op::bit_and, equal, type->rows);
-    result = slot++ == 0 ? all : b_.op(Op::bit_and, result, all).x();
+  for (size_t slot = 0; const SlotShape& shape : slot_shapes(left.type)) {
+    const Op equal = instruction_for(glsl::Op::equal, shape.type->base);
+    const Src& x = left_slots[slot];
+    const Src& y = right_slots[slot++];
+    Src all = b_.op(equal, x, y);
+    if (!shape.type->is_64bit()) {
+      all = reduce(b_, Op::bit_and, all, shape.words);
+    } else if (shape.words == 4) {
+      all = b_.op(Op::bit_and, all, b_.op(equal, shifted(x, 2, 0), shifted(y, 2, 0)));
+    }
+    result = result ? b_.op(Op::bit_and, result, all).x() : all.x();
     places_.check_size();
   }
   return result;

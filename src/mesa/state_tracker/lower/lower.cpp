@@ -21,10 +21,8 @@ constexpr unsigned max_nesting = 512;
 constexpr unsigned max_open_branches = 32;
 constexpr unsigned max_statements = 1 << 20;
 
-tgsi::Stage stage_of(glsl::Stage stage) {
-  if (stage == glsl::Stage::vertex) return tgsi::Stage::vertex;
-  return stage == glsl::Stage::geometry ? tgsi::Stage::geometry : tgsi::Stage::fragment;
-}
+static_assert(int(glsl::Stage::compute) == int(tgsi::Stage::compute), "the stages are listed in one order");
+tgsi::Stage stage_of(const glsl::LinkedStage& stage) { return static_cast<tgsi::Stage>(stage.shader.stage); }
 
 /// Which variables the statements of a shader write.
 class Writes {
@@ -55,6 +53,8 @@ class Writes {
     if (const auto* assign = statement.as<glsl::Assign>()) {
       const bool is_table = assign->target->as<glsl::VariableRef>() && assign->target->type->is_array();
       note(glsl::root_variable(assign->target), is_table ? assign->value->as<glsl::Constant>() : nullptr);
+    } else if (const auto* intrinsic = statement.as<glsl::Intrinsic>()) {
+      note(intrinsic->result, nullptr);
     } else if (const auto* call = statement.as<glsl::Call>()) {
       note(call->result, nullptr);
       for (size_t i = 0; const Variable* parameter : call->callee->parameters) {
@@ -74,18 +74,22 @@ class Writes {
 /// what follows it becomes its ELSE.
 class Lowering {
  public:
-  explicit Lowering(const glsl::Shader& shader)
-      : shader_(shader), writes_(shader), b_(stage_of(shader.stage)), places_(b_), expressions_(b_, places_) {}
+  explicit Lowering(const glsl::LinkedStage& stage)
+      : shader_(stage.shader),
+        writes_(shader_),
+        b_(stage_of(stage)),
+        places_(b_),
+        interface_(b_, places_, stage),
+        expressions_(b_, places_) {}
 
   tgsi::Shader run(LowerOptions options) {
     origins_ = options.origins;
-    b_.properties() = properties_of(shader_);
     for (const Variable* global : shader_.globals) declare_global(*global);
     Frame outside;
     block(shader_.global_initializers, outside);
     body(*shader_.main(), nullptr);
     if (shader_.stage != glsl::Stage::geometry) write_outputs();
-    if (shader_.stage == glsl::Stage::vertex && options.edge_flags) pass_edge_flag(b_);
+    if (shader_.stage == glsl::Stage::vertex && options.edge_flags) interface_.pass_edge_flag();
     return b_.finish();
   }
 
@@ -106,10 +110,9 @@ class Lowering {
   }
 
   void declare_global(const Variable& global) {
-    if (global.mode == Mode::uniform) {
-      expressions_.bind(&global, uniform_place(b_, global));
-    } else if (global.mode == Mode::shader_in || global.mode == Mode::system_value) {
-      expressions_.bind(&global, input_place(b_, places_, global));
+    has_coherent_memory_ |= is_coherent(global);
+    if (std::optional<Place> place = interface_.declare(global)) {
+      expressions_.bind(&global, std::move(*place));
     } else if (const glsl::Constant* value = writes_.only_value(&global)) {
       expressions_.bind(&global, Place::of(*value));
     } else if (global.initializer) {
@@ -120,7 +123,7 @@ class Lowering {
   void write_outputs() {
     for (const Variable* global : shader_.globals) {
       if (global->mode != Mode::shader_out || !writes_.any(global)) continue;
-      write_output(b_, places_, *global, expressions_.place(global));
+      interface_.write_output(*global, expressions_.place(global));
     }
   }
 
@@ -139,12 +142,13 @@ class Lowering {
   void pass(const Variable* parameter, const glsl::Expr& argument) {
     Place place = expressions_.place(argument);
     const Variable* root = glsl::root_variable(&argument);
-    const bool callee_reaches_it = root && (root->mode == Mode::global || root->mode == Mode::shader_out);
+    const bool callee_reaches_it = root && (root->mode == Mode::global || root->mode == Mode::shader_out ||
+                                            root->mode == Mode::buffer || root->mode == Mode::shared);
     if (parameter->mode == Mode::parameter_in && (writes_.any(parameter) || callee_reaches_it)) {
       Place copy = places_.temporary(parameter->type);
       places_.store(copy, places_.load(place));
-      copy.units = place.units;
-      copy.unit_shift = place.unit_shift;
+      copy.sampler = place.sampler;
+      copy.image = place.image;
       place = std::move(copy);
     }
     expressions_.bind(parameter, std::move(place));
@@ -154,9 +158,14 @@ class Lowering {
     for (size_t i = 0; i < call.arguments.size(); ++i) pass(call.callee->parameters[i], *call.arguments[i]);
     if (call.result) {
       // Otherwise a result that is set under conditions would seem to be carried round the caller's loops.
-      places_.store(expressions_.place(call.result), Slots(call.result->type->slots, b_.imm(0)));
+      places_.store(expressions_.place(call.result), Slots(glsl::register_count(call.result->type), b_.imm(0)));
     }
     body(*call.callee, call.result);
+  }
+
+  void intrinsic(const glsl::Intrinsic& call) {
+    // A work group runs on one thread, and atomic operations are in order anyway.
+    if (call.op != glsl::IntrinsicOp::memory_barrier || has_coherent_memory_) expressions_.intrinsic(call);
   }
 
   // These return whether the frame's `skipping` may have been set.
@@ -195,16 +204,18 @@ class Lowering {
     return !frame.is_loop;
   }
 
+  tgsi::Src stream_of(const glsl::Jump& jump) { return jump.value ? expressions_.vector(*jump.value) : tgsi::Src{}; }
+
   bool jump(const glsl::Jump& jump, Frame& frame) {
     switch (jump.jump) {
       case glsl::JumpKind::return_from: return return_from(jump.value, frame);
       case glsl::JumpKind::continue_loop: b_.mov(frame.skipping, b_.imm_int(~0U)); return true;
       case glsl::JumpKind::break_loop: b_.emit(Op::brk); break;
       case glsl::JumpKind::discard: b_.emit(Op::kill); break;
-      case glsl::JumpKind::end_primitive: b_.emit(Op::end_primitive); break;
+      case glsl::JumpKind::end_primitive: b_.emit(Op::end_primitive, stream_of(jump)); break;
       case glsl::JumpKind::emit_vertex:
         write_outputs();
-        b_.emit(Op::emit);
+        b_.emit(Op::emit, stream_of(jump));
         break;
     }
     return false;
@@ -218,6 +229,7 @@ class Lowering {
       case glsl::StatementKind::loop: return loop(statement.to<glsl::Loop>(), frame);
       case glsl::StatementKind::jump: return jump(statement.to<glsl::Jump>(), frame);
       case glsl::StatementKind::call: call(statement.to<glsl::Call>()); break;
+      case glsl::StatementKind::intrinsic: intrinsic(statement.to<glsl::Intrinsic>()); break;
       case glsl::StatementKind::assign: {
         const auto& assign = statement.to<glsl::Assign>();
         if (writes_.only_value(glsl::root_variable(assign.target))) break;
@@ -285,7 +297,9 @@ class Lowering {
   const Writes writes_;
   tgsi::Builder b_;
   Places places_;
+  Interface interface_;
   Expressions expressions_;
+  bool has_coherent_memory_ = false;
   std::vector<Origin>* origins_ = nullptr;
   const glsl::Function* function_ = nullptr;
   unsigned depth_ = 0;
@@ -308,23 +322,21 @@ size_t deepest_nesting(const glsl::Shader& shader) {
 }  // namespace lower
 
 tgsi::Shader lower_interface(const glsl::LinkedStage& stage, LowerOptions options) {
-  using glsl::Mode;
-  tgsi::Builder b(lower::stage_of(stage.shader.stage));
+  tgsi::Builder b(lower::stage_of(stage));
   lower::Places places(b);
-  b.properties() = lower::properties_of(stage.shader);
+  lower::Interface interface(b, places, stage);
   for (const glsl::Variable* global : stage.shader.globals) {
-    if (global->mode == Mode::uniform) lower::uniform_place(b, *global);
-    if (global->mode == Mode::shader_in || global->mode == Mode::system_value) lower::input_place(b, places, *global);
-    if (global->mode == Mode::shader_out) lower::declare_output(b, *global);
+    interface.declare(*global);
+    if (global->mode == glsl::Mode::shader_out) interface.declare_output(*global);
   }
-  if (stage.shader.stage == glsl::Stage::vertex && options.edge_flags) lower::pass_edge_flag(b);
+  if (stage.shader.stage == glsl::Stage::vertex && options.edge_flags) interface.pass_edge_flag();
   return b.shader();
 }
 
 std::optional<tgsi::Shader> lower_to_tgsi(const glsl::LinkedStage& stage, LowerOptions options, std::string& error) {
   try {
     std::optional<tgsi::Shader> lowered;
-    with_stack_for(lower::deepest_nesting(stage.shader), [&] { lowered = lower::Lowering(stage.shader).run(options); });
+    with_stack_for(lower::deepest_nesting(stage.shader), [&] { lowered = lower::Lowering(stage).run(options); });
     return lowered;
   } catch (const lower::TooLarge& limit) {
     error = std::string("with its calls inlined, the shader has ") + limit.what;

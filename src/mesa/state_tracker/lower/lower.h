@@ -28,7 +28,7 @@ std::optional<tgsi::Shader> lower_to_tgsi(const glsl::LinkedStage& stage, LowerO
 tgsi::Shader lower_interface(const glsl::LinkedStage& stage, LowerOptions options);
 
 /// The first register of a built-in input or output, or of the user's varyings for Builtin::none. An array goes on
-/// in the next indices: gl_ClipDistance with four elements in each, and the others with one.
+/// in the next indices: distances and tessellation levels with four elements in each, and the others with one.
 tgsi::Varying varying_of(glsl::Builtin builtin);
 
 }  // namespace lp::gl

@@ -6,5 +6,6 @@ lowering_id = custom_target('lowering_id',
 lower_dep = declare_dependency(
   dependencies: [glsl_dep, tgsi_dep],
   link_with: static_library('lower',
-    'expression.cpp', 'interface.cpp', 'lower.cpp', 'place.cpp', 'stored.cpp', 'texture.cpp', lowering_id,
+    'buffer.cpp', 'expression.cpp', 'instructions.cpp', 'interface.cpp', 'intrinsic.cpp', 'lower.cpp', 'place.cpp',
+    'stored.cpp', 'texture.cpp', 'varying.cpp', 'wide.cpp', lowering_id,
     dependencies: [glsl_dep, tgsi_dep]))

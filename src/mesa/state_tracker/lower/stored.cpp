@@ -145,6 +145,7 @@ bool nests_too_deep(const Shader& shader) {
 /// `shader` comes with the interface of `stage`, which the bytes can only narrow.
 void read_shader(ByteReader& in, const glsl::LinkedStage& stage, Shader& shader) {
   if (!read_flag(in)) shader.properties.clip_distances = 0;
+  if (!read_flag(in)) shader.properties.cull_distances = 0;
   shader.properties.color0_writes_all = read_flag(in);
   shader.inputs = read_varyings(in, shader.inputs);
   shader.outputs = read_varyings(in, shader.outputs);
@@ -168,6 +169,7 @@ void read_shader(ByteReader& in, const glsl::LinkedStage& stage, Shader& shader)
 std::string serialize_lowered(const Shader& shader) {
   ByteWriter out;
   out.number(shader.properties.clip_distances != 0);
+  out.number(shader.properties.cull_distances != 0);
   out.number(shader.properties.color0_writes_all);
   write_varyings(out, shader.inputs);
   write_varyings(out, shader.outputs);

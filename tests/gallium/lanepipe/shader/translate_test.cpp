@@ -160,6 +160,57 @@ TEST(Translate, KeepsLoadsInsideTheirBuffers) {
   }
 }
 
+TEST(Translate, CarriesDoublesRoundLoopsWithAllTheirBits) {
+  // 2^40 + lane is not a float.
+  expect_lanes(R"(DCL IMM[2] 0 1114636288u 0 1072693248u
+    MOV TEMP[1].zw, IMM[2].xyxy
+    LOOP
+      FSGE TEMP[2], TEMP[0], IN[0]
+      IF TEMP[2]
+        BRK
+      ENDIF
+      ADD TEMP[0], TEMP[0], IMM[0].y
+      DADD TEMP[1].zw, TEMP[1].zwzw, IMM[2].zwzw
+    ENDLOOP
+    DNEG TEMP[3], IMM[2]
+    DADD TEMP[3], TEMP[3], TEMP[1].zwzw
+    D2F OUT[0], TEMP[3])",
+               [](int lane) { return lane; });
+}
+
+TEST(Translate, DividesAndShifts64BitIntegers) {
+  expect_lanes(R"(DCL IMM[2] 40u 3u 0 0
+    F2I TEMP[0], -IN[0]
+    I2L TEMP[0], TEMP[0]
+    QSHL TEMP[0], TEMP[0], IMM[2].x
+    LDIV TEMP[0], TEMP[0], IMM[2].yzyz
+    LSHR TEMP[0], TEMP[0], IMM[2].x
+    L2F OUT[0], TEMP[0])",
+               [](int lane) { return -((lane + 2) / 3); });
+}
+
+TEST(Translate, TakesBallotsAmongTheLiveAndActiveLanesOfAQuad) {
+  // The first quad is lanes 0, 1, 4 and 5.
+  expect_lanes(R"(DCL IMM[2] 4294967295u 0 0 0
+    ADD TEMP[0], IN[0], IMM[1].w
+    KILL_IF TEMP[0]
+    FSNE TEMP[1], IN[0], IMM[1].y
+    IF TEMP[1]
+      BALLOT TEMP[2], IMM[2].x
+      U2F OUT[0], TEMP[2]
+    ENDIF)",
+               [](int lane) {
+                 return lane == 0 ? killed : lane == 5 ? 0.0F : lane == 1 || lane == 4 ? 6.0F : 15.0F;
+               });
+}
+
+TEST(Translate, ReadsAnotherLaneOfTheQuad) {
+  expect_lanes(R"(DCL IMM[2] 3u 0 0 0
+    XOR TEMP[0], SV[subgroup_lane], IMM[2].x
+    READLANE OUT[0], IN[0], TEMP[0])",
+               [](int lane) { return lane ^ 5; });
+}
+
 TEST(Translate, KilledLanesHelpWithDerivatives) {
   expect_lanes(R"(ADD TEMP[0], IN[0], IMM[1].w
     KILL_IF TEMP[0]
