@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "gallium/format/blocks.h"
+#include "gallium/format/wide_blocks.h"
 #include "util/bits.h"
 
 namespace lp::format {
@@ -70,6 +71,58 @@ Planes collect(const Description& layout, Rows<const uint8_t> corner, unsigned w
   return texels;
 }
 
+bool is_wide(Encoding encoding) {
+  return encoding == Encoding::astc || (encoding >= Encoding::bptc && encoding <= Encoding::fxt1);
+}
+
+/// The texels of a wide block, in its decoded format.
+struct WideTexels {
+  uint8_t* data(const Description& layout) { return layout.is_float() ? as_bytes(halves) : as_bytes(bytes); }
+
+  std::array<Rgba8, 12 * 12> bytes;
+  std::array<RgbxHalf, 16> halves;
+
+ private:
+  static uint8_t* as_bytes(auto& texels) { return reinterpret_cast<uint8_t*>(texels.data()); }
+};
+
+void decode_wide(const Description& layout, const uint8_t* stored, Rows<uint8_t> corner, unsigned width,
+                 unsigned height) {
+  Bits128 block;
+  std::memcpy(&block, stored, sizeof block);
+  WideTexels texels;
+  switch (layout.encoding) {
+    case Encoding::astc:
+      decode_astc(block, layout.block_width, layout.block_height, layout.srgb, texels.bytes.data());
+      break;
+    case Encoding::bptc: decode_bptc(block, texels.bytes.data()); break;
+    case Encoding::fxt1: decode_fxt1(block, texels.bytes.data()); break;
+    default: decode_bptc_float(block, layout.encoding == Encoding::bptc_float, texels.halves.data());
+  }
+  const size_t bytes = describe(layout.decoded).bytes;
+  const uint8_t* row = texels.data(layout);
+  for (unsigned y = 0; y < height; ++y, row += layout.block_width * bytes) {
+    std::memcpy(corner.data + y * corner.stride, row, width * bytes);
+  }
+}
+
+/// Past `width` and `height`, the edge repeats.
+Bits128 encode_wide(const Description& layout, Rows<const uint8_t> corner, unsigned width, unsigned height) {
+  WideTexels texels;
+  const size_t bytes = describe(layout.decoded).bytes;
+  uint8_t* texel = texels.data(layout);
+  for (unsigned y = 0; y < layout.block_height; ++y) {
+    for (unsigned x = 0; x < layout.block_width; ++x, texel += bytes) {
+      std::memcpy(texel, corner.data + std::min(y, height - 1) * corner.stride + std::min(x, width - 1) * bytes, bytes);
+    }
+  }
+  switch (layout.encoding) {
+    case Encoding::bptc: return encode_bptc(texels.bytes.data());
+    case Encoding::fxt1: return encode_fxt1(texels.bytes.data(), layout.has_alpha());
+    default: return encode_bptc_float(texels.halves.data(), layout.encoding == Encoding::bptc_float);
+  }
+}
+
 }  // namespace
 
 size_t image_bytes(Format format, unsigned width, unsigned height) {
@@ -81,32 +134,43 @@ void decompress(Format format, Rows<void> texels, Rows<const void> blocks, unsig
   const Description& layout = describe(format);
   const size_t texel_bytes = describe(layout.decoded).bytes;
   const auto write = layout.channels[0].bits == 8 ? scatter<uint8_t> : scatter<uint16_t>;
-  for (unsigned y = 0; y < height; y += 4) {
-    const auto* stored = static_cast<const uint8_t*>(blocks.data) + y / 4 * blocks.stride;
+  for (unsigned y = 0; y < height; y += layout.block_height) {
+    const auto* stored = static_cast<const uint8_t*>(blocks.data) + y / layout.block_height * blocks.stride;
     auto* row = static_cast<uint8_t*>(texels.data) + y * texels.stride;
-    for (unsigned x = 0; x < width; x += 4, stored += layout.bytes) {
-      Halves block{};
-      std::memcpy(block.data(), stored, layout.bytes);
-      write(decode_block(layout, block), layout.channel_count, {row + x * texel_bytes, texels.stride},
-            std::min(width - x, 4U), std::min(height - y, 4U));
+    const unsigned rows = std::min<unsigned>(height - y, layout.block_height);
+    for (unsigned x = 0; x < width; x += layout.block_width, stored += layout.bytes) {
+      const Rows<uint8_t> corner{row + x * texel_bytes, texels.stride};
+      const unsigned columns = std::min<unsigned>(width - x, layout.block_width);
+      if (is_wide(layout.encoding)) {
+        decode_wide(layout, stored, corner, columns, rows);
+      } else {
+        Halves block{};
+        std::memcpy(block.data(), stored, layout.bytes);
+        write(decode_block(layout, block), layout.channel_count, corner, columns, rows);
+      }
     }
   }
 }
 
 bool can_compress(Format format) {
   const Encoding encoding = describe(format).encoding;
-  return encoding >= Encoding::dxt1 && encoding <= Encoding::rgtc;
+  return encoding >= Encoding::dxt1 && encoding <= Encoding::fxt1;
 }
 
 void compress(Format format, Rows<void> blocks, Rows<const void> texels, unsigned width, unsigned height) {
   const Description& layout = describe(format);
   const Description& plain = describe(layout.decoded);
-  for (unsigned y = 0; y < height; y += 4) {
-    auto* stored = static_cast<uint8_t*>(blocks.data) + y / 4 * blocks.stride;
+  for (unsigned y = 0; y < height; y += layout.block_height) {
+    auto* stored = static_cast<uint8_t*>(blocks.data) + y / layout.block_height * blocks.stride;
     const auto* row = static_cast<const uint8_t*>(texels.data) + y * texels.stride;
-    for (unsigned x = 0; x < width; x += 4, stored += layout.bytes) {
-      const Planes planes = collect(plain, {row + size_t{x} * plain.bytes, texels.stride}, width - x, height - y);
-      std::memcpy(stored, encode_block(layout, planes).data(), layout.bytes);
+    for (unsigned x = 0; x < width; x += layout.block_width, stored += layout.bytes) {
+      const Rows<const uint8_t> corner{row + size_t{x} * plain.bytes, texels.stride};
+      if (is_wide(layout.encoding)) {
+        const Bits128 block = encode_wide(layout, corner, width - x, height - y);
+        std::memcpy(stored, &block, sizeof block);
+      } else {
+        std::memcpy(stored, encode_block(layout, collect(plain, corner, width - x, height - y)).data(), layout.bytes);
+      }
     }
   }
 }

@@ -19,7 +19,7 @@ size_t image_bytes(Format format, unsigned width, unsigned height);
 /// Decodes blocks into `width` x `height` texels of `describe(format).decoded`.
 void decompress(Format format, Rows<void> texels, Rows<const void> blocks, unsigned width, unsigned height);
 
-/// True for S3TC, RGTC and LATC.
+/// True for all but ETC and ASTC.
 bool can_compress(Format format);
 
 /// Encodes `width` x `height` texels of `describe(format).decoded`. It favours speed over quality.

@@ -44,7 +44,7 @@ class Text:
 class Generator:
     def __init__(self, registry: Registry, tables: dict[str, list[Row]]) -> None:
         self.registry = registry
-        self.tables = tables
+        self.tables = {name: self.without_aliases(rows) for name, rows in tables.items()}
         for row in self.rows():
             if row.kind not in KINDS:
                 raise row.error(f'`{row.kind}` is not a kind of row')
@@ -57,6 +57,12 @@ class Generator:
         self.entries = self.command_rows('entry')
         self.records = self.command_rows('record')
         self.check_state_rows()
+
+    def without_aliases(self, rows: list[Row]) -> list[Row]:
+        """A pattern that names both a command and its alias makes one entry point."""
+        named = {(row.where, f'gl{row.name}') for row in rows}
+        aliases = {name: command.alias_of for name, command in self.registry.commands.items()}
+        return [row for row in rows if (row.where, aliases.get(f'gl{row.name}')) not in named]
 
     def rows(self, *kinds: str) -> list[Row]:
         return [row for rows in self.tables.values() for row in rows if not kinds or row.kind in kinds]

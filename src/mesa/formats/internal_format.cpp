@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cassert>
+
+#include "gallium/format/layouts.h"
 
 namespace lp::gl {
 namespace {
@@ -14,6 +17,7 @@ constexpr uint8_t none = 0;
 constexpr uint8_t compat = bit(Api::compat);
 constexpr uint8_t desktop = compat | bit(Api::core);
 constexpr uint8_t es = bit(Api::es);
+constexpr uint8_t es1 = bit(Api::es1);
 constexpr uint8_t all = desktop | es;
 
 /// Sorted by name.
@@ -55,7 +59,66 @@ format::Channel channel_of(const InternalFormat& format, Component component) {
   }
 }
 
+/// Zero for a base format of alpha, luminance, intensity, depth or stencil.
+unsigned rgba_components(GLenum base) {
+  return base == GL_RED ? 1 : base == GL_RG ? 2 : base == GL_RGB ? 3 : base == GL_RGBA ? 4 : 0;
+}
+
+bool has_whole_bytes(const format::Description& layout) {
+  const unsigned bits = layout.channels[0].bits;
+  return bits % 8 == 0 && layout.bytes * 8U == bits * layout.channel_count;
+}
+
+GLenum compressed_view_class(const InternalFormat& format) {
+  using enum format::Encoding;
+  const format::Description& layout = format.description();
+  if (rgba_components(format.base) == 0 || format.name == GL_ETC1_RGB8_OES) return GL_NONE;
+  switch (layout.encoding) {
+    case dxt1: return GL_VIEW_CLASS_S3TC_DXT1_RGB;
+    case dxt1_alpha: return GL_VIEW_CLASS_S3TC_DXT1_RGBA;
+    case dxt3: return GL_VIEW_CLASS_S3TC_DXT3_RGBA;
+    case dxt5: return GL_VIEW_CLASS_S3TC_DXT5_RGBA;
+    case rgtc: return format.base == GL_RED ? GL_VIEW_CLASS_RGTC1_RED : GL_VIEW_CLASS_RGTC2_RG;
+    case bptc: return GL_VIEW_CLASS_BPTC_UNORM;
+    case bptc_float:
+    case bptc_ufloat: return GL_VIEW_CLASS_BPTC_FLOAT;
+    case etc2: return GL_VIEW_CLASS_ETC2_RGB;
+    case etc2_punchthrough: return GL_VIEW_CLASS_ETC2_RGBA;
+    case etc2_alpha: return GL_VIEW_CLASS_ETC2_EAC_RGBA;
+    case eac: return format.base == GL_RED ? GL_VIEW_CLASS_EAC_R11 : GL_VIEW_CLASS_EAC_RG11;
+    // The low digit of the name counts the sizes of block.
+    case astc: return GL_VIEW_CLASS_ASTC_4x4_RGBA + format.name % 16;
+    default: return GL_NONE;
+  }
+}
+
 }  // namespace
+
+Format InternalFormat::buffer_layout() const {
+  return base == GL_RGB ? format::find(format::array(description().type(), 32, "rgb")) : layout;
+}
+
+GLenum InternalFormat::view_class() const {
+  if (is_compressed()) return compressed_view_class(*this);
+  // ES has just the sized formats whose names say how they are stored.
+  const unsigned components = rgba_components(base);
+  if (!sized || components == 0 || !exists_in(Api::es)) return GL_NONE;
+  const format::Description& stored = description();
+  if (!has_whole_bytes(stored)) return stored.bytes == 4 && name != GL_RGB10 ? GL_VIEW_CLASS_32_BITS : GL_NONE;
+  // From GL_VIEW_CLASS_128_BITS on.
+  static constexpr std::array sizes{128U, 96U, 64U, 48U, 32U, 24U, 16U, 8U};
+  return GL_VIEW_CLASS_128_BITS + (std::ranges::find(sizes, components * stored.channels[0].bits) - sizes.begin());
+}
+
+GLenum InternalFormat::image_class() const {
+  const format::Description& stored = description();
+  if (name == GL_R11F_G11F_B10F) return GL_IMAGE_CLASS_11_11_10;
+  if (view_class() == GL_NONE || is_compressed() || stored.srgb || base == GL_RGB || name == GL_BGRA8_EXT)
+    return GL_NONE;
+  if (!has_whole_bytes(stored)) return GL_IMAGE_CLASS_10_10_10_2;
+  // They go from four components to one, and from 32 bits to 8.
+  return GL_IMAGE_CLASS_1_X_8 - 3 * std::countr_zero(stored.channels[0].bits / 8U) - stored.channel_count / 2;
+}
 
 unsigned InternalFormat::bits(Component component) const {
   const unsigned stored = channel_of(*this, component).bits;
@@ -101,7 +164,7 @@ const InternalFormat& internal_format_of(Format storage) {
   const format::Description& wanted = format::describe(storage);
   const auto matches = [&](const InternalFormat& row) {
     const format::Description& layout = row.description();
-    if (!row.sized || row.apis != all || layout.is_compressed() || layout.srgb != wanted.srgb) return false;
+    if (!row.sized || (row.apis & all) != all || layout.is_compressed() || layout.srgb != wanted.srgb) return false;
     for (unsigned i = 0; i < 4; ++i) {
       if (layout.component(i).bits != wanted.component(i).bits) return false;
     }
@@ -114,14 +177,23 @@ const InternalFormat& internal_format_of(Format storage) {
   return *found;
 }
 
+const InternalFormat& effective_format(const InternalFormat& format) {
+  if (format.sized) return format;
+  // Names that ask for fewer bits than their storage has come before the exact one.
+  const auto found = std::find_if(formats.rbegin(), formats.rend(), [&](const InternalFormat& row) {
+    return row.sized && row.layout == format.layout && (row.exists_in(Api::es) || !format.exists_in(Api::es));
+  });
+  return found == formats.rend() ? format : *found;
+}
+
 const InternalFormat* find_buffer_texture_format(Api api, GLenum name) {
-  // GL 4.6 table 8.18: one, two or four components that are whole bytes, and neither signed fractions nor sRGB.
+  // GL 4.6 table 8.18: components that are whole bytes, and neither signed fractions nor sRGB.
   const InternalFormat* found = find_internal_format(name);
   if (!found || !found->exists_in(api) || !found->sized || !found->is_color() || found->is_compressed()) return nullptr;
   const format::Description& layout = found->description();
-  const unsigned bits = layout.channels[0].bits;
-  const bool whole_bytes = bits % 8 == 0 && layout.bytes * 8U == bits * layout.channel_count;
-  if (!whole_bytes || found->base == GL_RGB || layout.srgb || layout.type() == ChannelType::snorm) return nullptr;
+  if (!has_whole_bytes(layout) || layout.srgb || layout.type() == ChannelType::snorm) return nullptr;
+  if (found->base == GL_RGB) return layout.bytes == 16 ? found : nullptr;
+  if (api != Api::compat) return found->image_class() != GL_NONE ? found : nullptr;
   // Names that ask for fewer bits than their storage has come before the exact one.
   const auto same_storage = [&](const InternalFormat& row) { return row.sized && row.layout == found->layout; };
   return std::any_of(found + 1, formats.end(), same_storage) ? nullptr : found;

@@ -27,6 +27,9 @@ struct InternalFormat {
   /// The format in which the driver keeps the texels.
   Format storage() const { return is_compressed() ? description().decoded : layout; }
 
+  /// The format of the texels of a buffer texture, which have no padding.
+  Format buffer_layout() const;
+
   bool exists_in(Api api) const { return (apis >> static_cast<unsigned>(api) & 1) != 0; }
   bool is_renderable_in(Api api) const { return (render_apis >> static_cast<unsigned>(api) & 1) != 0; }
   bool is_compressed() const { return description().is_compressed(); }
@@ -38,6 +41,14 @@ struct InternalFormat {
   /// Zero and GL_NONE for a component that the base format lacks.
   unsigned bits(Component component) const;
   GLenum type(Component component) const;
+
+  /// The formats of a class can view and copy each other's bits (GL 4.6 table 8.22). GL_NONE if it is in none.
+  GLenum view_class() const;
+  bool shares_bits_with(const InternalFormat& other) const {
+    return this == &other || (view_class() != GL_NONE && view_class() == other.view_class());
+  }
+  /// GL_NONE unless image units can have it (GL 4.6 table 8.27).
+  GLenum image_class() const;
 };
 
 std::span<const InternalFormat> internal_formats();
@@ -50,6 +61,8 @@ const InternalFormat* find_internal_format(Api api, GLenum name);
 GLenum reported_name(GLenum name, const InternalFormat& found);
 /// The sized format that describes a window system's buffer.
 const InternalFormat& internal_format_of(Format storage);
+/// The sized format that an unsized one is stored as, if there is one; otherwise the format itself.
+const InternalFormat& effective_format(const InternalFormat& format);
 /// Null unless buffer textures can have it.
 const InternalFormat* find_buffer_texture_format(Api api, GLenum name);
 

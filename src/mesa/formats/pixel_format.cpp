@@ -13,13 +13,14 @@ namespace {
 using format::ChannelType;
 using enum format::ChannelType;
 
-/// The APIs that have a format or type.
-enum class Reach : uint8_t { compat, desktop, all, compat_and_es, es };
+/// The APIs that have a format or type. Only `all` and `compat_and_es` include ES 1.
+enum class Reach : uint8_t { compat, desktop, modern, all, compat_and_es, es };
 
 bool reaches(Reach reach, Api api) {
   switch (reach) {
     case Reach::compat: return api == Api::compat;
-    case Reach::desktop: return api != Api::es;
+    case Reach::desktop: return api < Api::es;
+    case Reach::modern: return api != Api::es1;
     case Reach::compat_and_es: return api != Api::core;
     case Reach::es: return api == Api::es;
     default: return true;
@@ -39,28 +40,28 @@ constexpr FormatRow format_rows[] = {
     {GL_BGRA, PixelKind::color, "bgra", Reach::all},
     {GL_BGR, PixelKind::color, "bgr", Reach::desktop},
     {GL_ABGR_EXT, PixelKind::color, "abgr", Reach::desktop},
-    {GL_RG, PixelKind::color, "rg", Reach::all},
-    {GL_RED, PixelKind::color, "r", Reach::all},
+    {GL_RG, PixelKind::color, "rg", Reach::modern},
+    {GL_RED, PixelKind::color, "r", Reach::modern},
     {GL_GREEN, PixelKind::color, "g", Reach::desktop},
     {GL_BLUE, PixelKind::color, "b", Reach::desktop},
     {GL_ALPHA, PixelKind::color, "a", Reach::all},
     {GL_LUMINANCE, PixelKind::color, "l", Reach::compat_and_es},
     {GL_LUMINANCE_ALPHA, PixelKind::color, "la", Reach::compat_and_es},
-    {GL_RGBA_INTEGER, PixelKind::integer, "rgba", Reach::all},
-    {GL_RGB_INTEGER, PixelKind::integer, "rgb", Reach::all},
+    {GL_RGBA_INTEGER, PixelKind::integer, "rgba", Reach::modern},
+    {GL_RGB_INTEGER, PixelKind::integer, "rgb", Reach::modern},
     {GL_BGRA_INTEGER, PixelKind::integer, "bgra", Reach::desktop},
     {GL_BGR_INTEGER, PixelKind::integer, "bgr", Reach::desktop},
-    {GL_RG_INTEGER, PixelKind::integer, "rg", Reach::all},
-    {GL_RED_INTEGER, PixelKind::integer, "r", Reach::all},
+    {GL_RG_INTEGER, PixelKind::integer, "rg", Reach::modern},
+    {GL_RED_INTEGER, PixelKind::integer, "r", Reach::modern},
     {GL_GREEN_INTEGER, PixelKind::integer, "g", Reach::desktop},
     {GL_BLUE_INTEGER, PixelKind::integer, "b", Reach::desktop},
     {GL_ALPHA_INTEGER, PixelKind::integer, "a", Reach::compat},
     {GL_LUMINANCE_INTEGER_EXT, PixelKind::integer, "l", Reach::compat},
     {GL_LUMINANCE_ALPHA_INTEGER_EXT, PixelKind::integer, "la", Reach::compat},
     {GL_COLOR_INDEX, PixelKind::color_index, "r", Reach::compat},
-    {GL_DEPTH_COMPONENT, PixelKind::depth, "r", Reach::all},
-    {GL_STENCIL_INDEX, PixelKind::stencil, "r", Reach::desktop},
-    {GL_DEPTH_STENCIL, PixelKind::depth_stencil, "", Reach::all},
+    {GL_DEPTH_COMPONENT, PixelKind::depth, "r", Reach::modern},
+    {GL_STENCIL_INDEX, PixelKind::stencil, "r", Reach::modern},
+    {GL_DEPTH_STENCIL, PixelKind::depth_stencil, "", Reach::modern},
 };
 
 struct TypeRow {
@@ -75,13 +76,13 @@ struct TypeRow {
 
 constexpr TypeRow type_rows[] = {
     {GL_UNSIGNED_BYTE, 1, unorm, Reach::all},
-    {GL_FLOAT, 4, sfloat, Reach::all},
-    {GL_BYTE, 1, snorm, Reach::all},
-    {GL_UNSIGNED_SHORT, 2, unorm, Reach::all},
-    {GL_SHORT, 2, snorm, Reach::all},
-    {GL_UNSIGNED_INT, 4, unorm, Reach::all},
-    {GL_INT, 4, snorm, Reach::all},
-    {GL_HALF_FLOAT, 2, sfloat, Reach::all},
+    {GL_FLOAT, 4, sfloat, Reach::modern},
+    {GL_BYTE, 1, snorm, Reach::modern},
+    {GL_UNSIGNED_SHORT, 2, unorm, Reach::modern},
+    {GL_SHORT, 2, snorm, Reach::modern},
+    {GL_UNSIGNED_INT, 4, unorm, Reach::modern},
+    {GL_INT, 4, snorm, Reach::modern},
+    {GL_HALF_FLOAT, 2, sfloat, Reach::modern},
     {GL_HALF_FLOAT_OES, 2, sfloat, Reach::es},
     {GL_BITMAP, 0, unorm, Reach::compat},
     {GL_UNSIGNED_BYTE_3_3_2, 1, unorm, Reach::desktop, {2, 3, 3}},
@@ -95,11 +96,11 @@ constexpr TypeRow type_rows[] = {
     {GL_UNSIGNED_INT_8_8_8_8, 4, unorm, Reach::desktop, {8, 8, 8, 8}},
     {GL_UNSIGNED_INT_8_8_8_8_REV, 4, unorm, Reach::desktop, {8, 8, 8, 8}, true},
     {GL_UNSIGNED_INT_10_10_10_2, 4, unorm, Reach::desktop, {2, 10, 10, 10}},
-    {GL_UNSIGNED_INT_2_10_10_10_REV, 4, unorm, Reach::all, {10, 10, 10, 2}, true},
-    {GL_UNSIGNED_INT_10F_11F_11F_REV, 4, ufloat, Reach::all, {}, false, Format::r11g11b10_float},
-    {GL_UNSIGNED_INT_5_9_9_9_REV, 4, ufloat, Reach::all, {}, false, Format::r9g9b9e5_float},
-    {GL_UNSIGNED_INT_24_8, 4, unorm, Reach::all, {}, false, Format::s8_uint_z24_unorm},
-    {GL_FLOAT_32_UNSIGNED_INT_24_8_REV, 4, sfloat, Reach::all, {}, false, Format::z32_float_s8x24_uint},
+    {GL_UNSIGNED_INT_2_10_10_10_REV, 4, unorm, Reach::modern, {10, 10, 10, 2}, true},
+    {GL_UNSIGNED_INT_10F_11F_11F_REV, 4, ufloat, Reach::modern, {}, false, Format::r11g11b10_float},
+    {GL_UNSIGNED_INT_5_9_9_9_REV, 4, ufloat, Reach::modern, {}, false, Format::r9g9b9e5_float},
+    {GL_UNSIGNED_INT_24_8, 4, unorm, Reach::modern, {}, false, Format::s8_uint_z24_unorm},
+    {GL_FLOAT_32_UNSIGNED_INT_24_8_REV, 4, sfloat, Reach::modern, {}, false, Format::z32_float_s8x24_uint},
 };
 
 struct EsRow {
@@ -187,6 +188,9 @@ PixelFormatResult describe_pixels(Api api, GLenum format_name, GLenum type_name)
     return is_index ? PixelFormatResult{{.kind = format->kind}} : refusal(GL_INVALID_ENUM, mismatch);
   }
   if (type->fixed != Format::none) return describe_fixed(*format, *type);
+  if (api == Api::es && format_name == GL_RGB && type_name == GL_UNSIGNED_INT_2_10_10_10_REV) {
+    return {{PixelKind::color, format::describe(Format::r10g10b10x2_unorm), Format::r10g10b10x2_unorm, type->bytes}};
+  }
   if (type->packed_bits[0] != 0) return describe_packed(*format, *type);
   if (format->kind == PixelKind::depth_stencil || (format->kind == PixelKind::integer && type->channel == sfloat)) {
     return refusal(api == Api::es ? GL_INVALID_OPERATION : GL_INVALID_ENUM, mismatch);
@@ -223,6 +227,24 @@ FormatAndType natural_pixels(const InternalFormat& internal) {
   if (internal.layout == Format::r11g11b10_float) return {GL_RGB, GL_UNSIGNED_INT_10F_11F_11F_REV};
   if (layout.is_integer()) return {GL_RGBA_INTEGER, layout.type() == sint ? GLenum{GL_INT} : GL_UNSIGNED_INT};
   return {GL_RGBA, layout.is_float() ? GLenum{GL_FLOAT} : GL_UNSIGNED_BYTE};
+}
+
+FormatAndType matching_pixels(const InternalFormat& internal) {
+  const format::Description& stored = format::describe(internal.storage());
+  const GLenum base = internal.base == GL_INTENSITY ? GL_RED : internal.base;
+  const std::string_view order = find_row(format_rows, Api::compat, base)->order;
+  const FormatRow* format = std::ranges::find_if(format_rows, [&](const FormatRow& row) {
+    return internal.is_integer() ? row.kind == PixelKind::integer && row.order == order : row.name == base;
+  });
+  for (const TypeRow& type : type_rows) {
+    const format::Description layout = describe_pixels(Api::compat, format->name, type.name).format.layout;
+    const unsigned first = base == GL_ALPHA ? 3 : 0;
+    const format::Channel have = layout.component(first);
+    if (have.type == stored.component(first).type && have.bits == stored.component(first).bits) {
+      return {format->name, type.name};
+    }
+  }
+  return {format->name, GL_FLOAT};
 }
 
 }  // namespace lp::gl

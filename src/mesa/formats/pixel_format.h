@@ -49,4 +49,7 @@ struct FormatAndType {
 /// The pixels that lose nothing of a colour format: GL_IMPLEMENTATION_COLOR_READ_FORMAT and _TYPE.
 FormatAndType natural_pixels(const InternalFormat& internal);
 
+/// The pixels that have the components of any format and come nearest to its storage.
+FormatAndType matching_pixels(const InternalFormat& internal);
+
 }  // namespace lp::gl

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "mesa/framebuffer/commands.h"
-#include "mesa/framebuffer_api.h"
 #include "mesa/texture/texels.h"
 
 namespace lp::gl {
@@ -13,15 +12,13 @@ namespace {
 /// The registry names this many colour attachments, whatever the limit is.
 constexpr GLenum named_color_attachments = 32;
 
-void attach(Context& ctx, GLenum target, GLenum name, const Attachment& attachment) {
-  Framebuffer* framebuffer = bound_framebuffer(ctx, target);
-  if (!framebuffer) return;
-  if (framebuffer->is_window()) return ctx.invalid_operation("nothing can be attached to the default framebuffer");
+void attach(Context& ctx, Framebuffer& framebuffer, GLenum name, const Attachment& attachment) {
+  if (framebuffer.is_window()) return ctx.invalid_operation("nothing can be attached to the default framebuffer");
   for (const unsigned slot : SetBits(attachment_slots_of(ctx, name))) {
     if (attachment.texture) attachment.texture->has_been_attached = true;
-    if (framebuffer->attachments[slot] == attachment && ctx.shared.use_count() == 1) continue;
-    framebuffer->attachments[slot] = attachment;
-    framebuffer_changed(ctx, *framebuffer);
+    if (framebuffer.attachments[slot] == attachment && ctx.shared.use_count() == 1) continue;
+    framebuffer.attachments[slot] = attachment;
+    framebuffer_changed(ctx, framebuffer);
   }
 }
 
@@ -33,10 +30,16 @@ std::optional<std::shared_ptr<Texture>> find_texture(Context& ctx, GLuint name, 
   return std::nullopt;
 }
 
-bool has_layers(Target target) { return describe(target).dimensions == 3 || describe(target).is_array(); }
+bool check_attached_level(Context& ctx, const Texture& texture, GLint level) {
+  if (!check_level(ctx, texture.target, level)) return false;
+  return !texture.is_immutable() || static_cast<GLuint>(level) < texture.view.levels ||
+         ctx.fail(GL_INVALID_VALUE, "the texture has only {} levels", texture.view.levels);
+}
 
 bool check_layer(Context& ctx, Target target, GLint layer) {
-  const GLint count = target == Target::tex_3d ? limits::texture_3d_size : limits::texture_layers;
+  const GLint count = target == Target::tex_3d ? limits::texture_3d_size
+                      : target == Target::cube ? 6
+                                               : limits::texture_layers;
   return (layer >= 0 && layer < count) || ctx.fail(GL_INVALID_VALUE, "no texture has a layer {}", layer);
 }
 
@@ -62,6 +65,7 @@ std::optional<ImageTarget> image_to_attach(Context& ctx, unsigned dimensions, GL
 unsigned attachment_slots_of(Context& ctx, GLenum attachment) {
   if (attachment == GL_DEPTH_ATTACHMENT) return 1 << depth_slot;
   if (attachment == GL_STENCIL_ATTACHMENT) return 1 << stencil_slot;
+  if (ctx.is_es1() && attachment != GL_COLOR_ATTACHMENT0) return ctx.fail_enum("attachment", attachment);
   if (attachment == GL_DEPTH_STENCIL_ATTACHMENT) return 1 << depth_slot | 1 << stencil_slot;
   const GLenum slot = attachment - GL_COLOR_ATTACHMENT0;
   if (slot < limits::color_attachments) return 1 << slot;
@@ -69,51 +73,54 @@ unsigned attachment_slots_of(Context& ctx, GLenum attachment) {
   return ctx.fail(GL_INVALID_OPERATION, "there are only {} colour attachments", limits::color_attachments);
 }
 
-void api::framebuffer_renderbuffer(Context& ctx, GLenum target, GLenum attachment, GLenum renderbuffer_target,
-                                   GLuint name) {
-  if (!bound_framebuffer(ctx, target)) return;
+void attach_renderbuffer(Context& ctx, Framebuffer& framebuffer, GLenum attachment, GLenum renderbuffer_target,
+                         GLuint name) {
   if (renderbuffer_target != GL_RENDERBUFFER) return ctx.invalid_enum("renderbuffer target", renderbuffer_target);
   const std::shared_ptr<Renderbuffer> renderbuffer = ctx.shared->renderbuffers.find(name);
   if (name != 0 && !renderbuffer) return ctx.invalid_operation("{} is not a renderbuffer", name);
-  attach(ctx, target, attachment, {.renderbuffer = renderbuffer});
+  attach(ctx, framebuffer, attachment, {.renderbuffer = renderbuffer});
 }
 
-void attach_texture_image(Context& ctx, unsigned dimensions, GLenum target, GLenum attachment, GLenum image_target,
-                          GLuint name, GLint level, GLint layer) {
-  const auto texture = bound_framebuffer(ctx, target) ? find_texture(ctx, name) : std::nullopt;
+void attach_texture_image(Context& ctx, Framebuffer& framebuffer, unsigned dimensions, GLenum attachment,
+                          GLenum image_target, GLuint name, GLint level, GLint layer) {
+  const auto texture = find_texture(ctx, name);
   if (!texture) return;
-  if (!*texture) return attach(ctx, target, attachment, {});
+  if (!*texture) return attach(ctx, framebuffer, attachment, {});
   const std::optional<ImageTarget> image = image_to_attach(ctx, dimensions, image_target, **texture);
-  if (!image || !check_layer(ctx, image->target, layer) || !check_level(ctx, image->target, level)) return;
-  attach(ctx, target, attachment,
+  if (!image || !check_layer(ctx, image->target, layer) || !check_attached_level(ctx, **texture, level)) return;
+  attach(ctx, framebuffer, attachment,
          {.texture = *texture,
           .level = static_cast<uint8_t>(level),
           .face = image->face,
           .layer = static_cast<uint32_t>(layer)});
 }
 
-void api::framebuffer_texture_layer(Context& ctx, GLenum target, GLenum attachment, GLuint name, GLint level,
-                                    GLint layer) {
-  const auto texture = bound_framebuffer(ctx, target) ? find_texture(ctx, name) : std::nullopt;
+void attach_texture_layer(Context& ctx, Framebuffer& framebuffer, GLenum attachment, GLuint name, GLint level,
+                          GLint layer) {
+  const auto texture = find_texture(ctx, name);
   if (!texture) return;
-  if (!*texture) return attach(ctx, target, attachment, {});
+  if (!*texture) return attach(ctx, framebuffer, attachment, {});
   const Target kind = (*texture)->target;
-  if (!has_layers(kind)) return ctx.invalid_operation("{} has no layers", Enum{describe(kind).name});
-  if (!check_layer(ctx, kind, layer) || !check_level(ctx, kind, level)) return;
-  attach(ctx, target, attachment,
-         {.texture = *texture, .level = static_cast<uint8_t>(level), .layer = static_cast<uint32_t>(layer)});
+  const bool is_cube = kind == Target::cube;
+  if (!has_layers(kind) || (is_cube && ctx.is_es()))
+    return ctx.invalid_operation("{} has no layers", Enum{describe(kind).name});
+  if (!check_layer(ctx, kind, layer) || !check_attached_level(ctx, **texture, level)) return;
+  attach(ctx, framebuffer, attachment,
+         {.texture = *texture,
+          .level = static_cast<uint8_t>(level),
+          .face = static_cast<uint8_t>(is_cube ? layer : 0),
+          .layer = static_cast<uint32_t>(is_cube ? 0 : layer)});
 }
 
-void api::framebuffer_texture(Context& ctx, GLenum target, GLenum attachment, GLuint name, GLint level) {
-  const auto texture = bound_framebuffer(ctx, target) ? find_texture(ctx, name, GL_INVALID_VALUE) : std::nullopt;
+void attach_texture(Context& ctx, Framebuffer& framebuffer, GLenum attachment, GLuint name, GLint level) {
+  const auto texture = find_texture(ctx, name, GL_INVALID_VALUE);
   if (!texture) return;
-  if (!*texture) return attach(ctx, target, attachment, {});
+  if (!*texture) return attach(ctx, framebuffer, attachment, {});
   const Target kind = (*texture)->target;
   if (kind == Target::buffer) return ctx.invalid_operation("a buffer texture cannot be attached");
-  if (!check_level(ctx, kind, level)) return;
-  attach(
-      ctx, target, attachment,
-      {.texture = *texture, .level = static_cast<uint8_t>(level), .layered = has_layers(kind) || kind == Target::cube});
+  if (!check_attached_level(ctx, **texture, level)) return;
+  attach(ctx, framebuffer, attachment,
+         {.texture = *texture, .level = static_cast<uint8_t>(level), .layered = has_layers(kind)});
 }
 
 }  // namespace lp::gl

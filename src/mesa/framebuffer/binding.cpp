@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "mesa/context/objects.h"
-#include "mesa/framebuffer/state.h"
+#include "mesa/framebuffer/commands.h"
 #include "mesa/framebuffer_api.h"
 #include "mesa/hooks.h"
+#include "mesa/texture/state.h"
 
 namespace lp::gl {
 namespace {
@@ -44,29 +45,54 @@ const FramebufferImages* complete_images(Context& ctx, Framebuffer& framebuffer,
                   Enum{images.status});
 }
 
+/// Notes what the next flush must pass on.
+void note_drawing(Context& ctx, const Framebuffer& framebuffer) {
+  ctx.framebuffers.front_is_drawn |= framebuffer.known_images.draws_to_front;
+  if (!framebuffer.known_images.has_mirrors) return;
+  for (const Attachment& attachment : framebuffer.attachments) {
+    if (attachment) note_mirror_change(ctx, attachment.sharing());
+  }
+}
+
 }  // namespace
 
 FramebufferState::FramebufferState(const Context& ctx)
     : window_draw(make_window()), window_read(make_window()), draw(window_draw), read(window_read), srgb(ctx.is_es()) {}
 
 Framebuffer* bound_framebuffer(Context& ctx, GLenum target) {
-  if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER) return ctx.framebuffers.draw.get();
-  if (target == GL_READ_FRAMEBUFFER) return ctx.framebuffers.read.get();
+  const bool has_two = !ctx.is_es1();
+  if (target == GL_FRAMEBUFFER || (target == GL_DRAW_FRAMEBUFFER && has_two)) return ctx.framebuffers.draw.get();
+  if (target == GL_READ_FRAMEBUFFER && has_two) return ctx.framebuffers.read.get();
   return ctx.fail_enum("framebuffer target", target);
 }
 
-const FramebufferImages* images_to_draw(Context& ctx) {
-  const FramebufferImages* images = complete_images(ctx, *ctx.framebuffers.draw, "draw");
-  if (images && images->draws_to_front) ctx.framebuffers.front_is_drawn = true;
+Framebuffer* named_framebuffer(Context& ctx, GLuint name) {
+  if (name == 0) return ctx.framebuffers.window_draw.get();
+  return existing_object(ctx, ctx.framebuffers.objects, name, "framebuffer").get();
+}
+
+Framebuffer* framebuffer_made_on_use(Context& ctx, GLuint name) {
+  return (name == 0 ? ctx.framebuffers.window_draw : ctx.framebuffers.objects.find_or_create(name)).get();
+}
+
+Framebuffer& for_reading(Context& ctx, Framebuffer& framebuffer) {
+  return framebuffer.is_window() ? *ctx.framebuffers.window_read : framebuffer;
+}
+
+const FramebufferImages* images_to_draw(Context& ctx, Framebuffer& framebuffer) {
+  const FramebufferImages* images = complete_images(ctx, framebuffer, "draw");
+  if (images) note_drawing(ctx, framebuffer);
   return images;
 }
 
-const FramebufferImages* images_to_blit_from(Context& ctx) {
-  return complete_images(ctx, *ctx.framebuffers.read, "read");
+const FramebufferImages* images_to_blit_from(Context& ctx, Framebuffer& framebuffer) {
+  return complete_images(ctx, for_reading(ctx, framebuffer), "read");
 }
 
+const FramebufferImages* images_to_draw(Context& ctx) { return images_to_draw(ctx, *ctx.framebuffers.draw); }
+
 const FramebufferImages* images_to_read(Context& ctx) {
-  const FramebufferImages* images = images_to_blit_from(ctx);
+  const FramebufferImages* images = images_to_blit_from(ctx, *ctx.framebuffers.read);
   if (!images || images->samples == 0 || ctx.framebuffers.read->is_window()) return images;
   return ctx.fail(GL_INVALID_OPERATION, "the read framebuffer is multisampled; resolve it with a blit first");
 }
@@ -112,7 +138,7 @@ void bind_draw_framebuffer(Context& ctx) {
                                 .stencil = images.stencil.surface};
   for (unsigned i = 0; i < limits::draw_buffers; ++i) framebuffer.colors[i] = color_surface(ctx, images.draw[i]);
   ctx.pipe->set_framebuffer(framebuffer);
-  ctx.framebuffers.front_is_drawn |= images.draws_to_front;
+  note_drawing(ctx, *ctx.framebuffers.draw);
 }
 
 void update_window_framebuffers(Context& ctx) {
@@ -121,6 +147,7 @@ void update_window_framebuffers(Context& ctx) {
 }
 
 void flush_front_buffer(Context& ctx) {
+  store_mirrors(ctx);
   if (!std::exchange(ctx.framebuffers.front_is_drawn, false) || !ctx.draw_drawable) return;
   ctx.draw_drawable->present_front(*ctx.pipe);
   // So that the next draw notes again that it goes to the front.
@@ -133,6 +160,10 @@ std::shared_ptr<Object> find_framebuffer_object(Context& ctx, GLuint name) {
 
 void api::gen_framebuffers(Context& ctx, GLsizei n, GLuint* framebuffers) {
   generate_names(ctx, ctx.framebuffers.objects, n, framebuffers);
+}
+
+void api::create_framebuffers(Context& ctx, GLsizei n, GLuint* framebuffers) {
+  create_objects(ctx, ctx.framebuffers.objects, n, framebuffers);
 }
 
 void api::bind_framebuffer(Context& ctx, GLenum target, GLuint name) {
@@ -157,9 +188,9 @@ void api::delete_framebuffers(Context& ctx, GLsizei n, const GLuint* framebuffer
 
 GLboolean api::is_framebuffer(Context& ctx, GLuint name) { return ctx.framebuffers.objects.find(name) != nullptr; }
 
-GLenum api::check_framebuffer_status(Context& ctx, GLenum target) {
-  Framebuffer* framebuffer = bound_framebuffer(ctx, target);
-  return framebuffer ? framebuffer_images(ctx, *framebuffer).status : GL_NONE;
+GLenum framebuffer_status(Context& ctx, Framebuffer& framebuffer, GLenum target) {
+  if (!bound_framebuffer(ctx, target)) return GL_NONE;
+  return framebuffer_images(ctx, target == GL_READ_FRAMEBUFFER ? for_reading(ctx, framebuffer) : framebuffer).status;
 }
 
 }  // namespace lp::gl

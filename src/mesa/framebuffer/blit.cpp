@@ -27,7 +27,8 @@ class Blit {
   Blit(Context& ctx, const FramebufferImages& to, const FramebufferImages& from, const Stretch& geometry)
       : ctx_(ctx), to_(to), from_(from), geometry_(geometry) {}
 
-  bool check_samples(bool same_rectangles) const {
+  bool check_samples(bool same_rectangles, bool is_scaled_resolve) const {
+    if (is_scaled_resolve) return (from_.samples != 0 && to_.samples == 0) || refuse("there is nothing to resolve");
     if (ctx_.is_es()) {
       if (to_.samples != 0) return refuse("the draw framebuffer is multisampled");
       return from_.samples == 0 || same_rectangles || refuse("a resolve needs the same two rectangles");
@@ -125,21 +126,24 @@ class Blit {
 
 }  // namespace
 
-void blit_framebuffer(Context& ctx, const pipe::Rect& from, const pipe::Rect& to, GLbitfield mask, GLenum filter) {
-  const FramebufferImages* target = images_to_draw(ctx);
-  const FramebufferImages* source = target ? images_to_blit_from(ctx) : nullptr;
+void blit_framebuffer(Context& ctx, Framebuffer& read, Framebuffer& draw, const pipe::Rect& from, const pipe::Rect& to,
+                      GLbitfield mask, GLenum filter) {
+  const FramebufferImages* target = images_to_draw(ctx, draw);
+  const FramebufferImages* source = target ? images_to_blit_from(ctx, read) : nullptr;
   if (!source) return;
-  if (filter != GL_NEAREST && filter != GL_LINEAR) return ctx.invalid_enum("filter", filter);
+  const bool is_scaled_resolve =
+      (filter == GL_SCALED_RESOLVE_FASTEST_EXT || filter == GL_SCALED_RESOLVE_NICEST_EXT) && !ctx.is_es();
+  if (filter != GL_NEAREST && filter != GL_LINEAR && !is_scaled_resolve) return ctx.invalid_enum("filter", filter);
   if (mask & ~(GL_COLOR_BUFFER_BIT | depth_and_stencil)) return ctx.invalid_value("the mask has unknown bits");
-  if ((mask & depth_and_stencil) && filter == GL_LINEAR) return ctx.invalid_operation("only colours can be filtered");
+  if ((mask & depth_and_stencil) && filter != GL_NEAREST) return ctx.invalid_operation("only colours can be filtered");
 
   const Stretch geometry{.to_box = to_box(to),
                          .from_box = to_box(from),
-                         .linear = filter == GL_LINEAR,
+                         .linear = filter != GL_NEAREST,
                          .scissor = target->bounds() & ctx.state.scissor.rect()};
   const Blit blit(ctx, *target, *source, geometry);
   const bool is_valid =
-      blit.check_samples(from == to) && (!(mask & GL_COLOR_BUFFER_BIT) || blit.check_colors()) &&
+      blit.check_samples(from == to, is_scaled_resolve) && (!(mask & GL_COLOR_BUFFER_BIT) || blit.check_colors()) &&
       (!(mask & GL_DEPTH_BUFFER_BIT) || blit.check_depth_or_stencil(target->depth, source->depth)) &&
       (!(mask & GL_STENCIL_BUFFER_BIT) || blit.check_depth_or_stencil(target->stencil, source->stencil));
   const bool is_empty = from.x0 == from.x1 || from.y0 == from.y1 || to.x0 == to.x1 || to.y0 == to.y1;

@@ -6,7 +6,6 @@
 #include <span>
 
 #include "mesa/framebuffer/commands.h"
-#include "mesa/framebuffer_api.h"
 
 namespace lp::gl {
 namespace {
@@ -28,14 +27,13 @@ bool check_buffer(Context& ctx, const Framebuffer& framebuffer, GLenum name) {
 bool check_listed_buffer(Context& ctx, const Framebuffer& framebuffer, GLenum name, size_t index, size_t count) {
   const bool may_name_several = name >= GL_FRONT && name <= GL_FRONT_AND_BACK;
   if (may_name_several && name != GL_BACK) return ctx.fail_enum("single colour buffer", name);
-  if (name == GL_BACK && count != 1 && !ctx.is_es()) return ctx.fail_enum("buffer among several", name);
+  if (name == GL_BACK && count != 1) return ctx.fail(GL_INVALID_OPERATION, "GL_BACK must be the only draw buffer");
   if (!check_buffer(ctx, framebuffer, name)) return false;
   if (!ctx.is_es() || framebuffer.is_window() || name == GL_NONE || name == GL_COLOR_ATTACHMENT0 + index) return true;
   return ctx.fail(GL_INVALID_OPERATION, "in ES, draw buffer {} cannot be {}", index, Enum{name});
 }
 
-void set_draw_buffers(Context& ctx, const DrawBuffers& buffers) {
-  Framebuffer& framebuffer = *ctx.framebuffers.draw;
+void store_draw_buffers(Context& ctx, Framebuffer& framebuffer, const DrawBuffers& buffers) {
   if (framebuffer.draw_buffers == buffers) return;
   framebuffer.draw_buffers = buffers;
   framebuffer_changed(ctx, framebuffer);
@@ -50,13 +48,12 @@ bool check_window_attachment(Context& ctx, GLenum name) {
 
 }  // namespace
 
-void api::draw_buffer(Context& ctx, GLenum buffer) {
-  if (check_buffer(ctx, *ctx.framebuffers.draw, buffer)) set_draw_buffers(ctx, {buffer});
+void set_draw_buffer(Context& ctx, Framebuffer& framebuffer, GLenum buffer) {
+  if (check_buffer(ctx, framebuffer, buffer)) store_draw_buffers(ctx, framebuffer, {buffer});
 }
 
-void api::draw_buffers(Context& ctx, GLsizei n, const GLenum* names) {
+void set_draw_buffers(Context& ctx, Framebuffer& framebuffer, GLsizei n, const GLenum* names) {
   if (n < 0 || n > limits::draw_buffers) return ctx.invalid_value("there cannot be {} draw buffers", n);
-  const Framebuffer& framebuffer = *ctx.framebuffers.draw;
   if (ctx.is_es() && framebuffer.is_window() && n != 1) return ctx.invalid_operation("a surface has one draw buffer");
   DrawBuffers buffers{};
   unsigned taken = 0;
@@ -67,24 +64,21 @@ void api::draw_buffers(Context& ctx, GLsizei n, const GLenum* names) {
     taken |= slots;
     buffers[i] = names[i];
   }
-  set_draw_buffers(ctx, buffers);
+  store_draw_buffers(ctx, framebuffer, buffers);
 }
 
-void api::read_buffer(Context& ctx, GLenum buffer) {
-  Framebuffer& framebuffer = *ctx.framebuffers.read;
+void set_read_buffer(Context& ctx, Framebuffer& framebuffer, GLenum buffer) {
   if (!check_buffer(ctx, framebuffer, buffer) || framebuffer.read_buffer == buffer) return;
   framebuffer.read_buffer = buffer;
   framebuffer_changed(ctx, framebuffer);
 }
 
 // Invalidation allows the pixels to be lost. They are kept, so that a wrong program draws the same on every machine.
-void api::invalidate_sub_framebuffer(Context& ctx, GLenum target, GLsizei count, const GLenum* attachments, GLint /*x*/,
-                                     GLint /*y*/, GLsizei width, GLsizei height) {
-  const Framebuffer* framebuffer = bound_framebuffer(ctx, target);
-  if (!framebuffer) return;
+void invalidate_framebuffer(Context& ctx, const Framebuffer& framebuffer, GLsizei count, const GLenum* attachments,
+                            GLsizei width, GLsizei height) {
   if (std::min({count, width, height}) < 0) return ctx.invalid_value("a count or size is negative");
   for (const GLenum name : std::span(attachments, count)) {
-    if (framebuffer->is_window() ? !check_window_attachment(ctx, name) : attachment_slots_of(ctx, name) == 0) return;
+    if (framebuffer.is_window() ? !check_window_attachment(ctx, name) : attachment_slots_of(ctx, name) == 0) return;
   }
 }
 

@@ -17,12 +17,12 @@ namespace {
 /// NaN gives zero.
 double saturate(double value) { return value > 0 ? std::min(value, 1.0) : 0; }
 
-/// Clears parts of the draw framebuffer, through the scissor and the write masks.
+/// Clears parts of a framebuffer, through the scissor and the write masks.
 class Clearer {
  public:
   /// Nothing after an error, or if the state discards clears.
-  static std::optional<Clearer> start(Context& ctx) {
-    const FramebufferImages* images = images_to_draw(ctx);
+  static std::optional<Clearer> start(Context& ctx, Framebuffer& framebuffer) {
+    const FramebufferImages* images = images_to_draw(ctx, framebuffer);
     const bool makes_no_pixels = ctx.state.rasterizer_discard || ctx.tracker.sink != nullptr;
     if (!images || makes_no_pixels || !render_condition_passes(ctx)) return std::nullopt;
     const pipe::Rect area = images->bounds() & ctx.state.scissor.rect();
@@ -66,17 +66,18 @@ class Clearer {
 };
 
 /// `value` has four components of 32 bits.
-void clear_color_buffer(Context& ctx, GLint buffer, const void* value) {
+void clear_color_buffer(Context& ctx, Framebuffer& framebuffer, GLint buffer, const void* value) {
   if (buffer < 0 || buffer >= limits::draw_buffers) return ctx.invalid_value("there is no draw buffer {}", buffer);
   pipe::Bits4 bits;
   std::memcpy(bits.data(), value, sizeof bits);
-  if (const auto clearer = Clearer::start(ctx)) clearer->color(buffer, bits);
+  if (const auto clearer = Clearer::start(ctx, framebuffer)) clearer->color(buffer, bits);
 }
 
-void clear_depth_stencil_buffer(Context& ctx, GLint buffer, std::optional<float> depth, std::optional<GLint> stencil) {
+void clear_depth_stencil_buffer(Context& ctx, Framebuffer& framebuffer, GLint buffer, std::optional<float> depth,
+                                std::optional<GLint> stencil) {
   if (buffer != 0) return ctx.invalid_value("depth and stencil have only buffer 0");
   if (depth) depth = static_cast<float>(saturate(*depth));
-  if (const auto clearer = Clearer::start(ctx)) clearer->depth_stencil(depth, stencil);
+  if (const auto clearer = Clearer::start(ctx, framebuffer)) clearer->depth_stencil(depth, stencil);
 }
 
 }  // namespace
@@ -85,7 +86,7 @@ void api::clear(Context& ctx, GLbitfield mask) {
   const GLbitfield known =
       GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT | (ctx.is_compat() ? GL_ACCUM_BUFFER_BIT : 0);
   if ((mask & ~known) != 0) return ctx.invalid_value("bits {:#x} name no buffer", mask & ~known);
-  const std::optional<Clearer> clearer = Clearer::start(ctx);
+  const std::optional<Clearer> clearer = Clearer::start(ctx, *ctx.framebuffers.draw);
   if (!clearer) return;
   const ClearValues& values = ctx.framebuffers.clear;
   if (mask & GL_COLOR_BUFFER_BIT) {
@@ -96,26 +97,26 @@ void api::clear(Context& ctx, GLbitfield mask) {
   if (mask & GL_ACCUM_BUFFER_BIT) clearer->accum(values.accum);
 }
 
-void api::clear_bufferfv(Context& ctx, GLenum kind, GLint buffer, const GLfloat* value) {
-  if (kind == GL_COLOR) return clear_color_buffer(ctx, buffer, value);
+void clear_buffer(Context& ctx, Framebuffer& framebuffer, GLenum kind, GLint buffer, const GLfloat* value) {
+  if (kind == GL_COLOR) return clear_color_buffer(ctx, framebuffer, buffer, value);
   if (kind != GL_DEPTH) return ctx.invalid_enum("buffer of floats", kind);
-  clear_depth_stencil_buffer(ctx, buffer, *value, std::nullopt);
+  clear_depth_stencil_buffer(ctx, framebuffer, buffer, *value, std::nullopt);
 }
 
-void api::clear_bufferiv(Context& ctx, GLenum kind, GLint buffer, const GLint* value) {
-  if (kind == GL_COLOR) return clear_color_buffer(ctx, buffer, value);
+void clear_buffer(Context& ctx, Framebuffer& framebuffer, GLenum kind, GLint buffer, const GLint* value) {
+  if (kind == GL_COLOR) return clear_color_buffer(ctx, framebuffer, buffer, value);
   if (kind != GL_STENCIL) return ctx.invalid_enum("buffer of signed integers", kind);
-  clear_depth_stencil_buffer(ctx, buffer, std::nullopt, *value);
+  clear_depth_stencil_buffer(ctx, framebuffer, buffer, std::nullopt, *value);
 }
 
-void api::clear_bufferuiv(Context& ctx, GLenum kind, GLint buffer, const GLuint* value) {
+void clear_buffer(Context& ctx, Framebuffer& framebuffer, GLenum kind, GLint buffer, const GLuint* value) {
   if (kind != GL_COLOR) return ctx.invalid_enum("buffer of unsigned integers", kind);
-  clear_color_buffer(ctx, buffer, value);
+  clear_color_buffer(ctx, framebuffer, buffer, value);
 }
 
-void api::clear_bufferfi(Context& ctx, GLenum kind, GLint buffer, GLfloat depth, GLint stencil) {
+void clear_buffer(Context& ctx, Framebuffer& framebuffer, GLenum kind, GLint buffer, GLfloat depth, GLint stencil) {
   if (kind != GL_DEPTH_STENCIL) return ctx.invalid_enum("buffer of depth and stencil", kind);
-  clear_depth_stencil_buffer(ctx, buffer, depth, stencil);
+  clear_depth_stencil_buffer(ctx, framebuffer, buffer, depth, stencil);
 }
 
 void api::clear_color(Context& ctx, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {

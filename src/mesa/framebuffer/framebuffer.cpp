@@ -59,9 +59,13 @@ GLenum object_status(Context& ctx, const Framebuffer& framebuffer) {
     }
   }
   const auto* first = std::ranges::find_if(attachments, &Attachment::operator bool);
-  if (first == attachments.end()) return GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT;
+  if (first == attachments.end()) {
+    const bool has_size = framebuffer.defaults.width != 0 && framebuffer.defaults.height != 0;
+    return has_size ? GL_FRAMEBUFFER_COMPLETE : GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT;
+  }
   for (const Attachment& other : attachments) {
     if (!other) continue;
+    if (ctx.is_es1() && other.shape().size != first->shape().size) return GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS;
     if (other.shape().samples != first->shape().samples ||
         other.shape().fixed_sample_locations != first->shape().fixed_sample_locations) {
       return GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE;
@@ -72,7 +76,7 @@ GLenum object_status(Context& ctx, const Framebuffer& framebuffer) {
       return GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS;
     }
   }
-  // ES 3.0 section 4.4.4.2 wants depth and stencil in one image. Programs for ES 2.0 commonly keep them apart.
+  // ES 3.2 section 9.4.2 wants depth and stencil in one image. Programs for ES 2.0 commonly keep them apart.
   const Attachment& depth = attachments[depth_slot];
   const Attachment& stencil = attachments[stencil_slot];
   const bool is_split = depth && stencil && depth != stencil;
@@ -108,6 +112,13 @@ FramebufferImages measure_window(const Framebuffer& framebuffer) {
 FramebufferImages measure_object(Context& ctx, const Framebuffer& framebuffer) {
   FramebufferImages images{.status = object_status(ctx, framebuffer)};
   if (!images.is_complete()) return images;
+  if (std::ranges::none_of(framebuffer.attachments, &Attachment::operator bool)) {
+    images.width = framebuffer.defaults.width;
+    images.height = framebuffer.defaults.height;
+    images.layers = std::max(framebuffer.defaults.layers, 1);
+    images.samples = supported_samples(framebuffer.defaults.samples);
+    return images;
+  }
   images.width = images.height = images.layers = UINT32_MAX;
   for (const Attachment& attachment : framebuffer.attachments) {
     if (!attachment) continue;
@@ -117,6 +128,7 @@ FramebufferImages measure_object(Context& ctx, const Framebuffer& framebuffer) {
     images.height = std::min<uint32_t>(images.height, is_row ? 1 : shape.size.height);
     images.layers = std::min(images.layers, attachment.layered ? layers_in(attachment) : 1);
     images.samples = shape.samples;
+    images.has_mirrors |= attachment.sharing().foreign != nullptr;
     if (!images.color_format && shape.format->is_color()) images.color_format = shape.format;
   }
   return images;

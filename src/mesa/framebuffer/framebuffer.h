@@ -36,6 +36,7 @@ struct Attachment {
   explicit operator bool() const { return texture || renderbuffer; }
   /// The image that it names, which may be undefined.
   const ImageShape& shape() const;
+  const ImageSharing& sharing() const { return texture ? texture->sharing : renderbuffer->sharing; }
 };
 
 /// An image of a complete framebuffer.
@@ -59,10 +60,20 @@ struct FramebufferImages {
   FramebufferImage stencil;
   const InternalFormat* color_format = nullptr;  ///< The one that GL_RED_BITS and its like describe.
   bool draws_to_front = false;
-  bool broadcasts = false;  ///< Draw buffer 0 names both of a window's buffers, and so has the first two of `draw`.
+  bool has_mirrors = false;  ///< Of foreign memory.
+  bool broadcasts = false;   ///< Draw buffer 0 names both of a window's buffers, and so has the first two of `draw`.
 
   bool is_complete() const { return status == GL_FRAMEBUFFER_COMPLETE; }
   pipe::Rect bounds() const { return {0, 0, static_cast<int32_t>(width), static_cast<int32_t>(height)}; }
+};
+
+/// What a framebuffer object with no attachments is like.
+struct FramebufferDefaults {
+  GLint width = 0;
+  GLint height = 0;
+  GLint layers = 0;
+  GLint samples = 0;
+  GLint fixed_sample_locations = GL_FALSE;
 };
 
 /// A framebuffer object, or with the name zero the context's view of a drawable.
@@ -72,6 +83,7 @@ struct Framebuffer : Object {
   bool is_window() const { return name == 0; }
 
   std::array<Attachment, attachment_slots> attachments;
+  FramebufferDefaults defaults;
   std::shared_ptr<Drawable> drawable;
   Visual visual;  ///< Of the last drawable that it had.
   std::array<GLenum, limits::draw_buffers> draw_buffers{GL_COLOR_ATTACHMENT0};
@@ -92,8 +104,6 @@ unsigned color_slots(const Framebuffer& framebuffer, GLenum buffer);
 /// What a window has in a slot; null for nothing.
 const InternalFormat* window_format(const Framebuffer& framebuffer, unsigned slot);
 
-/// Null, with an error, if the target is wrong or nothing is bound to it.
-Renderbuffer* bound_renderbuffer(Context& ctx, GLenum target);
 void replace_storage(Context& ctx, Renderbuffer& renderbuffer, const ImageShape& shape, pipe::Surface surface);
 
 /// Null, with an error, unless the API can render to it.

@@ -1,4 +1,4 @@
-// What the application can ask about framebuffers and their attachments.
+// The parameters of framebuffers and of their attachments.
 
 #include <algorithm>
 #include <optional>
@@ -80,7 +80,7 @@ std::optional<GLuint> texture_value(const Context& ctx, const Attachment& attach
     case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER: return attachment.layer;
     case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE:
       return is_face ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + attachment.face : GL_NONE;
-    case GL_FRAMEBUFFER_ATTACHMENT_LAYERED: return ctx.is_es() ? std::nullopt : std::optional(attachment.layered);
+    case GL_FRAMEBUFFER_ATTACHMENT_LAYERED: return ctx.is_es1() ? std::nullopt : std::optional(attachment.layered);
     default: return std::nullopt;
   }
 }
@@ -97,14 +97,68 @@ std::optional<GLuint> attachment_value(const Context& ctx, const Queried& querie
   return value || queried.kind != GL_TEXTURE ? value : texture_value(ctx, *attachment, pname);
 }
 
+struct DefaultParameter {
+  GLenum name;
+  GLint FramebufferDefaults::*value;
+  GLint most;
+};
+
+constexpr DefaultParameter default_parameters[] = {
+    {GL_FRAMEBUFFER_DEFAULT_WIDTH, &FramebufferDefaults::width, limits::renderbuffer_size},
+    {GL_FRAMEBUFFER_DEFAULT_HEIGHT, &FramebufferDefaults::height, limits::renderbuffer_size},
+    {GL_FRAMEBUFFER_DEFAULT_LAYERS, &FramebufferDefaults::layers, limits::texture_layers},
+    {GL_FRAMEBUFFER_DEFAULT_SAMPLES, &FramebufferDefaults::samples, limits::samples},
+    {GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS, &FramebufferDefaults::fixed_sample_locations, GL_TRUE},
+};
+
+/// Null after an error.
+const DefaultParameter* find_default(Context& ctx, const Framebuffer& framebuffer, GLenum pname) {
+  const DefaultParameter* found = std::ranges::find(default_parameters, pname, &DefaultParameter::name);
+  if (found == std::end(default_parameters)) return ctx.fail_enum("framebuffer parameter", pname);
+  if (framebuffer.is_window()) return ctx.fail(GL_INVALID_OPERATION, "the default framebuffer has no {}", Enum{pname});
+  return found;
+}
+
 }  // namespace
 
-void api::get_framebuffer_attachment_parameteriv(Context& ctx, GLenum target, GLenum name, GLenum pname,
-                                                 GLint* params) {
-  const Framebuffer* framebuffer = bound_framebuffer(ctx, target);
-  if (!framebuffer) return;
-  const std::optional<Queried> queried = framebuffer->is_window() ? window_attachment(ctx, *framebuffer, name)
-                                                                  : object_attachment(ctx, *framebuffer, name, pname);
+void set_framebuffer_parameter(Context& ctx, Framebuffer& framebuffer, GLenum pname, GLint value) {
+  const DefaultParameter* parameter = find_default(ctx, framebuffer, pname);
+  if (!parameter) return;
+  if (parameter->most == GL_TRUE) value = value != 0;
+  if (value < 0 || value > parameter->most) return ctx.invalid_value("{} cannot be {}", Enum{pname}, value);
+  framebuffer.defaults.*parameter->value = value;
+  framebuffer_changed(ctx, framebuffer);
+}
+
+void get_framebuffer_parameter(Context& ctx, Framebuffer& framebuffer, GLenum pname, GLint* value) {
+  switch (ctx.is_es() ? GL_NONE : pname) {
+    case GL_DOUBLEBUFFER:
+    case GL_STEREO:
+    case GL_SAMPLES:
+    case GL_SAMPLE_BUFFERS: *value = framebuffer_value(ctx, framebuffer, pname); break;
+    case GL_IMPLEMENTATION_COLOR_READ_FORMAT: *value = preferred_read_pixels(ctx, framebuffer).format; break;
+    case GL_IMPLEMENTATION_COLOR_READ_TYPE: *value = preferred_read_pixels(ctx, framebuffer).type; break;
+    default:
+      if (const auto* parameter = find_default(ctx, framebuffer, pname))
+        *value = framebuffer.defaults.*parameter->value;
+  }
+}
+
+void get_parameter_or_buffer(Context& ctx, Framebuffer& framebuffer, GLenum pname, GLint* value) {
+  if (const GLenum index = pname == GL_DRAW_BUFFER ? 0 : pname - GL_DRAW_BUFFER0; index < limits::draw_buffers) {
+    *value = static_cast<GLint>(framebuffer.draw_buffers[index]);
+  } else if (pname == GL_READ_BUFFER) {
+    *value = static_cast<GLint>(for_reading(ctx, framebuffer).read_buffer);
+  } else {
+    get_framebuffer_parameter(ctx, framebuffer, pname, value);
+  }
+}
+
+void get_attachment_parameter(Context& ctx, const Framebuffer& framebuffer, GLenum name, GLenum pname, GLint* params) {
+  if (framebuffer.is_window() && ctx.is_es1())
+    return ctx.invalid_operation("the default framebuffer has no attachments");
+  const std::optional<Queried> queried = framebuffer.is_window() ? window_attachment(ctx, framebuffer, name)
+                                                                 : object_attachment(ctx, framebuffer, name, pname);
   if (!queried) return;
   if (const std::optional<GLuint> value = attachment_value(ctx, *queried, pname)) {
     *params = static_cast<GLint>(*value);
@@ -122,9 +176,8 @@ void api::get_multisamplefv(Context& ctx, GLenum pname, GLuint index, GLfloat* p
   std::ranges::copy(ctx.screen.sample_position(samples, index), position);
 }
 
-GLint draw_framebuffer_value(Context& ctx, GLenum name) {
-  const Framebuffer& framebuffer = *ctx.framebuffers.draw;
-  const FramebufferImages& images = framebuffer_images(ctx, *ctx.framebuffers.draw);
+GLint framebuffer_value(Context& ctx, Framebuffer& framebuffer, GLenum name) {
+  const FramebufferImages& images = framebuffer_images(ctx, framebuffer);
   const format::Description& color = format::describe(images.color_format ? images.color_format->layout : Format::none);
   switch (name) {
     case GL_RED_BITS:
@@ -136,6 +189,7 @@ GLint draw_framebuffer_value(Context& ctx, GLenum name) {
     case GL_SAMPLES: return images.samples;
     case GL_SAMPLE_BUFFERS: return images.samples != 0;
     case GL_DOUBLEBUFFER: return framebuffer.visual.double_buffered;
+    case GL_STEREO: return GL_FALSE;
     case GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: return color.srgb;
     case GL_RGBA_FLOAT_MODE_ARB: return color.is_float();
     case GL_RGBA_INTEGER_MODE_EXT: return describe_draw_framebuffer(ctx).integer_buffers != 0;
@@ -154,8 +208,8 @@ std::array<bool, 4> signed_components(Context& ctx) {
   return result;
 }
 
-FormatAndType preferred_read_pixels(Context& ctx) {
-  const FramebufferImage& image = framebuffer_images(ctx, *ctx.framebuffers.read).read;
+FormatAndType preferred_read_pixels(Context& ctx, Framebuffer& framebuffer) {
+  const FramebufferImage& image = framebuffer_images(ctx, for_reading(ctx, framebuffer)).read;
   if (!image) return ctx.fail(GL_INVALID_OPERATION, "the read framebuffer has no colours to read");
   return natural_pixels(*image.format);
 }

@@ -12,14 +12,17 @@ namespace {
 
 using format::ChannelType;
 
-/// ES 3.0 section 4.3.2: one pair for each type of buffer, and the one that the implementation prefers.
+/// ES 3.2 section 16.1.2: one pair for each type of buffer, and the one that the implementation prefers.
 bool es_can_read(const InternalFormat& source, GLenum format, GLenum type) {
   const FormatAndType preferred = natural_pixels(source);
   if (format == preferred.format && (type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : type) == preferred.type) return true;
+  const bool is_wide = source.bits(Component::red) == 16;
   switch (source.description().type()) {
     case ChannelType::uint: return format == GL_RGBA_INTEGER && type == GL_UNSIGNED_INT;
     case ChannelType::sint: return format == GL_RGBA_INTEGER && type == GL_INT;
+    case ChannelType::snorm: return format == GL_RGBA && type == (is_wide ? GL_SHORT : GL_BYTE);
     case ChannelType::unorm:
+      if (type == GL_UNSIGNED_SHORT) return format == GL_RGBA && is_wide;
       if (type == GL_UNSIGNED_SHORT_4_4_4_4_REV || type == GL_UNSIGNED_SHORT_1_5_5_5_REV) return format == GL_BGRA;
       return (format == GL_RGBA || format == GL_BGRA) && type == GL_UNSIGNED_BYTE;
     default: return format == GL_RGBA && type == GL_FLOAT;
@@ -35,7 +38,14 @@ bool check_color_source(Context& ctx, const FramebufferImage& source, const Pixe
                   Enum{type});
 }
 
+/// NV_read_depth and NV_read_stencil.
+bool es_can_read_as(const PixelFormat& pixels, GLenum type) {
+  if (pixels.kind == PixelKind::depth) return type == GL_UNSIGNED_SHORT || type == GL_UNSIGNED_INT || type == GL_FLOAT;
+  return pixels.kind != PixelKind::stencil || type == GL_UNSIGNED_BYTE;
+}
+
 bool clamps_read_color(const Context& ctx, const FramebufferImage& source) {
+  if (ctx.is_es()) return false;
   const GLenum choice = ctx.state.color.clamp_read;
   return choice == GL_FIXED_ONLY ? source && !source.format->description().is_float() : choice == GL_TRUE;
 }
@@ -69,6 +79,8 @@ void read_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height, 
   const FramebufferImages* source = layout ? images_to_read(ctx) : nullptr;
   if (!source || !check_depth_and_stencil(ctx, *source, *layout)) return;
   if (layout->is_color() && !check_color_source(ctx, source->read, *layout, format, type)) return;
+  if (ctx.is_es() && !es_can_read_as(*layout, type))
+    return ctx.invalid_operation("{} cannot be read as {}", Enum{format}, Enum{type});
   const std::optional<PixelImage> destination = pack_destination(ctx, *layout, 2, {width, height, 1}, pixels, capacity);
   if (!destination) return;
   read_framebuffer(ctx, *destination, *source, x, y,

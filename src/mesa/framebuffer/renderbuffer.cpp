@@ -2,20 +2,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
 #include <utility>
-#include <vector>
 
 #include "mesa/context/objects.h"
-#include "mesa/framebuffer/state.h"
+#include "mesa/framebuffer/commands.h"
 #include "mesa/framebuffer_api.h"
 
 namespace lp::gl {
 namespace {
-
-GLsizei most_samples(const Context& ctx, const InternalFormat& format) {
-  return ctx.is_es() && format.is_integer() ? 0 : limits::samples;
-}
 
 pipe::Surface make_surface(Context& ctx, const ImageShape& shape) {
   if (!shape.has_texels()) return {};
@@ -33,6 +27,12 @@ Renderbuffer* bound_renderbuffer(Context& ctx, GLenum target) {
   if (target != GL_RENDERBUFFER) return ctx.fail_enum("renderbuffer target", target);
   if (!ctx.framebuffers.renderbuffer) return ctx.fail(GL_INVALID_OPERATION, "no renderbuffer is bound");
   return ctx.framebuffers.renderbuffer.get();
+}
+
+std::shared_ptr<Renderbuffer> renderbuffer_made_on_use(Context& ctx, GLuint name) {
+  if (name != 0) return ctx.shared->renderbuffers.find_or_create(name);
+  ctx.invalid_operation("no renderbuffer has the name zero");
+  return nullptr;
 }
 
 void replace_storage(Context& ctx, Renderbuffer& renderbuffer, const ImageShape& shape, pipe::Surface surface) {
@@ -55,6 +55,10 @@ void api::gen_renderbuffers(Context& ctx, GLsizei n, GLuint* renderbuffers) {
   generate_names(ctx, ctx.shared->renderbuffers, n, renderbuffers);
 }
 
+void api::create_renderbuffers(Context& ctx, GLsizei n, GLuint* renderbuffers) {
+  create_objects(ctx, ctx.shared->renderbuffers, n, renderbuffers);
+}
+
 void api::bind_renderbuffer(Context& ctx, GLenum target, GLuint name) {
   if (target != GL_RENDERBUFFER) return ctx.invalid_enum("renderbuffer target", target);
   NameTable<Renderbuffer>& table = ctx.shared->renderbuffers;
@@ -75,10 +79,8 @@ void api::delete_renderbuffers(Context& ctx, GLsizei n, const GLuint* renderbuff
 
 GLboolean api::is_renderbuffer(Context& ctx, GLuint name) { return ctx.shared->renderbuffers.find(name) != nullptr; }
 
-void api::renderbuffer_storage_multisample(Context& ctx, GLenum target, GLsizei samples, GLenum internal_name,
-                                           GLsizei width, GLsizei height) {
-  Renderbuffer* renderbuffer = bound_renderbuffer(ctx, target);
-  if (!renderbuffer) return;
+void renderbuffer_storage(Context& ctx, Renderbuffer& renderbuffer, GLsizei samples, GLenum internal_name,
+                          GLsizei width, GLsizei height) {
   // EXT_texture_shared_exponent lets a renderbuffer have its format, though no framebuffer with it is complete.
   const bool is_shared_exponent = internal_name == GL_RGB9_E5 && !ctx.is_es();
   const InternalFormat* format =
@@ -89,19 +91,17 @@ void api::renderbuffer_storage_multisample(Context& ctx, GLenum target, GLsizei 
     return ctx.invalid_value("a renderbuffer cannot be {}x{}", width, height);
   }
   if (samples < 0) return ctx.invalid_value("the number of samples is negative");
-  if (samples > most_samples(ctx, *format)) {
-    return ctx.invalid_operation("{} has at most {} samples", Enum{internal_name}, most_samples(ctx, *format));
+  if (samples > limits::samples) {
+    return ctx.invalid_operation("{} has at most {} samples", Enum{internal_name}, limits::samples);
   }
   const ImageShape shape{format, internal_name, {width, height, 1}, 0, supported_samples(samples)};
-  const ImageShape& present = renderbuffer->shape;
+  const ImageShape& present = renderbuffer.shape;
   const bool is_same = present.format == format && present.size == shape.size && present.samples == shape.samples;
-  if (!is_same || renderbuffer->sharing) replace_storage(ctx, *renderbuffer, shape, make_surface(ctx, shape));
+  if (!is_same || renderbuffer.sharing) replace_storage(ctx, renderbuffer, shape, make_surface(ctx, shape));
 }
 
-void api::get_renderbuffer_parameteriv(Context& ctx, GLenum target, GLenum pname, GLint* params) {
-  const Renderbuffer* renderbuffer = bound_renderbuffer(ctx, target);
-  if (!renderbuffer) return;
-  const ImageShape& shape = renderbuffer->shape;
+void get_renderbuffer_parameter(Context& ctx, const Renderbuffer& renderbuffer, GLenum pname, GLint* params) {
+  const ImageShape& shape = renderbuffer.shape;
   const auto put = [&](int64_t value) { *params = static_cast<GLint>(value); };
   const auto put_bits = [&](Component component) { put(shape.format ? shape.format->bits(component) : 0); };
   switch (pname) {
@@ -117,22 +117,6 @@ void api::get_renderbuffer_parameteriv(Context& ctx, GLenum target, GLenum pname
     case GL_RENDERBUFFER_STENCIL_SIZE: return put_bits(Component::stencil);
     default: return ctx.invalid_enum("renderbuffer parameter", pname);
   }
-}
-
-void api::get_internalformativ(Context& ctx, GLenum target, GLenum internal_name, GLenum pname, GLsizei count,
-                               GLint* params) {
-  const std::optional<Target> texture_target = find_target(ctx, target);
-  if (target != GL_RENDERBUFFER && !(texture_target && describe(*texture_target).multisample)) {
-    return ctx.invalid_enum("target that can have samples", target);
-  }
-  const InternalFormat* format = find_renderable_format(ctx, internal_name);
-  if (!format) return;
-  if (pname != GL_SAMPLES && pname != GL_NUM_SAMPLE_COUNTS) return ctx.invalid_enum("format parameter", pname);
-  if (count < 0) return ctx.invalid_value("the size of the result is negative");
-  std::vector<GLint> values;
-  for (GLint samples = most_samples(ctx, *format); samples > 1; samples /= 2) values.push_back(samples);
-  if (pname == GL_NUM_SAMPLE_COUNTS) values = {static_cast<GLint>(values.size())};
-  std::copy_n(values.begin(), std::min<size_t>(values.size(), count), params);
 }
 
 }  // namespace lp::gl

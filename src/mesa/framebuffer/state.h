@@ -32,14 +32,12 @@ struct FramebufferState {
   std::array<std::shared_ptr<pipe::Shader>, 32> stretch_shaders;  ///< Made on first use.
 };
 
-// The images of the bound framebuffers. Null, with an error, if the framebuffer is incomplete.
+// Null, with an error, if the framebuffer is incomplete. Those that take none look at the bound one.
+const FramebufferImages* images_to_draw(Context& ctx, Framebuffer& framebuffer);
+const FramebufferImages* images_to_blit_from(Context& ctx, Framebuffer& framebuffer);
 const FramebufferImages* images_to_draw(Context& ctx);
-const FramebufferImages* images_to_blit_from(Context& ctx);
 /// It is also an error for a framebuffer object to have samples.
 const FramebufferImages* images_to_read(Context& ctx);
-
-/// The framebuffer that is bound to a target. Null, with an error, if there is no such target.
-Framebuffer* bound_framebuffer(Context& ctx, GLenum target);
 
 /// A colour image as drawing sees it: without its sRGB curve unless GL_FRAMEBUFFER_SRGB is on.
 pipe::Surface color_surface(const Context& ctx, const FramebufferImage& image);

@@ -6,6 +6,7 @@
 
 #include "mesa/buffer/buffer.h"
 #include "mesa/pixel/convert.h"
+#include "util/bits.h"
 
 namespace lp::gl {
 namespace {
@@ -82,6 +83,36 @@ std::optional<PixelImage> locate_image(Context& ctx, const PixelStore& store, Bu
   return image;
 }
 
+/// The store state in units of blocks (GL 4.6 section 8.7). Nothing after an error.
+std::optional<PixelStore> block_store(Context& ctx, const PixelStore& store, Format format, unsigned dimensions) {
+  const bool has_width = store.block_bytes != 0 && store.block_width != 0;
+  const bool has_height = store.block_bytes != 0 && store.block_height != 0 && dimensions > 1;
+  const bool has_depth = store.block_bytes != 0 && store.block_depth != 0 && dimensions > 2;
+  if ((has_width && store.skip_pixels % store.block_width != 0) ||
+      (has_height && store.skip_rows % store.block_height != 0) ||
+      (has_depth && store.skip_images % store.block_depth != 0)) {
+    ctx.invalid_operation("the pixels that are skipped are not whole blocks");
+    return std::nullopt;
+  }
+  const Extent whole = in_blocks(format, {has_width ? store.row_length : 0, has_height ? store.image_height : 0});
+  const Extent skip = in_blocks(format, {has_width ? store.skip_pixels : 0, has_height ? store.skip_rows : 0});
+  return PixelStore{.alignment = 1,
+                    .row_length = whole.width,
+                    .image_height = whole.height,
+                    .skip_pixels = skip.width,
+                    .skip_rows = skip.height,
+                    .skip_images = has_depth ? store.skip_images : 0};
+}
+
+std::optional<PixelImage> locate_destination(Context& ctx, const PixelStore& store, const PixelFormat& format,
+                                             unsigned dimensions, const Extent& size, void* pointer,
+                                             Capacity capacity) {
+  if (capacity && !size.empty() && !fits_client_memory(ctx, place(store, format, dimensions, size).end, *capacity)) {
+    return std::nullopt;
+  }
+  return locate_image(ctx, store, ctx.buffers.pixel_pack.get(), pipe::Access::write, format, dimensions, size, pointer);
+}
+
 /// Throws if the image could not be in memory.
 size_t tight_bytes(const PixelFormat& format, const Extent& size) {
   const Wide bytes = size.empty() ? 0 : row_bytes(format, size.width) * size.height * size.depth;
@@ -110,6 +141,12 @@ PixelImage PixelImage::part(const Offset& offset, const Extent& extent) const {
   return result;
 }
 
+Extent in_blocks(Format format, const Extent& texels) {
+  const format::Description& layout = format::describe(format);
+  return {static_cast<int32_t>(divide_up<int64_t>(texels.width, layout.block_width)),
+          static_cast<int32_t>(divide_up<int64_t>(texels.height, layout.block_height)), texels.depth};
+}
+
 PixelBuffer::PixelBuffer(const PixelFormat& pixel_format, const Extent& extent)
     : memory_(std::make_unique<std::byte[]>(tight_bytes(pixel_format, extent))) {
   static_cast<PixelImage&>(*this) = tight_image(pixel_format, extent, memory_.get());
@@ -123,12 +160,23 @@ std::optional<PixelImage> unpack_source(Context& ctx, const PixelFormat& format,
 
 std::optional<PixelImage> pack_destination(Context& ctx, const PixelFormat& format, unsigned dimensions,
                                            const Extent& size, void* pointer, Capacity capacity) {
-  if (capacity && !size.empty() &&
-      !fits_client_memory(ctx, place(ctx.pixel.pack, format, dimensions, size).end, *capacity)) {
-    return std::nullopt;
-  }
-  return locate_image(ctx, ctx.pixel.pack, ctx.buffers.pixel_pack.get(), pipe::Access::write, format, dimensions, size,
-                      pointer);
+  return locate_destination(ctx, ctx.pixel.pack, format, dimensions, size, pointer, capacity);
+}
+
+std::optional<PixelImage> unpack_blocks(Context& ctx, Format format, unsigned dimensions, const Extent& size,
+                                        const void* pointer) {
+  const std::optional<PixelStore> store = block_store(ctx, ctx.pixel.unpack, format, dimensions);
+  if (!store) return std::nullopt;
+  return locate_image(ctx, *store, ctx.buffers.pixel_unpack.get(), pipe::Access::read, PixelFormat::of(format),
+                      dimensions, in_blocks(format, size), pointer);
+}
+
+std::optional<PixelImage> pack_blocks(Context& ctx, Format format, unsigned dimensions, const Extent& size,
+                                      void* pointer, Capacity capacity) {
+  const std::optional<PixelStore> store = block_store(ctx, ctx.pixel.pack, format, dimensions);
+  if (!store) return std::nullopt;
+  return locate_destination(ctx, *store, PixelFormat::of(format), dimensions, in_blocks(format, size), pointer,
+                            capacity);
 }
 
 std::optional<const std::byte*> unpack_bytes(Context& ctx, const void* pointer, size_t size) {

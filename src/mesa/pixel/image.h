@@ -53,6 +53,9 @@ struct PixelImage {
   bool is_plain() const { return format.plain != Format::none && !swap_bytes; }
 };
 
+/// How many blocks, whole or not, cover so many texels. A texel that is not compressed is a block.
+Extent in_blocks(Format format, const Extent& texels);
+
 /// An image with memory of its own, tightly packed and zero at first.
 class PixelBuffer : public PixelImage {
  public:
@@ -70,6 +73,11 @@ std::optional<PixelImage> unpack_source(Context& ctx, const PixelFormat& format,
                                         const Extent& size, const void* pointer);
 std::optional<PixelImage> pack_destination(Context& ctx, const PixelFormat& format, unsigned dimensions,
                                            const Extent& size, void* pointer, Capacity capacity = {});
+/// The same for a compressed image of `size` texels. Each pixel of the result is a block.
+std::optional<PixelImage> unpack_blocks(Context& ctx, Format format, unsigned dimensions, const Extent& size,
+                                        const void* pointer);
+std::optional<PixelImage> pack_blocks(Context& ctx, Format format, unsigned dimensions, const Extent& size,
+                                      void* pointer, Capacity capacity);
 /// The same for bytes that the pixel store state does not apply to. The result may be null.
 std::optional<const std::byte*> unpack_bytes(Context& ctx, const void* pointer, size_t size);
 std::optional<std::byte*> pack_bytes(Context& ctx, void* pointer, size_t size, Capacity capacity = {});

@@ -17,9 +17,14 @@ struct PixelStore {
   GLint skip_pixels = 0;
   GLint skip_rows = 0;
   GLint skip_images = 0;
+  // Where these are not zero, the lengths and skips above apply to compressed images too.
+  GLint block_width = 0;
+  GLint block_height = 0;
+  GLint block_depth = 0;
+  GLint block_bytes = 0;
   bool swap_bytes = false;
   bool lsb_first = false;
-  bool invert = false;  ///< MESA_pack_invert.
+  bool invert = false;  ///< MESA_pack_invert and ANGLE_pack_reverse_row_order.
 };
 
 /// What glPixelTransfer and glPixelZoom set: with the read buffer, GL_PIXEL_MODE_BIT.

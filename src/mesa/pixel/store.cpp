@@ -23,9 +23,14 @@ constexpr Parameter parameters[] = {
     {GL_PACK_SKIP_ROWS, GL_UNPACK_SKIP_ROWS, &PixelStore::skip_rows},
     {GL_PACK_IMAGE_HEIGHT, GL_UNPACK_IMAGE_HEIGHT, &PixelStore::image_height},
     {GL_PACK_SKIP_IMAGES, GL_UNPACK_SKIP_IMAGES, &PixelStore::skip_images},
+    {GL_PACK_COMPRESSED_BLOCK_WIDTH, GL_UNPACK_COMPRESSED_BLOCK_WIDTH, &PixelStore::block_width},
+    {GL_PACK_COMPRESSED_BLOCK_HEIGHT, GL_UNPACK_COMPRESSED_BLOCK_HEIGHT, &PixelStore::block_height},
+    {GL_PACK_COMPRESSED_BLOCK_DEPTH, GL_UNPACK_COMPRESSED_BLOCK_DEPTH, &PixelStore::block_depth},
+    {GL_PACK_COMPRESSED_BLOCK_SIZE, GL_UNPACK_COMPRESSED_BLOCK_SIZE, &PixelStore::block_bytes},
     {GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES, nullptr, &PixelStore::swap_bytes},
     {GL_PACK_LSB_FIRST, GL_UNPACK_LSB_FIRST, nullptr, &PixelStore::lsb_first},
     {GL_PACK_INVERT_MESA, GL_PACK_INVERT_MESA, nullptr, &PixelStore::invert},
+    {GL_PACK_REVERSE_ROW_ORDER_ANGLE, GL_PACK_REVERSE_ROW_ORDER_ANGLE, nullptr, &PixelStore::invert},
 };
 
 const Parameter* find_parameter(GLenum name) {

@@ -3,22 +3,18 @@
 #include <algorithm>
 
 #include "mesa/framebuffer/state.h"
-#include "mesa/texture/commands.h"
 #include "mesa/texture/texels.h"
 
 namespace lp::gl {
 namespace {
 
-using format::ChannelType;
-
 constexpr Component color_components[] = {Component::red, Component::green, Component::blue, Component::alpha};
 
-/// ES 3.0 section 3.8.5: a copy neither invents components nor changes their type.
+/// ES 3.2 section 8.6: a copy neither invents components nor changes their type.
 bool es_can_copy(const InternalFormat& to, const InternalFormat& from) {
   const format::Description& target = to.description();
   const format::Description& source = from.description();
-  if (!to.is_color() || to.is_compressed() || target.type() == ChannelType::snorm || to.name == GL_RGB9_E5)
-    return false;
+  if (!to.is_color() || to.is_compressed() || to.name == GL_RGB9_E5) return false;
   for (unsigned channel = 0; channel < target.channel_count; ++channel) {
     const int component = target.source_of(channel);
     if (component >= 0 && source.component(component).bits == 0) return false;
@@ -52,8 +48,8 @@ void copy_aspect(Context& ctx, const Region& region, const pipe::Surface& from, 
   const Conversion conversion{.transfer = &ctx.pixel};
   const bool is_one_layer = image.border == 0 && region.texture.target != Target::array_1d;
   if (is_one_layer && !image.format->is_compressed() &&
-      is_direct(PixelFormat::of(image.format->layout), PixelFormat::of(from.format), conversion)) {
-    const pipe::Surface to = image_surface(region.texture, region.level, region.face, region.offset.z);
+      is_direct(PixelFormat::of(image.storage.format), PixelFormat::of(from.format), conversion)) {
+    const pipe::Surface to = region.surface(region.offset.z);
     return ctx.pipe->copy(to, region.offset.x, region.offset.y, from, area, aspects);
   }
   const Format part = aspects == pipe::Aspects::depth ? Format::z32_float : Format::s8_uint;
@@ -99,29 +95,35 @@ const InternalFormat* es_copy_format(Context& ctx, const InternalFormat& asked, 
 
 }  // namespace
 
-void copy_tex_image(Context& ctx, unsigned dimensions, GLenum target_name, GLint level, GLenum internal_name, GLint x,
-                    GLint y, const Extent& size, GLint border) {
-  const std::optional<ImageTarget> target = image_target(ctx, target_name, dimensions, false);
-  if (!target) return;
+void copy_tex_image(Context& ctx, const TextureRef& ref, unsigned dimensions, GLint level, GLenum internal_name,
+                    GLint x, GLint y, const Extent& size, GLint border) {
+  if (!check_image_target(ctx, ref, dimensions, false)) return;
   const InternalFormat* asked = internal_name > 4 ? find_internal_format(ctx.api, internal_name) : nullptr;
-  if (!asked || asked->base == GL_STENCIL_INDEX) return ctx.invalid_enum("internal format", internal_name);
+  if (!asked || asked->base == GL_STENCIL_INDEX || (asked->sized && ctx.is_es1()))
+    return ctx.invalid_enum("internal format", internal_name);
   const FramebufferImages* source = images_to_read(ctx);
   if (!source || !check_source(ctx, *source, *asked)) return;
   const InternalFormat* internal = ctx.is_es() ? es_copy_format(ctx, *asked, *source->read.format) : asked;
   if (!internal) return;
 
-  const ImageRequest request{*target, level, internal, reported_name(internal_name, *asked), size, border};
-  Texture* texture = admit_image(ctx, request);
-  if (!texture) return;
-  define_image(ctx, *texture, level, target->face, request.shape());
-  copy_region(ctx, Region::whole(*texture, level, target->face), *source, x, y);
+  const ImageRequest request{ref, level, internal, reported_name(internal_name, *asked), size, border};
+  if (!admit_image(ctx, request)) return;
+  define_image(ctx, ref.texture, level, ref.face, request.shape());
+  copy_region(ctx, Region::whole(ref.texture, level, ref.face), *source, x, y);
 }
 
-void copy_tex_sub_image(Context& ctx, unsigned dimensions, GLenum target, GLint level, const Offset& offset, GLint x,
-                        GLint y, const Extent& size) {
+void copy_tex_sub_image(Context& ctx, const TextureRef& ref, unsigned dimensions, GLint level, const Offset& offset,
+                        GLint x, GLint y, const Extent& size) {
+  if (ref.is_direct && ref.is_whole_cube() && dimensions == 3) {
+    // It changes one face, so the others need not match.
+    if (offset.z < 0 || offset.z >= 6) return ctx.invalid_value("a cube has six faces");
+    const auto face = static_cast<uint8_t>(offset.z);
+    const TextureRef one{{Target::cube, face}, ref.texture, GLenum{GL_TEXTURE_CUBE_MAP_POSITIVE_X} + face};
+    return copy_tex_sub_image(ctx, one, 2, level, {offset.x, offset.y}, x, y, size);
+  }
   const FramebufferImages* source = images_to_read(ctx);
   if (!source) return;
-  const std::optional<Region> region = find_region(ctx, target, dimensions, level, offset, size);
+  const std::optional<Region> region = find_region(ctx, ref, dimensions, level, offset, size);
   if (region && check_source(ctx, *source, *region->image().format)) copy_region(ctx, *region, *source, x, y);
 }
 

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "mesa/framebuffer/framebuffer.h"
 #include "mesa/texture/commands.h"
+#include "mesa/texture/foreign.h"
 
 namespace lp::gl {
 namespace {
@@ -50,9 +52,7 @@ ExportError export_texture(Context& ctx, GLuint name, const ImageSource& source,
   const auto level = static_cast<unsigned>(source.level);
 
   // This also moves the images to where they will stay.
-  const Completeness& images = completeness(ctx, *texture);
-  const bool is_complete = images.format && (images.mipmaps || !texture->parameters.sampler.uses_mipmaps());
-  if (!is_complete && (level != 0 || !has_only_level_zero(*texture))) return ExportError::unfit_object;
+  if (!is_complete(ctx, *texture) && (level != 0 || !has_only_level_zero(*texture))) return ExportError::unfit_object;
 
   const ImageShape& shape = texture->image(level, source.face);
   if (!shape.has_texels()) return ExportError::no_such_level;
@@ -76,9 +76,62 @@ SharedImage find_image(Context& ctx, void* handle) {
 }
 
 /// Only the source has the blocks of a compressed image, and they must go on matching its texels.
-bool can_be_texture(const Context& ctx, Target target, const InternalFormat& format) {
-  if (format.is_compressed() || (ctx.is_es() && format.base == GL_STENCIL_INDEX)) return false;
-  return target != Target::external || (format.is_color() && !format.is_integer());
+bool can_be_texture(Target target, const EglImage& image) {
+  const InternalFormat& format = *image.shape.format;
+  if (target == Target::external) return format.is_color() && !format.is_integer() && !format.is_compressed();
+  return target == Target::tex_2d && !image.external_only && !format.is_compressed();
+}
+
+/// Replaces all images with one that shares the memory of `image`.
+void take_image(Context& ctx, Texture& texture, const EglImage& image) {
+  const pipe::Surface& surface = image.surface;
+  replace_images(
+      ctx, texture,
+      {{image.shape, {surface.texture, surface.format, static_cast<int8_t>(-surface.level), surface.layer}}});
+  texture.sharing.is_imported = true;
+}
+
+void note_import(Context& ctx, ImageSharing& sharing, const SharedImage& image) {
+  sharing.is_imported = true;
+  if (image->memory) sharing.foreign = image;
+  load_mirror(ctx, sharing);
+}
+
+bool import_into(Context& ctx, Texture& texture, void* handle) {
+  const SharedImage image = find_image(ctx, handle);
+  if (!image) return false;
+  if (texture.is_immutable()) return ctx.fail(GL_INVALID_OPERATION, "the texture's format is immutable");
+  if (!can_be_texture(texture.target, *image)) {
+    return ctx.fail(GL_INVALID_OPERATION, "{} cannot share this image of {}", Enum{describe(texture.target).name},
+                    Enum{image->shape.format->name});
+  }
+  take_image(ctx, texture, *image);
+  note_import(ctx, texture.sharing, image);
+  return true;
+}
+
+ImageShape shape_of(const pipe::Surface& surface) {
+  const InternalFormat& format = internal_format_of(surface.format);
+  const pipe::TextureShape& size = surface.texture->shape();
+  return {&format, format.name, {static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1}};
+}
+
+/// The format that has padding in place of alpha, if there is one.
+Format without_alpha(Format with) {
+  format::Description layout = format::describe(with);
+  if (!layout.has_alpha()) return with;
+  layout.channels[static_cast<size_t>(layout.swizzle[3])].type = format::ChannelType::padding;
+  layout.swizzle[3] = format::Swizzle::one;
+  const Format found = format::find(layout);
+  return found == Format::none ? with : found;
+}
+
+void for_each_user(Context& ctx, const pipe::Surface& surface, FunctionRef<void(Texture&)> visit) {
+  const auto visit_if_user = [&](Texture& texture) {
+    if (texture.sharing.is_imported && texture.image(0).storage.texture == surface.texture) visit(texture);
+  };
+  ctx.shared->textures.for_each(visit_if_user);
+  for (const std::shared_ptr<Texture>& texture : ctx.textures.defaults) visit_if_user(*texture);
 }
 
 }  // namespace
@@ -94,28 +147,77 @@ ExportError export_image(Context& context, const ImageSource& source, SharedImag
   return export_object(*create_context(context.screen, request), source, image);
 }
 
-void import_texture(Context& ctx, GLenum target_name, void* handle) {
-  const std::optional<Target> target = find_target(ctx, target_name);
-  if (target != Target::tex_2d && target != Target::external) return ctx.invalid_enum("image target", target_name);
-  const SharedImage image = find_image(ctx, handle);
-  if (!image) return;
-  Texture& texture = *current_texture(ctx, target_name);
-  if (texture.immutable_levels != 0) return ctx.invalid_operation("the texture's format is immutable");
-  if (!can_be_texture(ctx, texture.target, *image->shape.format)) {
-    return ctx.invalid_operation("{} cannot share an image of {}", Enum{target_name}, Enum{image->shape.format->name});
-  }
-  import_image(ctx, texture, *image);
+void import_texture(Context& ctx, const TextureRef& ref, void* handle) {
+  if (ref.named != GL_TEXTURE_2D && ref.named != GL_TEXTURE_EXTERNAL_OES) return static_cast<void>(ref.refuse(ctx));
+  import_into(ctx, ref.texture, handle);
 }
 
-void import_renderbuffer(Context& ctx, GLenum target, void* handle) {
-  Renderbuffer* renderbuffer = bound_renderbuffer(ctx, target);
-  const SharedImage image = renderbuffer ? find_image(ctx, handle) : nullptr;
+void import_texture_storage(Context& ctx, const TextureRef& ref, void* handle, const GLint* attributes) {
+  const bool has_storage = describe(ref.target).levels > 1 || ref.target == Target::external;
+  if (!ref.is_texture() || !has_storage) return static_cast<void>(ref.refuse(ctx));
+  if (attributes && *attributes != GL_NONE) return ctx.invalid_value("there are no attributes to give");
+  if (ref.texture.name == 0) return ctx.invalid_operation("the default texture cannot be immutable");
+  if (import_into(ctx, ref.texture, handle)) make_immutable(ref.texture, 1);
+}
+
+void import_renderbuffer(Context& ctx, Renderbuffer& renderbuffer, void* handle) {
+  const SharedImage image = find_image(ctx, handle);
   if (!image) return;
-  if (const InternalFormat& format = *image->shape.format; !format.is_renderable_in(ctx.api)) {
-    return ctx.invalid_operation("{} cannot be rendered to", Enum{format.name});
+  if (const InternalFormat& format = *image->shape.format; !format.is_renderable_in(ctx.api) || image->external_only) {
+    return ctx.invalid_operation("this image of {} cannot be rendered to", Enum{format.name});
   }
-  replace_storage(ctx, *renderbuffer, image->shape, image->surface);
-  renderbuffer->sharing.is_imported = true;
+  replace_storage(ctx, renderbuffer, image->shape, image->surface);
+  note_import(ctx, renderbuffer.sharing, image);
+}
+
+SharedImage make_image(const pipe::Surface& mirror, std::shared_ptr<ForeignMemory> memory, bool external_only) {
+  return std::make_shared<const EglImage>(EglImage{shape_of(mirror), mirror, std::move(memory), external_only});
+}
+
+const pipe::Surface& surface_of(const EglImage& image) { return image.surface; }
+
+void load_mirror(Context& ctx, const ImageSharing& sharing) {
+  const SharedImage& image = sharing.foreign;
+  // Until the next flush, a mirror that has been changed is newer than the memory.
+  if (image && std::ranges::count(ctx.textures.changed_mirrors, image) == 0)
+    image->memory->load(*ctx.pipe, image->surface);
+}
+
+void note_mirror_change(Context& ctx, const ImageSharing& sharing) {
+  std::vector<SharedImage>& changed = ctx.textures.changed_mirrors;
+  if (sharing.foreign && std::ranges::count(changed, sharing.foreign) == 0) changed.push_back(sharing.foreign);
+}
+
+void store_mirrors(Context& ctx) {
+  for (const SharedImage& image : std::exchange(ctx.textures.changed_mirrors, {})) {
+    image->memory->store(*ctx.pipe, image->surface);
+    // So that the next draw notes its changes again.
+    ctx.dirty |= {Dirty::framebuffer, Dirty::images};
+  }
+}
+
+bool bind_surface(Context& context, SurfaceTarget target, const pipe::Surface& surface, bool has_alpha) {
+  submit(context);
+  Texture& texture =
+      *context.textures.active().binding(target == SurfaceTarget::rectangle ? Target::rect : Target::tex_2d);
+  if (texture.is_immutable()) return false;
+  EglImage image{.surface = surface};
+  if (!has_alpha) image.surface.format = without_alpha(surface.format);
+  image.shape = shape_of(image.surface);
+  take_image(context, texture, image);
+  if (texture.parameters.generate_mipmap && texture.first_level() == 0) generate_mipmaps(context, texture, 0, 1);
+  return true;
+}
+
+bool has_surface(Context& context, const pipe::Surface& surface) {
+  bool found = false;
+  for_each_user(context, surface, [&](Texture&) { found = true; });
+  return found;
+}
+
+void release_surface(Context& context, const pipe::Surface& surface) {
+  submit(context);
+  for_each_user(context, surface, [&](Texture& texture) { replace_images(context, texture, {}); });
 }
 
 }  // namespace lp::gl

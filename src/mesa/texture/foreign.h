@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "gallium/pipe/context.h"
@@ -32,6 +33,8 @@ enum class SurfaceTarget : uint8_t { texture_2d, rectangle };
 /// eglBindTexImage and glXBindTexImageEXT: level 0 of the texture that is bound to the target shares `surface`, which
 /// has one sample. Without `has_alpha` it reads as RGB. False if the texture is immutable.
 bool bind_surface(Context& context, SurfaceTarget target, const pipe::Surface& surface, bool has_alpha);
+/// Whether a texture of the context has it.
+bool has_surface(Context& context, const pipe::Surface& surface);
 /// Takes the surface from the textures of the current context that have it. Until then they keep it alive.
 void release_surface(Context& context, const pipe::Surface& surface);
 

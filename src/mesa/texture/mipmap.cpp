@@ -5,7 +5,6 @@
 #include "gallium/format/compressed.h"
 #include "mesa/framebuffer/stretch.h"
 #include "mesa/texture/texels.h"
-#include "mesa/texture_api.h"
 
 namespace lp::gl {
 namespace {
@@ -55,7 +54,7 @@ void encode_level(Context& ctx, Texture& texture, unsigned level, unsigned face)
 
 /// Gives the levels the images that follow from the first, and returns the last level.
 unsigned define_chain(Context& ctx, Texture& texture, unsigned first, unsigned face) {
-  if (texture.immutable_levels != 0) return texture.last_level();
+  if (texture.is_immutable()) return texture.last_level();
   const ImageShape base = texture.image(first, face);
   const unsigned count = std::min(full_level_count(texture.target, base.size), describe(texture.target).levels - first);
   const unsigned last = std::min<unsigned>(first + count - 1, texture.parameters.max_level);
@@ -69,14 +68,15 @@ unsigned define_chain(Context& ctx, Texture& texture, unsigned first, unsigned f
   return last;
 }
 
-bool can_generate(const Context& ctx, const TextureImage& image) {
+}  // namespace
+
+bool can_generate_mipmaps(Api api, const ImageShape& image) {
   const InternalFormat& format = *image.format;
   if (format.is_integer() || format.has_stencil()) return false;
-  if (!ctx.is_es()) return !format.is_compressed() || format::can_compress(format.layout);
-  return format.is_color() && (image.is_unsized() || format.is_renderable_in(Api::es));
+  if (api < Api::es) return !format.is_compressed() || format::can_compress(format.layout);
+  const bool is_legacy = format.base == GL_ALPHA || format.bits(Component::luminance) != 0;
+  return format.is_color() && (image.is_unsized() || is_legacy || format.is_renderable_in(Api::es));
 }
-
-}  // namespace
 
 void generate_mipmaps(Context& ctx, Texture& texture, unsigned first_face, unsigned faces) {
   const unsigned first = texture.first_level();
@@ -89,18 +89,17 @@ void generate_mipmaps(Context& ctx, Texture& texture, unsigned first_face, unsig
   }
 }
 
-void api::generate_mipmap(Context& ctx, GLenum target) {
-  Texture* texture = current_texture(ctx, target);
-  if (!texture) return;
-  if (describe(texture->target).levels == 1) return ctx.invalid_enum("target with mipmaps", target);
-  const unsigned first = texture->first_level();
-  const TextureImage& base = texture->image(first);
+void generate_mipmap(Context& ctx, const TextureRef& ref) {
+  if (!ref.is_texture() || describe(ref.target).levels == 1) return static_cast<void>(ref.refuse(ctx));
+  Texture& texture = ref.texture;
+  const unsigned first = texture.first_level();
+  const TextureImage& base = texture.image(first);
   if (!base.format && ctx.is_es()) return ctx.invalid_operation("the base level has no image");
-  if (base.format && !can_generate(ctx, base)) {
+  if (base.format && !can_generate_mipmaps(ctx.api, base)) {
     return ctx.invalid_operation("{} cannot be filtered", Enum{base.reported_format});
   }
-  if (is_level_complete(*texture, first)) return generate_mipmaps(ctx, *texture, 0, face_count(texture->target));
-  if (texture->target == Target::cube) ctx.invalid_operation("the faces of the cube do not match");
+  if (is_level_complete(texture, first)) return generate_mipmaps(ctx, texture, 0, face_count(texture.target));
+  if (ref.target == Target::cube || ref.target == Target::cube_array) ctx.invalid_operation("the cube is not complete");
 }
 
 }  // namespace lp::gl

@@ -1,4 +1,4 @@
-#include "mesa/texture/parameters.h"
+// The commands that set and get the parameters of textures, their levels, and samplers.
 
 #include <algorithm>
 #include <bit>
@@ -18,6 +18,7 @@ bool is_one_of(GLenum value, std::initializer_list<GLenum> choices) {
 
 /// Whether the API has the parameter, if it is one at all.
 bool has_parameter(const Context& ctx, GLenum pname) {
+  if (ctx.is_es1()) return ctx.knows(pname);
   switch (pname) {
     case GL_DEPTH_TEXTURE_MODE:
     case GL_GENERATE_MIPMAP:
@@ -28,10 +29,12 @@ bool has_parameter(const Context& ctx, GLenum pname) {
     case GL_TEXTURE_INTENSITY_SIZE:
     case GL_TEXTURE_LUMINANCE_TYPE:
     case GL_TEXTURE_INTENSITY_TYPE: return ctx.is_compat();
-    case GL_TEXTURE_BORDER_COLOR:
     case GL_TEXTURE_LOD_BIAS:
-    case GL_DEPTH_STENCIL_TEXTURE_MODE:
+    case GL_TEXTURE_TARGET:
+    case GL_TEXTURE_CUBE_MAP_SEAMLESS:
+    case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
     case GL_TEXTURE_SWIZZLE_RGBA: return !ctx.is_es();
+    case GL_TEXTURE_CROP_RECT_OES:
     case GL_TEXTURE_SRGB_DECODE_EXT:
     case GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES: return ctx.knows(pname);
     default: return true;
@@ -43,11 +46,11 @@ bool is_wrap_mode(const Context& ctx, Target target, GLenum mode) {
   switch (mode) {
     case GL_CLAMP_TO_EDGE: return true;
     case GL_CLAMP: return ctx.is_compat();
-    case GL_CLAMP_TO_BORDER: return !ctx.is_es();
+    case GL_CLAMP_TO_BORDER: return !ctx.is_es1();
     case GL_REPEAT:
     case GL_MIRRORED_REPEAT: return target != Target::rect;
+    case GL_MIRROR_CLAMP_TO_EDGE: return target != Target::rect && !ctx.is_es1();
     case GL_MIRROR_CLAMP_EXT:
-    case GL_MIRROR_CLAMP_TO_EDGE:
     case GL_MIRROR_CLAMP_TO_BORDER_EXT: return target != Target::rect && !ctx.is_es();
     default: return false;
   }
@@ -68,7 +71,7 @@ class Setter {
 
   bool set(SamplerParameters& sampler) const {
     const GLenum choice = value_.as_enum();
-    if (!has_parameter(ctx_, pname_) || describe(target_).multisample) return unknown();
+    if (!has_parameter(ctx_, pname_)) return unknown();
     switch (pname_) {
       case GL_TEXTURE_WRAP_S: return choose(sampler.wrap[0], is_wrap_mode(ctx_, target_, choice));
       case GL_TEXTURE_WRAP_T: return choose(sampler.wrap[1], is_wrap_mode(ctx_, target_, choice));
@@ -80,6 +83,11 @@ class Setter {
       case GL_TEXTURE_COMPARE_FUNC: return choose(sampler.compare_func, choice >= GL_NEVER && choice <= GL_ALWAYS);
       case GL_TEXTURE_SRGB_DECODE_EXT:
         return choose(sampler.srgb_decode, is_one_of(choice, {GL_DECODE_EXT, GL_SKIP_DECODE_EXT}));
+      case GL_TEXTURE_REDUCTION_MODE_ARB:
+        return choose(sampler.reduction, is_one_of(choice, {GL_WEIGHTED_AVERAGE_ARB, GL_MIN, GL_MAX}));
+      case GL_TEXTURE_CUBE_MAP_SEAMLESS:
+        sampler.seamless_cube = choice == GL_TRUE;
+        return choice <= GL_TRUE || ctx_.fail(GL_INVALID_VALUE, "{} is neither true nor false", choice);
       case GL_TEXTURE_LOD_BIAS: sampler.lod_bias = value_.as_float(); return true;
       case GL_TEXTURE_MIN_LOD: sampler.min_lod = value_.as_float(); return true;
       case GL_TEXTURE_MAX_LOD: sampler.max_lod = value_.as_float(); return true;
@@ -108,6 +116,7 @@ class Setter {
         return choose(texture.depth_stencil_mode, is_one_of(value_.as_enum(), {GL_DEPTH_COMPONENT, GL_STENCIL_INDEX}));
       case GL_GENERATE_MIPMAP: texture.generate_mipmap = value_.as_bool(); return true;
       case GL_TEXTURE_PRIORITY: texture.priority = std::clamp(value_.as_float(), 0.0F, 1.0F); return true;
+      case GL_TEXTURE_CROP_RECT_OES: return set_crop_rect(texture.crop_rect);
       default: return set(texture.sampler);
     }
   }
@@ -136,6 +145,12 @@ class Setter {
     return level == 0 || may_be_positive || ctx_.fail(GL_INVALID_OPERATION, "the target has only level 0");
   }
 
+  bool set_crop_rect(std::array<GLint, 4>& rect) const {
+    if (!value_.vector) return unknown();
+    for (unsigned i = 0; i < 4; ++i) rect[i] = value_.as_int(i);
+    return true;
+  }
+
   bool set_swizzles(std::array<GLenum, 4>& swizzle) const {
     if (!value_.vector) return unknown();
     for (unsigned i = 0; i < 4; ++i) {
@@ -160,6 +175,8 @@ void get(Context& ctx, const SamplerParameters& sampler, GLenum pname, Results& 
     case GL_TEXTURE_COMPARE_MODE: return out.put(sampler.compare_mode);
     case GL_TEXTURE_COMPARE_FUNC: return out.put(sampler.compare_func);
     case GL_TEXTURE_SRGB_DECODE_EXT: return out.put(sampler.srgb_decode);
+    case GL_TEXTURE_REDUCTION_MODE_ARB: return out.put(sampler.reduction);
+    case GL_TEXTURE_CUBE_MAP_SEAMLESS: return out.put(sampler.seamless_cube);
     case GL_TEXTURE_LOD_BIAS: return out.put(sampler.lod_bias);
     case GL_TEXTURE_MIN_LOD: return out.put(sampler.min_lod);
     case GL_TEXTURE_MAX_LOD: return out.put(sampler.max_lod);
@@ -171,15 +188,16 @@ void get(Context& ctx, const SamplerParameters& sampler, GLenum pname, Results& 
   }
 }
 
-Texture* texture_with_parameters(Context& ctx, GLenum target) {
-  if (target == GL_TEXTURE_BUFFER) return ctx.fail_enum("target for texture parameters", target);
-  return current_texture(ctx, target);
+bool check_has_parameters(Context& ctx, const TextureRef& ref) {
+  return (ref.is_texture() && ref.target != Target::buffer) || ref.refuse(ctx);
 }
 
-std::shared_ptr<Sampler> find_sampler(Context& ctx, GLuint name) {
-  std::shared_ptr<Sampler> sampler = ctx.shared->samplers.find(name);
-  if (!sampler) ctx.invalid_operation("{} is not a sampler", name);
-  return sampler;
+bool is_sampler_state(GLenum pname) {
+  return is_one_of(
+      pname, {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R, GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER,
+              GL_TEXTURE_COMPARE_MODE, GL_TEXTURE_COMPARE_FUNC, GL_TEXTURE_SRGB_DECODE_EXT,
+              GL_TEXTURE_REDUCTION_MODE_ARB, GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_TEXTURE_LOD_BIAS, GL_TEXTURE_MIN_LOD,
+              GL_TEXTURE_MAX_LOD, GL_TEXTURE_MAX_ANISOTROPY, GL_TEXTURE_BORDER_COLOR});
 }
 
 struct ComponentQuery {
@@ -209,35 +227,36 @@ void get_component(Context& ctx, const InternalFormat* format, GLenum pname, Res
 
 ImageShape buffer_shape(const Texture& texture) {
   ImageShape shape{.reported_format = texture.buffer_format->name};
-  if (!texture.buffer) return shape;
-  const size_t texels = texture.buffer->size() / texture.buffer_format->description().bytes;
+  if (!texture.buffer.buffer) return shape;
+  const size_t texels = reachable_bytes(texture) / format::describe(texture.buffer_format->buffer_layout()).bytes;
   shape.format = texture.buffer_format;
-  shape.size = {static_cast<int32_t>(std::min<size_t>(texels, limits::texture_buffer_texels)), 1, 1};
+  shape.size = {static_cast<int32_t>(texels), 1, 1};
   return shape;
 }
 
 }  // namespace
 
-void set_texture_parameter(Context& ctx, GLenum target, GLenum pname, const Params& value) {
-  Texture* texture = texture_with_parameters(ctx, target);
-  if (!texture) return;
-  TextureParameters changed = texture->parameters;
-  if (!Setter(ctx, texture->target, pname, value).set(changed)) return;
+void set_texture_parameter(Context& ctx, const TextureRef& ref, GLenum pname, const Params& value) {
+  if (!check_has_parameters(ctx, ref)) return;
+  if (describe(ref.target).multisample && is_sampler_state(pname)) return static_cast<void>(ref.refuse(ctx));
+  Texture& texture = ref.texture;
+  TextureParameters changed = texture.parameters;
+  if (!Setter(ctx, texture.target, pname, value).set(changed)) return;
   // ARB_texture_storage clamps the levels as they are set, and ES only as they are used.
-  if (const GLint last = texture->immutable_levels - 1; last >= 0 && !ctx.is_es()) {
+  if (const GLint last = static_cast<GLint>(texture.view.levels) - 1; last >= 0 && !ctx.is_es()) {
     if (pname == GL_TEXTURE_BASE_LEVEL) changed.base_level = std::min(changed.base_level, last);
     if (pname == GL_TEXTURE_MAX_LEVEL) changed.max_level = std::min(changed.max_level, last);
   }
-  if (changed == texture->parameters) return;
-  texture->parameters = changed;
-  if (pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL) ++texture->generation;
-  texture_changed(ctx, *texture);
+  if (changed == texture.parameters) return;
+  texture.parameters = changed;
+  if (pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL) ++texture.generation;
+  texture_changed(ctx, texture);
 }
 
-void get_texture_parameter(Context& ctx, GLenum target, GLenum pname, Results& out) {
-  const Texture* texture = texture_with_parameters(ctx, target);
-  if (!texture) return;
-  const TextureParameters& parameters = texture->parameters;
+void get_texture_parameter(Context& ctx, const TextureRef& ref, GLenum pname, Results& out) {
+  if (!check_has_parameters(ctx, ref)) return;
+  const Texture& texture = ref.texture;
+  const TextureParameters& parameters = texture.parameters;
   switch (has_parameter(ctx, pname) ? pname : GL_NONE) {
     case GL_TEXTURE_BASE_LEVEL: return out.put(parameters.base_level);
     case GL_TEXTURE_MAX_LEVEL: return out.put(parameters.max_level);
@@ -252,18 +271,25 @@ void get_texture_parameter(Context& ctx, GLenum target, GLenum pname, Results& o
     case GL_TEXTURE_PRIORITY: return out.put(normalized(parameters.priority));
     case GL_TEXTURE_RESIDENT:
     case GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES: return out.put(1);
-    case GL_TEXTURE_IMMUTABLE_FORMAT: return out.put(texture->immutable_levels != 0);
-    case GL_TEXTURE_IMMUTABLE_LEVELS: return out.put(texture->immutable_levels);
+    case GL_TEXTURE_IMMUTABLE_FORMAT: return out.put(texture.is_immutable());
+    case GL_TEXTURE_VIEW_MIN_LEVEL: return out.put(texture.view.first_level);
+    case GL_TEXTURE_VIEW_NUM_LEVELS: return out.put(texture.view.levels);
+    case GL_TEXTURE_VIEW_MIN_LAYER: return out.put(texture.view.first_layer);
+    case GL_TEXTURE_VIEW_NUM_LAYERS: return out.put(texture.view.layers);
+    case GL_TEXTURE_TARGET: return out.put(describe(texture.target).name);
+    case GL_IMAGE_FORMAT_COMPATIBILITY_TYPE: return out.put(GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE);
+    case GL_TEXTURE_CROP_RECT_OES: return out.put(parameters.crop_rect);
+    case GL_TEXTURE_IMMUTABLE_LEVELS: return out.put(texture.immutable_levels);
     default: return get(ctx, parameters.sampler, pname, out);
   }
 }
 
-void get_level_parameter(Context& ctx, GLenum target_name, GLint level, GLenum pname, Results& out) {
-  const std::optional<ImageTarget> target = find_image_target(ctx, target_name);
-  if (!target) return ctx.invalid_enum("image target", target_name);
-  if (!check_level(ctx, target->target, level)) return;
-  const Texture& texture = current_texture(ctx, *target);
-  ImageShape image = texture.image(level, target->face);
+void get_level_parameter(Context& ctx, const TextureRef& ref, GLint level, GLenum pname, Results& out) {
+  if (ref.is_whole_cube() && !ref.is_direct) return static_cast<void>(ref.refuse(ctx));
+  if (!check_level(ctx, ref.target, level)) return;
+  const Texture& texture = ref.texture;
+  const BufferRange& range = texture.buffer;
+  ImageShape image = texture.image(level, ref.face);
   if (texture.target == Target::buffer) image = buffer_shape(texture);
   const InternalFormat* format = image.format;
   const Extent size = with_border(texture.target, image.size, image.border);
@@ -276,26 +302,26 @@ void get_level_parameter(Context& ctx, GLenum target_name, GLint level, GLenum p
     case GL_TEXTURE_SAMPLES: return out.put(image.samples);
     case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS: return out.put(image.fixed_sample_locations);
     case GL_TEXTURE_SHARED_SIZE: return out.put(format && format->name == GL_RGB9_E5 ? 5 : 0);
-    case GL_TEXTURE_BUFFER_DATA_STORE_BINDING: return out.put(name_of(texture.buffer));
+    case GL_TEXTURE_BUFFER_DATA_STORE_BINDING: return out.put(name_of(range.buffer));
+    case GL_TEXTURE_BUFFER_OFFSET: return out.put(range.offset);
+    case GL_TEXTURE_BUFFER_SIZE: return out.put(range.size != 0 ? static_cast<size_t>(range.size) : range.available());
     case GL_TEXTURE_COMPRESSED: return out.put(format && format->is_compressed());
     case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
-      if (!format || !format->is_compressed() || target->proxy) return ctx.invalid_operation("no image is compressed");
+      if (!format || !format->is_compressed() || ref.proxy) return ctx.invalid_operation("no image is compressed");
       return out.put(compressed_bytes(*format, image.size));
     case GL_NONE: return ctx.invalid_enum("level parameter", pname);
     default: return get_component(ctx, format, pname, out);
   }
 }
 
-void set_sampler_parameter(Context& ctx, GLuint name, GLenum pname, const Params& value) {
-  const std::shared_ptr<Sampler> sampler = find_sampler(ctx, name);
-  if (!sampler) return;
-  SamplerParameters changed = sampler->parameters;
+void set_sampler_parameter(Context& ctx, Sampler& sampler, GLenum pname, const Params& value) {
+  SamplerParameters changed = sampler.parameters;
   if (!Setter(ctx, Target::tex_2d, pname, value).set(changed)) return;
-  ctx.set(sampler->parameters, changed, {Dirty::textures, Dirty::legacy_program});
+  ctx.set(sampler.parameters, changed, {Dirty::textures, Dirty::legacy_program});
 }
 
-void get_sampler_parameter(Context& ctx, GLuint name, GLenum pname, Results& out) {
-  if (const std::shared_ptr<Sampler> sampler = find_sampler(ctx, name)) get(ctx, sampler->parameters, pname, out);
+void get_sampler_parameter(Context& ctx, const Sampler& sampler, GLenum pname, Results& out) {
+  get(ctx, sampler.parameters, pname, out);
 }
 
 }  // namespace lp::gl

@@ -48,6 +48,10 @@ pipe::MipFilter to_mip_filter(const SamplerParameters& sampler) {
   return sampler.min_filter >= GL_NEAREST_MIPMAP_LINEAR ? pipe::MipFilter::linear : pipe::MipFilter::nearest;
 }
 
+pipe::Reduction to_reduction(GLenum mode) {
+  return mode == GL_MIN ? pipe::Reduction::min : mode == GL_MAX ? pipe::Reduction::max : pipe::Reduction::average;
+}
+
 /// NaN gives `low`.
 float within(float value, float low, float high) { return value > low ? std::min(value, high) : low; }
 
@@ -61,9 +65,10 @@ pipe::SamplerState sampler_state(const Context& ctx, const TextureUnit& unit, co
           .min_filter = to_filter(sampler.min_filter),
           .mag_filter = to_filter(sampler.mag_filter),
           .mip_filter = to_mip_filter(sampler),
+          .reduction = to_reduction(sampler.reduction),
           .compare_enabled = compares(sampler, images),
           .compare = static_cast<pipe::Compare>(sampler.compare_func - GL_NEVER),
-          .seamless_cube = ctx.textures.seamless_cube,
+          .seamless_cube = ctx.textures.seamless_cube || sampler.seamless_cube,
           .max_anisotropy = static_cast<uint8_t>(within(sampler.max_anisotropy, 1, limits::anisotropy)),
           .lod_bias = within(unit.lod_bias + sampler.lod_bias, -limits::texture_lod_bias, limits::texture_lod_bias),
           .min_lod = sampler.min_lod,
@@ -86,16 +91,16 @@ bool can_sample(const Context& ctx, const Texture& texture, const Completeness& 
   if (!filters) return true;
   const format::Description& layout = format::describe(images.view.format);
   if (!layout.has_depth()) return !layout.is_integer();
-  // ES 3.0 section 3.8.13.
+  // ES 3.2 section 8.17.
   return !ctx.is_es() || sampler.compare_mode != GL_NONE || texture.image(texture.first_level()).is_unsized();
 }
 
 pipe::SamplerView buffer_view(const Texture& texture) {
-  if (!texture.buffer) return {};
-  const size_t most = size_t{limits::texture_buffer_texels} * texture.buffer_format->description().bytes;
-  return {.buffer = texture.buffer->storage,
-          .format = texture.buffer_format->layout,
-          .buffer_size = std::min(texture.buffer->size(), most)};
+  if (!texture.buffer.buffer) return {};
+  return {.buffer = texture.buffer.buffer->storage,
+          .format = texture.buffer_format->buffer_layout(),
+          .buffer_offset = static_cast<size_t>(texture.buffer.offset),
+          .buffer_size = reachable_bytes(texture)};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "mesa/texture/texture.h"
 
@@ -18,6 +19,19 @@ struct TextureUnit {
   uint8_t enabled_targets = 0;  ///< For fixed function: a bit for each Target. See set_enabled_targets.
 };
 
+/// What glBindImageTexture sets.
+struct ImageUnit {
+  std::shared_ptr<Texture> texture;
+  GLint level = 0;
+  bool layered = false;
+  GLint layer = 0;
+  GLenum access = GL_READ_ONLY;
+  const InternalFormat* format = nullptr;
+};
+
+/// An image unit as it is at first.
+ImageUnit empty_image_unit(const Context& ctx);
+
 struct TextureState {
   explicit TextureState(const Context& ctx);
 
@@ -29,20 +43,23 @@ struct TextureState {
   bool seamless_cube = false;
   std::array<std::shared_ptr<Texture>, target_count> defaults;  ///< Those named zero.
   std::array<std::unique_ptr<Texture>, target_count> proxies;   ///< Made on first use.
+  std::array<ImageUnit, limits::image_units> image_units;
+  std::vector<std::shared_ptr<const EglImage>> changed_mirrors;  ///< What the next flush owes to foreign memory.
 };
 
 /// Binds a texture, or for null the default one, to a unit.
 void bind_texture(Context& ctx, unsigned unit, Target target, std::shared_ptr<Texture> texture);
-/// The texture of the active unit, or the proxy.
-Texture& current_texture(Context& ctx, const ImageTarget& target);
-/// The texture of the active unit. Null, with an error, if there is no such target.
-Texture* current_texture(Context& ctx, GLenum target);
 
 /// `unit` is below limits::fixed_texture_units.
 void set_enabled_targets(Context& ctx, unsigned unit, uint8_t targets);
 // glEnable and glIsEnabled, for the active unit.
 void enable_target(Context& ctx, GLenum target, bool on);
 bool is_target_enabled(Context& ctx, GLenum target);
+
+// Images that mirror foreign memory. These do nothing to others.
+void load_mirror(Context& ctx, const ImageSharing& sharing);
+void note_mirror_change(Context& ctx, const ImageSharing& sharing);
+void store_mirrors(Context& ctx);
 
 /// The texture that a unit applies in fixed function. Dirty::legacy_program is marked when it may have changed.
 struct FixedTexture {

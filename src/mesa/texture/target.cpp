@@ -24,6 +24,7 @@ constexpr std::array<TargetInfo, target_count> targets{{
     {GL_TEXTURE_1D, GL_PROXY_TEXTURE_1D, Lookup::tex_1d, 1, 1, levels, size, false},
     {GL_TEXTURE_1D_ARRAY, GL_PROXY_TEXTURE_1D_ARRAY, Lookup::array_1d, 2, 1, levels, size, false},
     {GL_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_2D_ARRAY, Lookup::array_2d, 3, 2, levels, size, false},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_PROXY_TEXTURE_CUBE_MAP_ARRAY, Lookup::cube_array, 3, 2, levels, size, false},
     {GL_TEXTURE_2D_MULTISAMPLE, GL_PROXY_TEXTURE_2D_MULTISAMPLE, Lookup::ms_2d, 2, 2, 1, size, true},
     {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY, Lookup::ms_array_2d, 3, 2, 1, size, true},
     {GL_TEXTURE_BUFFER, GL_NONE, Lookup::buffer, 0, 0, 1, 0, false},
@@ -31,7 +32,7 @@ constexpr std::array<TargetInfo, target_count> targets{{
 }};
 
 constexpr auto targets_by_lookup = [] {
-  std::array<Target, static_cast<size_t>(Lookup::ms_array_2d) + 1> table{};
+  std::array<Target, target_count> table{};
   for (unsigned i = target_count; i-- > 0;) table[static_cast<size_t>(targets[i].lookup)] = static_cast<Target>(i);
   return table;
 }();
@@ -39,11 +40,12 @@ constexpr auto targets_by_lookup = [] {
 bool has_target(const Context& ctx, Target target) {
   switch (target) {
     case Target::cube:
-    case Target::tex_3d:
-    case Target::tex_2d:
-    case Target::array_2d: return true;
+    case Target::tex_2d: return true;
+    case Target::tex_1d:
+    case Target::array_1d:
+    case Target::rect: return !ctx.is_es();
     case Target::external: return ctx.has(Extension::OES_EGL_image_external);
-    default: return !ctx.is_es();
+    default: return !ctx.is_es1();
   }
 }
 

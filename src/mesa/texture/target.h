@@ -17,12 +17,13 @@ enum class Target : uint8_t {
   tex_1d,
   array_1d,
   array_2d,
+  cube_array,
   ms_2d,
   ms_array_2d,
   buffer,
   external,
 };
-constexpr unsigned target_count = 11;
+constexpr unsigned target_count = 12;
 
 struct TargetInfo {
   GLenum name;
@@ -39,6 +40,10 @@ struct TargetInfo {
 
 const TargetInfo& describe(Target target);
 inline unsigned face_count(Target target) { return target == Target::cube ? 6 : 1; }
+/// Whether its images have several layers, slices or faces.
+inline bool has_layers(Target target) {
+  return describe(target).dimensions == 3 || describe(target).is_array() || target == Target::cube;
+}
 /// The target that a shader's sampler reads.
 Target target_of(pipe::TextureTarget lookup, bool external);
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <vector>
 
 #include "gallium/format/compressed.h"
+#include "gallium/format/pack.h"
 
 namespace lp::gl {
 namespace {
@@ -32,7 +32,7 @@ bool fits_in_memory(Target target, const ImageShape& shape) {
 }
 
 bool check_border(Context& ctx, const ImageRequest& request) {
-  const bool may_have_one = ctx.is_compat() && request.target.target != Target::rect;
+  const bool may_have_one = ctx.is_compat() && request.ref.target != Target::rect;
   if (request.border != 0 && (request.border != 1 || !may_have_one)) {
     return ctx.fail(GL_INVALID_VALUE, "the border cannot be {}", request.border);
   }
@@ -40,47 +40,70 @@ bool check_border(Context& ctx, const ImageRequest& request) {
          ctx.fail(GL_INVALID_OPERATION, "compressed images have no border");
 }
 
-/// Calls `visit(surface, x, y, pixels)` for each of the driver's layers that the region meets, without the border.
+/// Calls `visit(surface, area, offset)` for each of the driver's layers that the region meets, without the border.
+/// The offset is that of the area within the region.
 template <typename Visit>
-void for_each_layer(const Region& region, const PixelImage& pixels, const Visit& visit) {
+void for_each_layer(const Region& region, const Visit& visit) {
   const Extent& bounds = region.image().size;
   const Offset& at = region.offset;
   const Offset first{std::max(at.x, 0), std::max(at.y, 0), std::max(at.z, 0)};
-  const Extent size{std::min(at.x + region.size.width, bounds.width) - first.x,
-                    std::min(at.y + region.size.height, bounds.height) - first.y,
-                    std::min(at.z + region.size.depth, bounds.depth) - first.z};
-  if (size.empty() || !pixels.data) return;
-  const PixelImage inside = pixels.part({first.x - at.x, first.y - at.y, first.z - at.z}, size);
-  const auto surface = [&](int32_t layer) { return image_surface(region.texture, region.level, region.face, layer); };
-  if (region.texture.target == Target::array_1d) {
-    for (int32_t y = 0; y < size.height; ++y) {
-      visit(surface(first.y + y), first.x, 0, inside.part({0, y, 0}, {size.width, 1, 1}));
+  const Offset end{std::min(at.x + region.size.width, bounds.width), std::min(at.y + region.size.height, bounds.height),
+                   std::min(at.z + region.size.depth, region.spans_faces ? 6 : bounds.depth)};
+  if (end.x <= first.x || end.y <= first.y) return;
+  for (int32_t z = first.z; z < end.z; ++z) {
+    if (region.texture.target != Target::array_1d) {
+      visit(region.surface(z), pipe::Rect{first.x, first.y, end.x, end.y},
+            Offset{first.x - at.x, first.y - at.y, z - at.z});
+      continue;
     }
-  } else {
-    for (int32_t z = 0; z < size.depth; ++z) {
-      visit(surface(first.z + z), first.x, first.y, inside.part({0, 0, z}, {size.width, size.height, 1}));
+    for (int32_t y = first.y; y < end.y; ++y) {
+      visit(region.surface(y), pipe::Rect{first.x, 0, end.x, 1}, Offset{first.x - at.x, y - at.y, 0});
     }
   }
-}
-
-void write_plain(Context& ctx, const Region& region, const PixelImage& pixels, const Conversion& conversion) {
-  for_each_layer(region, pixels, [&](const pipe::Surface& surface, int32_t x, int32_t y, const PixelImage& layer) {
-    write_surface(*ctx.pipe, surface, x, y, layer, conversion);
-  });
 }
 
 void encode_texels(Context& ctx, const Region& region, const PixelImage& pixels, const Conversion& conversion) {
   const InternalFormat& format = *region.image().format;
   const Extent slice{region.size.width, region.size.height, 1};
   const PixelBuffer texels(format.storage(), slice);
-  std::vector<std::byte> blocks(compressed_bytes(format, slice));
+  const PixelBuffer blocks(format.layout, in_blocks(format.layout, slice));
   for (int32_t z = 0; z < region.size.depth; ++z) {
     convert_image(texels, pixels.part({0, 0, z}, slice), conversion);
-    format::compress(format.layout, {blocks.data(), compressed_bytes(format, {slice.width, 1, 1})},
+    format::compress(format.layout, {blocks.data, static_cast<size_t>(blocks.row_stride)},
                      {texels.data, static_cast<size_t>(texels.row_stride)}, slice.width, slice.height);
-    const Offset offset{region.offset.x, region.offset.y, region.offset.z + z};
-    write_blocks(ctx, {region.texture, region.level, region.face, offset, slice}, blocks.data());
+    write_blocks(ctx, region.part({region.offset.x, region.offset.y, region.offset.z + z}, slice), blocks);
   }
+}
+
+/// A format in which a clear stores given bits.
+Format raw_format(unsigned bytes) {
+  switch (bytes) {
+    case 1: return Format::r8_uint;
+    case 2: return Format::r16_uint;
+    case 4: return Format::r32_uint;
+    case 8: return Format::r32g32_uint;
+    default: return Format::r32g32b32a32_uint;
+  }
+}
+
+void fill_area(pipe::Context& pipe, pipe::Surface surface, const pipe::Rect& area, const std::byte* texel) {
+  const format::Description& layout = format::describe(surface.format);
+  if (layout.is_color()) {
+    pipe::Bits4 bits{};
+    std::memcpy(bits.data(), texel, layout.bytes);
+    surface.format = raw_format(layout.bytes);
+    return pipe.clear_color(surface, area, bits, 0xf);
+  }
+  float depth = 0;
+  uint8_t stencil = 0;
+  if (layout.has_depth()) format::unpack_depth(layout, texel, {&depth, 1});
+  if (layout.has_stencil()) format::unpack_stencil(layout, texel, {&stencil, 1});
+  pipe.clear_depth_stencil(surface, area, depth, stencil, 0xff);
+}
+
+bool has_legal_sides(Target target, const Extent& size) {
+  if (target != Target::cube && target != Target::cube_array) return true;
+  return size.width == size.height && (target == Target::cube || size.depth % 6 == 0);
 }
 
 }  // namespace
@@ -95,28 +118,21 @@ bool check_level(Context& ctx, Target target, GLint level) {
          ctx.fail(GL_INVALID_VALUE, "{} has no level {}", Enum{describe(target).name}, level);
 }
 
-std::optional<ImageTarget> image_target(Context& ctx, GLenum name, unsigned dimensions, bool may_be_proxy) {
-  const std::optional<ImageTarget> found = find_image_target(ctx, name);
-  if (found && (may_be_proxy || !found->proxy)) {
-    const TargetInfo& info = describe(found->target);
-    if (info.dimensions == dimensions && !info.multisample) return found;
-  }
-  ctx.invalid_enum("target for this command", name);
-  return std::nullopt;
+bool check_image_target(Context& ctx, const TextureRef& ref, unsigned dimensions, bool may_be_proxy) {
+  const TargetInfo& info = describe(ref.target);
+  // Direct state access cannot name a face, and sees a cube as six layers.
+  if (ref.is_whole_cube()) return (ref.is_direct && dimensions == 3) || ref.refuse(ctx);
+  return ((may_be_proxy || !ref.proxy) && info.dimensions == dimensions && !info.multisample) || ref.refuse(ctx);
 }
 
-bool check_format_for_target(Context& ctx, Target target, const InternalFormat& format) {
-  GLenum error = GL_NO_ERROR;
-  if (format.is_compressed()) {
-    if (target == Target::tex_1d || target == Target::array_1d || target == Target::rect) error = GL_INVALID_ENUM;
-    if (target == Target::tex_3d || (target == Target::array_2d && format.name == GL_ETC1_RGB8_OES)) {
-      error = GL_INVALID_OPERATION;
-    }
-  } else if (!format.is_color() && target == Target::tex_3d) {
-    error = GL_INVALID_OPERATION;
-  }
-  return error == GL_NO_ERROR ||
-         ctx.fail(error, "{} cannot have format {}", Enum{describe(target).name}, Enum{format.name});
+GLenum format_error(Target target, const InternalFormat& format) {
+  if (!format.is_compressed())
+    return !format.is_color() && target == Target::tex_3d ? GL_INVALID_OPERATION : GL_NO_ERROR;
+  if (target == Target::tex_1d || target == Target::array_1d || target == Target::rect) return GL_INVALID_ENUM;
+  using enum format::Encoding;
+  const format::Encoding encoding = format.description().encoding;
+  const bool has_slices = encoding == astc || (encoding >= bptc && encoding <= bptc_ufloat);
+  return target == Target::tex_3d && !has_slices ? GL_INVALID_OPERATION : GL_NO_ERROR;
 }
 
 bool check_pixels_for_format(Context& ctx, const InternalFormat& format, const PixelFormat& pixels) {
@@ -126,55 +142,87 @@ bool check_pixels_for_format(Context& ctx, const InternalFormat& format, const P
 }
 
 ImageShape ImageRequest::shape() const {
-  return {format,  reported_format,       with_border(target.target, size, -border), static_cast<uint8_t>(border),
+  return {format,  reported_format,       with_border(ref.target, size, -border), static_cast<uint8_t>(border),
           samples, fixed_sample_locations};
 }
 
-Texture* admit_image(Context& ctx, const ImageRequest& request, unsigned levels) {
-  const Target target = request.target.target;
+bool admit_image(Context& ctx, const ImageRequest& request, unsigned levels) {
+  const Target target = request.ref.target;
   const Extent& size = request.size;
-  if (!check_level(ctx, target, request.level) || !check_border(ctx, request)) return nullptr;
+  if (!check_level(ctx, target, request.level) || !check_border(ctx, request)) return false;
   if (size.is_negative()) return ctx.fail(GL_INVALID_VALUE, "the size is negative");
-  if (!check_format_for_target(ctx, target, *request.format)) return nullptr;
+  if (const GLenum error = format_error(target, *request.format)) {
+    return ctx.fail(error, "{} cannot have format {}", Enum{describe(target).name}, Enum{request.format->name});
+  }
+  if (target == Target::cube_array && !has_legal_sides(target, size)) {
+    return ctx.fail(GL_INVALID_VALUE, "{}x{}x{} is not a number of cubes", size.width, size.height, size.depth);
+  }
   const ImageShape shape = request.shape();
-  const bool is_legal =
-      is_within_limits(target, shape.size, request.level) && (target != Target::cube || size.width == size.height);
+  const bool is_legal = is_within_limits(target, shape.size, request.level) && has_legal_sides(target, size);
 
-  Texture& texture = current_texture(ctx, request.target);
-  if (request.target.proxy) {
+  Texture& texture = request.ref.texture;
+  if (request.ref.proxy) {
     const bool fits = is_legal && fits_in_memory(target, shape);
     for (unsigned i = 0; i < levels; ++i) {
       ImageShape& answer = texture.image_to_change(request.level + i);
       answer = fits ? shape : ImageShape{.reported_format = GL_NONE};
       if (fits && i > 0) answer.size = minify(target, shape.size, i);
     }
-    return nullptr;
+    return false;
   }
   if (!is_legal) {
     return ctx.fail(GL_INVALID_VALUE, "level {} of {} cannot be {}x{}x{}", request.level, Enum{describe(target).name},
                     size.width, size.height, size.depth);
   }
-  if (texture.immutable_levels != 0) return ctx.fail(GL_INVALID_OPERATION, "the texture's format is immutable");
+  if (texture.is_immutable()) return ctx.fail(GL_INVALID_OPERATION, "the texture's format is immutable");
   if (!fits_in_memory(target, shape)) return ctx.fail(GL_OUT_OF_MEMORY, "the image is over {} bytes", max_image_bytes);
-  return &texture;
+  return true;
 }
 
-Region Region::whole(Texture& texture, unsigned level, unsigned face) {
+Region Region::whole(Texture& texture, unsigned level, unsigned face, bool spans_faces) {
   const TextureImage& image = texture.image(level, face);
-  return {texture, level, face, border_offset(texture.target, image.border),
-          with_border(texture.target, image.size, image.border)};
+  Extent size = with_border(texture.target, image.size, image.border);
+  if (spans_faces) size.depth = 6;
+  return {texture, level, face, border_offset(texture.target, image.border), size, spans_faces};
 }
 
-bool check_region(Context& ctx, const Region& region) {
-  const Region all = Region::whole(region.texture, region.level, region.face);
+pipe::Surface Region::surface(int32_t layer) const {
+  return spans_faces ? image_surface(texture, level, layer) : image_surface(texture, level, face, layer);
+}
+
+PixelImage Region::blocks(int32_t slice) const {
+  const int32_t z = offset.z + slice;
+  const TextureImage& owner = texture.image(level, spans_faces ? z : face);
+  const InternalFormat& format = *owner.format;
+  const PixelImage all{
+      .format = PixelFormat::of(format.layout),
+      .data = owner.blocks.get(),
+      .row_stride = static_cast<ptrdiff_t>(compressed_bytes(format, {owner.size.width, 1, 1})),
+      .image_stride = static_cast<ptrdiff_t>(compressed_bytes(format, {owner.size.width, owner.size.height, 1}))};
+  const Extent first = in_blocks(format.layout, {offset.x, offset.y});
+  return all.part({first.width, first.height, spans_faces ? 0 : z},
+                  in_blocks(format.layout, {size.width, size.height, 1}));
+}
+
+std::optional<Region> whole_region(Context& ctx, const TextureRef& ref, GLint level) {
+  if (!check_level(ctx, ref.target, level)) return std::nullopt;
+  if (ref.is_whole_cube() && !is_level_complete(ref.texture, level)) {
+    ctx.invalid_operation("the faces of the cube do not match");
+    return std::nullopt;
+  }
+  return Region::whole(ref.texture, level, ref.face, ref.is_whole_cube());
+}
+
+bool check_region(Context& ctx, const Region& region, GLenum error) {
+  const Region all = Region::whole(region.texture, region.level, region.face, region.spans_faces);
   const auto inside = [](int64_t offset, int64_t size, int64_t first, int64_t length) {
     return size >= 0 && offset >= first && offset + size <= first + length;
   };
   return (inside(region.offset.x, region.size.width, all.offset.x, all.size.width) &&
           inside(region.offset.y, region.size.height, all.offset.y, all.size.height) &&
           inside(region.offset.z, region.size.depth, all.offset.z, all.size.depth)) ||
-         ctx.fail(GL_INVALID_VALUE, "the region is not inside the image, which is {}x{}x{}", all.size.width,
-                  all.size.height, all.size.depth);
+         ctx.fail(error, "the region is not inside the image, which is {}x{}x{}", all.size.width, all.size.height,
+                  all.size.depth);
 }
 
 bool covers_whole_blocks(const Region& region) {
@@ -187,17 +235,11 @@ bool covers_whole_blocks(const Region& region) {
          is_aligned(region.offset.y, region.size.height, image.size.height, layout.block_height);
 }
 
-size_t block_offset(const TextureImage& image, const Offset& texel) {
-  const InternalFormat& format = *image.format;
-  return compressed_bytes(format, {image.size.width, image.size.height, texel.z}) +
-         compressed_bytes(format, {image.size.width, texel.y, 1}) + compressed_bytes(format, {texel.x, 1, 1});
-}
-
-std::optional<Region> find_region(Context& ctx, GLenum name, unsigned dimensions, GLint level, const Offset& offset,
-                                  const Extent& size) {
-  const std::optional<ImageTarget> target = image_target(ctx, name, dimensions, false);
-  if (!target || !check_level(ctx, target->target, level)) return std::nullopt;
-  const Region region{current_texture(ctx, *target), static_cast<unsigned>(level), target->face, offset, size};
+std::optional<Region> find_region(Context& ctx, const TextureRef& ref, unsigned dimensions, GLint level,
+                                  const Offset& offset, const Extent& size) {
+  const auto all = check_image_target(ctx, ref, dimensions, false) ? whole_region(ctx, ref, level) : std::nullopt;
+  if (!all) return std::nullopt;
+  const Region region = all->part(offset, size);
   const TextureImage& image = region.image();
   if (!image.format && !size.is_negative()) {
     ctx.invalid_operation("level {} has no image", level);
@@ -219,46 +261,65 @@ bool check_encodable(Context& ctx, const InternalFormat& format) {
 void write_texels(Context& ctx, const Region& region, const PixelImage& pixels, const Conversion& conversion) {
   if (!pixels.data) return;
   if (region.image().format->is_compressed()) return encode_texels(ctx, region, pixels, conversion);
-  write_plain(ctx, region, pixels, conversion);
-}
-
-void read_texels(Context& ctx, const PixelImage& pixels, const Region& region, const Conversion& conversion) {
-  for_each_layer(region, pixels, [&](const pipe::Surface& surface, int32_t x, int32_t y, const PixelImage& layer) {
-    read_surface(*ctx.pipe, layer, surface, x, y, conversion);
+  for_each_layer(region, [&](const pipe::Surface& surface, const pipe::Rect& area, const Offset& at) {
+    write_surface(*ctx.pipe, surface, area.x0, area.y0, pixels.part(at, {area.width(), area.height(), 1}), conversion);
   });
 }
 
-void write_blocks(Context& ctx, const Region& region, const std::byte* blocks) {
-  if (!blocks || region.size.empty()) return;
-  TextureImage& image = region.texture.image_to_change(region.level, region.face);
-  const InternalFormat& format = *image.format;
-  const auto& [x, y, z] = region.offset;
-  const auto& [width, height, depth] = region.size;
-  const size_t row_bytes = compressed_bytes(format, {width, 1, 1});
-  const int32_t block_height = format.description().block_height;
-  // A band of rows at a time stays in the cache between decoding and storing.
-  const int32_t band_rows = 16 * block_height;
-  const PixelBuffer band(format.storage(), {width, std::min(height, band_rows), 1});
+void read_texels(Context& ctx, const PixelImage& pixels, const Region& region, const Conversion& conversion) {
+  if (!pixels.data) return;
+  for_each_layer(region, [&](const pipe::Surface& surface, const pipe::Rect& area, const Offset& at) {
+    read_surface(*ctx.pipe, pixels.part(at, {area.width(), area.height(), 1}), surface, area.x0, area.y0, conversion);
+  });
+}
 
-  for (int32_t layer = z; layer < z + depth; ++layer) {
-    for (int32_t done = 0; done < height; done += band_rows) {
-      const Extent size{width, std::min(height - done, band_rows), 1};
-      format::decompress(format.layout, {band.data, static_cast<size_t>(band.row_stride)}, {blocks, row_bytes}, width,
+void fill_texels(Context& ctx, const Region& region, const std::byte* texel) {
+  for_each_layer(region, [&](const pipe::Surface& surface, const pipe::Rect& area, const Offset&) {
+    fill_area(*ctx.pipe, surface, area, texel);
+  });
+}
+
+void decode_blocks(Context& ctx, const Region& region, const Decoding& decoding) {
+  const format::Description& layout = format::describe(decoding.compressed);
+  // A band of rows at a time stays in the cache between decoding and storing.
+  const int32_t band_rows = 16 * layout.block_height;
+  const PixelBuffer band(layout.decoded, {region.size.width, std::min(region.size.height, band_rows), 1});
+  for_each_layer(region, [&](pipe::Surface surface, const pipe::Rect& area, const Offset& at) {
+    surface.texture = decoding.texels;
+    surface.format = layout.decoded;
+    const PixelImage blocks = region.blocks(at.z);
+    for (int32_t done = 0; done < area.height(); done += band_rows) {
+      const Extent size{area.width(), std::min(area.height() - done, band_rows), 1};
+      format::decompress(decoding.compressed, {band.data, static_cast<size_t>(band.row_stride)},
+                         {blocks.row(done / layout.block_height), static_cast<size_t>(blocks.row_stride)}, size.width,
                          size.height);
-      write_plain(ctx, {region.texture, region.level, region.face, {x, y + done, layer}, size}, band.part({}, size),
-                  {});
-      for (int32_t row = y + done; row < y + done + size.height; row += block_height, blocks += row_bytes) {
-        std::memcpy(&image.blocks[block_offset(image, {x, row, layer})], blocks, row_bytes);
-      }
+      write_surface(*ctx.pipe, surface, area.x0, area.y0 + done, band.part({}, size), {});
+    }
+  });
+}
+
+void write_blocks(Context& ctx, const Region& region, const PixelImage& blocks) {
+  if (!blocks.data || region.size.empty()) return;
+  for (int32_t z = 0; z < region.size.depth; ++z) {
+    const PixelImage to = region.blocks(z);
+    copy_image(to, blocks.part({0, 0, z}, to.size));
+    const Region slice = region.part({region.offset.x, region.offset.y, region.offset.z + z},
+                                     {region.size.width, region.size.height, 1});
+    if (const auto& decodings = region.texture.decodings) {
+      for (const Decoding& decoding : *decodings) decode_blocks(ctx, slice, decoding);
+    } else {
+      decode_blocks(ctx, slice, {region.image().format->layout, region.surface(slice.offset.z).texture});
     }
   }
 }
 
 void texels_changed(Context& ctx, const Region& region) {
   Texture& texture = region.texture;
+  note_mirror_change(ctx, texture.sharing);
   if (!texture.parameters.generate_mipmap || static_cast<GLint>(region.level) != texture.first_level()) return;
   const TextureImage& image = region.image();
-  if (image.has_texels() && !image.format->is_integer()) generate_mipmaps(ctx, texture, region.face, 1);
+  if (image.has_texels() && !image.format->is_integer() && image.samples == 0)
+    generate_mipmaps(ctx, texture, region.face, region.spans_faces ? 6 : 1);
 }
 
 }  // namespace lp::gl

@@ -19,7 +19,8 @@ pipe::TextureShape storage_shape(Target target, const ImageShape& image, unsigne
 }
 
 TextureStorage make_storage(Context& ctx, Target target, const ImageShape& first, unsigned level, unsigned levels) {
-  return {ctx.screen.create_texture(storage_shape(target, first, levels)), static_cast<int8_t>(level)};
+  return {ctx.screen.create_texture(storage_shape(target, first, levels)), first.format->storage(),
+          static_cast<int8_t>(level)};
 }
 
 unsigned chain_length(Target target, const Extent& size, unsigned level) {
@@ -52,17 +53,15 @@ TextureStorage find_storage(Context& ctx, const Texture& texture, unsigned level
                       expects_more ? chain_length(texture.target, shape.size, level) : 1);
 }
 
-TextureImage make_image(const ImageShape& shape, TextureStorage storage) {
-  TextureImage image{shape, std::move(storage)};
-  if (shape.has_texels() && shape.format->is_compressed()) {
-    image.blocks.resize(compressed_bytes(*shape.format, shape.size));
-  }
-  return image;
+/// Null unless the image is compressed.
+std::shared_ptr<std::byte[]> make_blocks(const ImageShape& shape, unsigned faces) {
+  if (!shape.has_texels() || !shape.format->is_compressed()) return nullptr;
+  return std::make_unique<std::byte[]>(faces * compressed_bytes(*shape.format, shape.size));
 }
 
 pipe::Surface surface_in(const TextureStorage& storage, unsigned level, unsigned layer) {
   return {.texture = storage.texture,
-          .format = storage.texture->shape().format,
+          .format = storage.format,
           .level = static_cast<uint8_t>(level - storage.first_level),
           .layer = storage.first_layer + layer};
 }
@@ -115,7 +114,7 @@ Completeness find_completeness(Context& ctx, Texture& texture) {
   gather_levels(ctx, texture, first, mipmaps ? last : first);
 
   const TextureImage& base = texture.image(first);
-  const Format stored = base.storage.texture->shape().format;
+  const Format stored = base.storage.format;
   const bool reads_stencil = texture.parameters.depth_stencil_mode == GL_STENCIL_INDEX;
   return {.format = base.format,
           .mipmaps = mipmaps,
@@ -152,12 +151,12 @@ TextureImage& Texture::image_to_change(unsigned level, unsigned face) {
 }
 
 GLint Texture::first_level() const {
-  return immutable_levels != 0 ? std::min(parameters.base_level, immutable_levels - 1) : parameters.base_level;
+  return is_immutable() ? std::min<GLint>(parameters.base_level, view.levels - 1) : parameters.base_level;
 }
 
 GLint Texture::last_level() const {
   const GLint first = first_level();
-  if (immutable_levels != 0) return std::clamp(parameters.max_level, first, immutable_levels - 1);
+  if (is_immutable()) return std::clamp<GLint>(parameters.max_level, first, view.levels - 1);
   if (!image(first).has_texels()) return -1;
   return std::min(parameters.max_level, first + static_cast<GLint>(chain_length(target, image(first).size, first)) - 1);
 }
@@ -171,8 +170,8 @@ void texture_changed(Context& ctx, Texture& texture) {
 
 TextureImage& define_image(Context& ctx, Texture& texture, unsigned level, unsigned face, const ImageShape& shape) {
   if (texture.sharing) stop_sharing(ctx, texture);
-  TextureImage made =
-      make_image(shape, shape.has_texels() ? find_storage(ctx, texture, level, shape) : TextureStorage{});
+  TextureImage made{shape, shape.has_texels() ? find_storage(ctx, texture, level, shape) : TextureStorage{},
+                    make_blocks(shape, 1)};
   TextureImage& image = texture.image_to_change(level, face);
   image = std::move(made);
   images_replaced(ctx, texture);
@@ -185,18 +184,25 @@ void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageS
   for (unsigned level = 0; level < levels; ++level) {
     ImageShape shape = first;
     shape.size = minify(texture.target, first.size, level);
-    images.insert(images.end(), face_count(texture.target), make_image(shape, storage));
+    // A view may see the faces as layers, so their blocks follow each other.
+    const std::shared_ptr<std::byte[]> blocks = make_blocks(shape, face_count(texture.target));
+    const size_t face_bytes = blocks ? compressed_bytes(*shape.format, shape.size) : 0;
+    for (unsigned face = 0; face < face_count(texture.target); ++face) {
+      images.push_back({shape, storage, {blocks, blocks.get() + face * face_bytes}});
+    }
   }
-  texture.replace_images(std::move(images));
-  texture.sharing = {};
-  images_replaced(ctx, texture);
+  replace_images(ctx, texture, std::move(images));
+  make_immutable(texture, levels);
 }
 
-void import_image(Context& ctx, Texture& texture, const EglImage& image) {
-  const pipe::Surface& surface = image.surface;
-  texture.replace_images(
-      {make_image(image.shape, {surface.texture, static_cast<int8_t>(-surface.level), surface.layer})});
-  texture.sharing = {.is_imported = true};
+void make_immutable(Texture& texture, unsigned levels) {
+  texture.view = {.levels = levels, .layers = array_size(texture.target, texture.image(0).size)};
+  texture.immutable_levels = levels;
+}
+
+void replace_images(Context& ctx, Texture& texture, std::vector<TextureImage> images) {
+  texture.replace_images(std::move(images));
+  texture.sharing = {};
   images_replaced(ctx, texture);
 }
 
@@ -206,6 +212,10 @@ pipe::Surface image_surface(const Texture& texture, unsigned level, unsigned fac
 
 unsigned layer_count(Target target, const Extent& size) {
   return target == Target::array_1d ? size.height : size.depth;
+}
+
+unsigned array_size(Target target, const Extent& size) {
+  return target == Target::tex_3d ? 1 : layer_count(target, size) * face_count(target);
 }
 
 size_t compressed_bytes(const InternalFormat& format, const Extent& size) {
@@ -224,7 +234,8 @@ bool is_level_complete(const Texture& texture, unsigned level) {
 }
 
 void gather_levels(Context& ctx, Texture& texture, unsigned first, unsigned last) {
-  if (texture.sharing.is_imported) return;  // It has one image, which must stay where it is.
+  // Their images are together already, and others may share them where they are.
+  if (texture.sharing.is_imported || texture.is_immutable()) return;
   const TextureImage& base = texture.image(first);
   TextureStorage home = base.storage;
   if (!has_place(home, texture.target, last, texture.image(last))) {
@@ -253,6 +264,16 @@ const Completeness& completeness(Context& ctx, Texture& texture) {
     }
   }
   return texture.known_completeness;
+}
+
+bool is_complete(Context& ctx, Texture& texture) {
+  const Completeness& images = completeness(ctx, texture);
+  return images.format && (images.mipmaps || !texture.parameters.sampler.uses_mipmaps());
+}
+
+size_t reachable_bytes(const Texture& texture) {
+  const size_t texel_bytes = format::describe(texture.buffer_format->buffer_layout()).bytes;
+  return std::min(texture.buffer.available(), limits::texture_buffer_texels * texel_bytes);
 }
 
 }  // namespace lp::gl

@@ -9,10 +9,13 @@
 #include <vector>
 
 #include "gallium/pipe/sampler.h"
+#include "mesa/buffer/buffer.h"
 #include "mesa/context/context.h"
 #include "mesa/texture/target.h"
 
 namespace lp::gl {
+
+class ForeignMemory;
 
 /// The state that sampler objects and textures both have.
 struct SamplerParameters {
@@ -22,6 +25,8 @@ struct SamplerParameters {
   GLenum compare_mode = GL_NONE;
   GLenum compare_func = GL_LEQUAL;
   GLenum srgb_decode = GL_DECODE_EXT;
+  GLenum reduction = GL_WEIGHTED_AVERAGE_ARB;
+  bool seamless_cube = false;
   float lod_bias = 0;
   float min_lod = -1000;
   float max_lod = 1000;
@@ -48,6 +53,7 @@ struct TextureParameters {
   GLenum depth_stencil_mode = GL_DEPTH_COMPONENT;
   float priority = 1;
   bool generate_mipmap = false;
+  std::array<GLint, 4> crop_rect{};  ///< For glDrawTexOES.
 
   bool operator==(const TextureParameters&) const = default;
 };
@@ -55,8 +61,10 @@ struct TextureParameters {
 /// One of the driver's textures, which holds some of the levels of a GL texture.
 struct TextureStorage {
   std::shared_ptr<pipe::Texture> texture;
-  int8_t first_level = 0;    ///< The GL level that its level 0 holds. An EGLImage of a later level makes it negative.
-  uint32_t first_layer = 0;  ///< The face or slice that an EGLImage was made from.
+  Format format = Format::none;  ///< The texture's own, unless this is a view.
+  /// The GL level that its level 0 holds. A view or an EGLImage of a later level makes it negative.
+  int8_t first_level = 0;
+  uint32_t first_layer = 0;  ///< Where a view or an EGLImage starts.
 
   bool operator==(const TextureStorage&) const = default;
 };
@@ -78,19 +86,23 @@ struct ImageShape {
 /// One level of one face.
 struct TextureImage : ImageShape {
   TextureStorage storage;
-  std::vector<std::byte> blocks;  ///< A compressed image as it was given. The storage holds it decoded.
+  /// A compressed image as it was given, tightly packed; the storage holds it decoded. Views share the memory.
+  std::shared_ptr<std::byte[]> blocks;
 };
 
 /// What an EGLImage handle stands for: one layer of one level, whose memory all its siblings share.
 struct EglImage {
   ImageShape shape;
   pipe::Surface surface;
+  std::shared_ptr<ForeignMemory> memory;  ///< What the surface mirrors, if anything.
+  bool external_only = false;
 };
 
 /// How the storage of a texture or renderbuffer is shared through EGLImages.
 struct ImageSharing {
   bool is_imported = false;
   std::vector<std::weak_ptr<const EglImage>> exports;
+  std::shared_ptr<const EglImage> foreign;  ///< The image that was imported, if it mirrors foreign memory.
 
   /// The siblings of an export may outlive it, so one that has expired still counts.
   explicit operator bool() const { return is_imported || !exports.empty(); }
@@ -101,6 +113,20 @@ struct Completeness {
   const InternalFormat* format = nullptr;  ///< Null if not even the base level can.
   bool mipmaps = false;
   pipe::SamplerView view;
+};
+
+/// The part of its storage that an immutable texture sees.
+struct ViewRange {
+  GLuint first_level = 0;
+  GLuint levels = 0;  ///< Zero for a texture that is not immutable.
+  GLuint first_layer = 0;
+  GLuint layers = 0;
+};
+
+/// The texels that compressed blocks give in one of the formats that view them.
+struct Decoding {
+  Format compressed;
+  std::shared_ptr<pipe::Texture> texels;
 };
 
 struct Texture : Object {
@@ -114,15 +140,19 @@ struct Texture : Object {
   /// The range that sampling may use. The last is below the first if there is none.
   GLint first_level() const;
   GLint last_level() const;
+  bool is_immutable() const { return view.levels != 0; }
 
   const Target target;
   TextureParameters parameters;
-  uint8_t immutable_levels = 0;
+  ViewRange view;
+  uint8_t immutable_levels = 0;    ///< Of the texture that made the storage.
   bool deleted = false;            ///< It has lost its name.
   bool has_been_attached = false;  ///< To a framebuffer.
   ImageSharing sharing;
+  /// Shared between a compressed texture and its views, if it has any.
+  std::shared_ptr<std::vector<Decoding>> decodings;
 
-  std::shared_ptr<Buffer> buffer;  ///< For Target::buffer.
+  BufferRange buffer;  ///< For Target::buffer.
   const InternalFormat* buffer_format = nullptr;
 
   /// Changes whenever an image is replaced or moved, or the range of levels changes, so that framebuffers can tell.
@@ -142,15 +172,20 @@ void texture_changed(Context& ctx, Texture& texture);
 
 /// Replaces an image, and ends any sharing. Its texels are undefined. Throws before it changes any image.
 TextureImage& define_image(Context& ctx, Texture& texture, unsigned level, unsigned face, const ImageShape& shape);
-/// Replaces all images with a chain of levels in one storage.
+/// Replaces all images with a chain of levels in one storage, and makes the texture immutable.
 void define_levels(Context& ctx, Texture& texture, unsigned levels, const ImageShape& first);
-/// Replaces all images with one that shares the memory of `image`.
-void import_image(Context& ctx, Texture& texture, const EglImage& image);
+/// Makes the images that a texture has its final ones.
+void make_immutable(Texture& texture, unsigned levels);
+/// Replaces all images, and ends any sharing.
+void replace_images(Context& ctx, Texture& texture, std::vector<TextureImage> images);
 
 /// One layer of an image that has texels. The layers of a one-dimensional array are its rows.
 pipe::Surface image_surface(const Texture& texture, unsigned level, unsigned face, unsigned layer = 0);
 /// How many layers the driver sees in an image.
 unsigned layer_count(Target target, const Extent& size);
+
+/// The layers and faces that a view can choose from. A volume is one.
+unsigned array_size(Target target, const Extent& size);
 
 size_t compressed_bytes(const InternalFormat& format, const Extent& size);
 
@@ -164,6 +199,12 @@ format::Swizzles sampled_swizzle(const TextureParameters& parameters, const Imag
 /// Cached. It gathers the images that can be sampled.
 const Completeness& completeness(Context& ctx, Texture& texture);
 
+/// Whether its own filter finds all the levels that it needs.
+bool is_complete(Context& ctx, Texture& texture);
+/// The bytes of a buffer texture that shaders can reach.
+size_t reachable_bytes(const Texture& texture);
+
+bool can_generate_mipmaps(Api api, const ImageShape& image);
 /// Fills the levels below the base level from it, which must be complete.
 void generate_mipmaps(Context& ctx, Texture& texture, unsigned first_face, unsigned faces);
 
