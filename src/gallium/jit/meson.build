@@ -11,7 +11,7 @@ cpp.has_header('xbyak/xbyak.h', required: true)
 
 # The interpreter is loops over lanes. With these flags GCC's -O2 vectorises them, and no result changes.
 interpreter_lib = static_library('interpreter', 'ir/evaluate.cpp', 'portable/interpreter.cpp', dependencies: util_dep,
-  cpp_args: cpp.get_supported_arguments('-fvect-cost-model=cheap', '-fno-trapping-math', '-fno-math-errno'))
+  cpp_args: cpp.get_supported_arguments('-fvect-cost-model=cheap', '-fno-trapping-math'))
 
 jit_dep = declare_dependency(
   dependencies: util_dep,

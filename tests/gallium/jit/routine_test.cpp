@@ -90,6 +90,14 @@ TEST_P(Routines, RoundLongIntegersToFloatsOnce) {
             (Row<uint64_t>{uint64_t{3} << 62, 7}));
 }
 
+TEST_P(Routines, RoundAMultiplyAddOnce) {
+  // The product is a tie, and the addend is too small for a double to keep.
+  const auto operation = +[](F32 a, F32 b) { return fma(a, 1 + 0x1p-12F, b); };
+  constexpr float x = 1 + 0x1p-12F, even = 1 + 0x1p-11F, odd = even + 0x1p-23F;
+  EXPECT_EQ(apply(GetParam(), operation, {x, x, x, -x, -x}, {0, 0x1p-80F, -0x1p-80F, 0x1p-80F, -0x1p-80F}),
+            (Row<float>{even, odd, even, -even, -odd}));
+}
+
 TEST_P(Routines, DefineEveryConversion) {
   const Row<float> x{NAN, 3e9f, -1.5f, 2.5f, 65520.0f, 0x1p-24f, 1e-40f, -3e9f};
   constexpr uint32_t none = 0x80000000;

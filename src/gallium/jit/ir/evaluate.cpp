@@ -35,21 +35,42 @@ Bits bits_of(T value) {
   }
 }
 
+double multiply_add(double a, double b, double c) { return std::fma(a, b, c); }
+
+/// The product of two floats is exact as a double. Where the sum is not, it is rounded to odd, so that it cannot pass
+/// for a tie when it is rounded again.
+float multiply_add(float a, float b, float c) {
+  const double product = double{a} * b;
+  const double sum = product + c;
+  const double share = sum - product;
+  const double excess = ((product - (sum - share)) + (c - share)) * sum;
+  const auto as_bit = [](bool condition) { return std::bit_cast<uint64_t>(condition ? 2.0 : 0.0) >> 62; };
+  const uint64_t truncated = std::bit_cast<uint64_t>(sum) - as_bit(excess < 0);
+  return static_cast<float>(std::bit_cast<double>(truncated | as_bit(std::abs(excess) > 0)));
+}
+
 template <typename T>
 T fused(T a, T b, T c, uint8_t mode) {
-  return std::fma(mode & negate_product ? -a : a, b, mode & negate_addend ? -c : c);
+  return multiply_add(mode & negate_product ? -a : a, b, mode & negate_addend ? -c : c);
+}
+
+/// `condition ? value : 0`, in a form that the compiler does not turn into a branch.
+template <typename T>
+T only_if(bool condition, T value) {
+  using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+  return std::bit_cast<T>(std::bit_cast<Bits>(value) & -Bits{condition});
 }
 
 template <typename T>
 T rounded(T a, uint8_t mode) {
   constexpr T first_without_fraction = 1 / std::numeric_limits<T>::epsilon();
+  const auto is = [&](Rounding rounding) { return only_if(mode == static_cast<uint8_t>(rounding), T{1}); };
   const T size = std::abs(a);
-  const T nearest = size < first_without_fraction ? size + first_without_fraction - first_without_fraction : size;
-  const auto rounding = static_cast<Rounding>(mode);
-  const bool outwards = a < 0 ? rounding == Rounding::down : rounding == Rounding::up;
-  const bool inwards = (rounding != Rounding::nearest) & !outwards;
-  const T step = (outwards & (nearest < size) ? T{1} : T{0}) - (inwards & (nearest > size) ? T{1} : T{0});
-  return std::copysign(nearest + step, a);
+  const T rounder = only_if(size < first_without_fraction, first_without_fraction);
+  const T nearest = size + rounder - rounder;
+  const T outwards = only_if(a < 0, is(Rounding::down)) + only_if(a > 0, is(Rounding::up));
+  const T inwards = 1 - is(Rounding::nearest) - outwards;
+  return std::copysign(nearest + only_if(nearest < size, outwards) - only_if(nearest > size, inwards), a);
 }
 
 template <typename T>
@@ -130,7 +151,7 @@ using ElementAt = std::conditional_t<(position < info(op).signature.size() &&
                                                      sizeof(Own) == 8 ? Type::wide : Type::word) == Type::wide),
                                      uint64_t, uint32_t>;
 
-template <Op op, typename Own>
+template <Op op, typename Own, bool b_is_uniform = false>
 [[gnu::flatten]] void kernel(const Instr& instr, const void* __restrict a, const void* __restrict b,
                              const void* __restrict c, void* __restrict result) {
   using Result = ElementAt<op, Own, 0>;
@@ -139,14 +160,17 @@ template <Op op, typename Own>
   const auto kept = static_cast<Result>(all_ones(instr.type));
   for (unsigned i = 0; i < max_lanes; ++i) {
     const Scalar<ElementAt<op, Own, 2>> x{static_cast<const ElementAt<op, Own, 2>*>(a)[i]};
-    const Scalar<ElementAt<op, Own, 3>> y{static_cast<const ElementAt<op, Own, 3>*>(b)[i]};
+    const Scalar<ElementAt<op, Own, 3>> y{static_cast<const ElementAt<op, Own, 3>*>(b)[b_is_uniform ? 0 : i]};
     const Scalar<ElementAt<op, Own, 4>> z{static_cast<const ElementAt<op, Own, 4>*>(c)[i]};
     static_cast<Result*>(result)[i] = bits_of<Result>(Meaning<op>::of(x, y, z, mode, imm)) & kept;
   }
 }
 
 template <Op op>
-Kernel kernel_for(Type type) {
+Kernel kernel_for(Type type, bool b_is_uniform) {
+  if constexpr (op == Op::shl || op == Op::shr || op == Op::sar) {
+    if (b_is_uniform) return kernel<op, uint32_t, true>;  // Not every vector unit can shift lanes by different counts.
+  }
   if constexpr (info(op).signature[0] == 't') {
     if (type == Type::wide) return kernel<op, uint64_t>;
   }
@@ -155,11 +179,11 @@ Kernel kernel_for(Type type) {
 
 }  // namespace
 
-Kernel kernel_of(const Instr& instr) {
+Kernel kernel_of(const Instr& instr, bool b_is_uniform) {
   switch (instr.op) {
 #define LP_JIT_LANEWISE(name, ...) \
   case Op::name:                   \
-    return kernel_for<Op::name>(instr.type);
+    return kernel_for<Op::name>(instr.type, b_is_uniform);
 #include "gallium/jit/ir/opcodes.def"
 #undef LP_JIT_LANEWISE
     default: return nullptr;

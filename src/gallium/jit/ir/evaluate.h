@@ -8,7 +8,7 @@ namespace lp::jit {
 
 /// Computes `max_lanes` lanes of a lanewise instruction. An element has 64 bits if it is wide, and otherwise 32.
 using Kernel = void (*)(const Instr& instr, const void* a, const void* b, const void* c, void* result);
-Kernel kernel_of(const Instr& instr);
+Kernel kernel_of(const Instr& instr, bool b_is_uniform);
 
 /// Computes one lane. As with a kernel, the caller holds a FloatMode.
 uint64_t evaluate(const Instr& instr, uint64_t a, uint64_t b, uint64_t c);

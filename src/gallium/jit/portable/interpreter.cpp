@@ -236,7 +236,7 @@ std::vector<Step> prepare(const Function& function) {
                                                : held == Type::wide ? sizeof(Wides)
                                                                     : sizeof(Words));
     if (instr.role() != Role::lanewise || !instr.per_lane) continue;
-    steps[id].kernel = kernel_of(instr);
+    steps[id].kernel = kernel_of(instr, !function[instr.args[1]].per_lane);
     for (unsigned position = 0; position < instr.args.size(); ++position)
       steps[id].arguments[position] = steps[instr.args[position]].result;
   }
