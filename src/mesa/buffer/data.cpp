@@ -1,65 +1,78 @@
-// The contents of buffers: GL 4.6 sections 6.2 to 6.7.
+// The contents of buffers: GL 4.6 sections 6.2 and 6.5 to 6.7.
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 
 #include "mesa/buffer/commands.h"
 #include "mesa/buffer_api.h"
+#include "mesa/pixel/convert.h"
 
 namespace lp::gl {
 namespace {
 
-constexpr GLbitfield map_read_write = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT;
-constexpr GLbitfield map_invalidate = GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT;
-constexpr GLbitfield map_bits = map_read_write | map_invalidate | GL_MAP_FLUSH_EXPLICIT_BIT | GL_MAP_UNSYNCHRONIZED_BIT;
+constexpr GLbitfield mutable_flags = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_DYNAMIC_STORAGE_BIT;
+constexpr GLbitfield known_flags = mutable_flags | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | GL_CLIENT_STORAGE_BIT;
 
-bool is_usage(GLenum usage) { return usage >= GL_STREAM_DRAW && usage <= GL_DYNAMIC_COPY && usage % 4 != 3; }
+bool is_usage(const Context& ctx, GLenum usage) {
+  if (ctx.is_es1()) return usage == GL_STATIC_DRAW || usage == GL_DYNAMIC_DRAW;
+  return usage >= GL_STREAM_DRAW && usage <= GL_DYNAMIC_COPY && usage % 4 != 3;
+}
 
-bool check_range(Context& ctx, GLintptr offset, GLsizeiptr size, size_t limit) {
-  if (offset < 0 || size < 0 || static_cast<size_t>(offset) + size > limit) {
-    return ctx.fail(GL_INVALID_VALUE, "{} bytes at offset {} do not lie within {}", size, offset, limit);
-  }
-  return true;
+bool check_mutable(Context& ctx, const Buffer& buffer) {
+  return !buffer.immutable || ctx.fail(GL_INVALID_OPERATION, "the storage of buffer {} is immutable", buffer.name);
 }
 
 bool check_unmapped(Context& ctx, const Buffer& buffer) {
-  if (buffer.is_mapped()) return ctx.fail(GL_INVALID_OPERATION, "buffer {} is mapped", buffer.name);
-  return true;
+  return !buffer.is_mapped() || ctx.fail(GL_INVALID_OPERATION, "buffer {} is mapped", buffer.name);
 }
 
-/// The bound buffer, if it has the range and is not mapped.
-Buffer* accessible_buffer(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr size) {
-  Buffer* buffer = bound_buffer(ctx, target);
-  return buffer && check_range(ctx, offset, size, buffer->size()) && check_unmapped(ctx, *buffer) ? buffer : nullptr;
+bool check_readable(Context& ctx, const Buffer& buffer, ByteRange range) {
+  return check_range(ctx, range, buffer.size()) && check_unmapped(ctx, buffer);
 }
 
-pipe::Access pipe_access(GLbitfield access, bool whole_buffer) {
-  if (!(access & GL_MAP_WRITE_BIT)) return pipe::Access::read;
-  if (access & (whole_buffer ? map_invalidate : GL_MAP_INVALIDATE_BUFFER_BIT)) return pipe::Access::discard;
-  return access & GL_MAP_UNSYNCHRONIZED_BIT ? pipe::Access::unsynchronized : pipe::Access::write;
+/// The commands that change a range mind only a mapping that meets it.
+bool check_changeable(Context& ctx, const Buffer& buffer, ByteRange range) {
+  if (!check_range(ctx, range, buffer.size())) return false;
+  const Buffer::Mapping& mapping = buffer.mapping;
+  const bool meets = range.offset < mapping.offset + mapping.length && mapping.offset < range.offset + range.size;
+  return !meets || check_unmapped(ctx, buffer);
 }
 
-void* map(Context& ctx, Buffer& buffer, GLintptr offset, GLsizeiptr length, GLbitfield access) {
-  if (!check_unmapped(ctx, buffer)) return nullptr;
-  if (length == 0) return ctx.fail(GL_INVALID_OPERATION, "there are no bytes to map");
-  const bool whole_buffer = static_cast<size_t>(length) == buffer.size();
-  buffer.mapping = {ctx.pipe->map(*buffer.storage, pipe_access(access, whole_buffer)) + offset, access, offset, length};
-  ctx.dirty.set(Dirty::mappings);
-  return buffer.mapping.pointer;
+void replace_contents(Context& ctx, Buffer& buffer, size_t size, const void* data) {
+  if (size != buffer.size()) {
+    buffer.storage = size != 0 ? ctx.screen.create_buffer(size) : nullptr;
+    ctx.dirty |= {Dirty::vertex_arrays, Dirty::uniform_buffers, Dirty::storage_buffers, Dirty::textures};
+  }
+  if (buffer.mapping.access != 0) unmap(ctx, buffer);
+  if (size == 0) return;
+  // Discarding matters even with no data: programs rely on it to write unsynchronised afterwards.
+  std::byte* bytes = ctx.pipe->map(*buffer.storage, pipe::Access::discard);
+  if (data) std::memcpy(bytes, data, size);
 }
 
-GLenum simple_access(const Context& ctx, GLbitfield access) {
-  switch (access & map_read_write) {
-    case GL_MAP_READ_BIT: return GL_READ_ONLY;
-    case GL_MAP_WRITE_BIT: return GL_WRITE_ONLY;
-    default: return ctx.is_es() ? GL_WRITE_ONLY : GL_READ_WRITE;
+/// Each copy doubles what is filled, up to a piece that stays in the cache.
+void fill(std::span<std::byte> bytes, std::span<const std::byte> pattern) {
+  constexpr size_t most_repeats = 1024;
+  std::ranges::copy(pattern, bytes.begin());
+  for (size_t done = pattern.size(); done < bytes.size();) {
+    const size_t piece = std::min({done, bytes.size() - done, most_repeats * pattern.size()});
+    std::memcpy(&bytes[done], bytes.data(), piece);
+    done += piece;
   }
 }
 
-std::shared_ptr<Buffer> named_buffer(Context& ctx, GLuint name) {
+std::shared_ptr<Buffer> buffer_to_invalidate(Context& ctx, GLuint name) {
   auto buffer = ctx.shared->buffers.find(name);
   if (!buffer) ctx.invalid_value("{} is not the name of a buffer", name);
   return buffer;
+}
+
+void invalidate(Context& ctx, const Buffer& buffer, ByteRange range) {
+  if (check_changeable(ctx, buffer, range) && range.size != 0 && range.size == all_of(buffer).size) {
+    ctx.pipe->map(*buffer.storage, pipe::Access::discard);
+  }
 }
 
 }  // namespace
@@ -70,124 +83,97 @@ size_t BufferRange::available() const {
   return size == 0 ? rest : std::min<size_t>(size, rest);
 }
 
-void api::buffer_data(Context& ctx, GLenum target, GLsizeiptr size, const void* data, GLenum usage) {
-  Buffer* buffer = bound_buffer(ctx, target);
-  if (!buffer) return;
-  if (size < 0) return ctx.invalid_value("the size is negative");
-  if (!is_usage(usage)) return ctx.invalid_enum("usage", usage);
-  if (static_cast<size_t>(size) != buffer->size()) {
-    buffer->storage = size != 0 ? ctx.screen.create_buffer(size) : nullptr;
-    ctx.dirty |= {Dirty::vertex_arrays, Dirty::uniform_buffers, Dirty::textures};
+bool check_range(Context& ctx, ByteRange range, size_t limit) {
+  if (range.offset < 0 || range.size < 0 || static_cast<size_t>(range.offset) + range.size > limit) {
+    return ctx.fail(GL_INVALID_VALUE, "{} bytes at offset {} do not lie within {}", range.size, range.offset, limit);
   }
-  if (buffer->is_mapped()) ctx.dirty.set(Dirty::mappings);
-  buffer->mapping = {};
-  buffer->usage = usage;
-  if (size == 0) return;
-  // Discarding matters even with no data: programs rely on it to write unsynchronised afterwards.
-  std::byte* bytes = ctx.pipe->map(*buffer->storage, pipe::Access::discard);
-  if (data) std::memcpy(bytes, data, size);
+  return true;
 }
 
-void api::buffer_sub_data(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr size, const void* data) {
-  const Buffer* buffer = accessible_buffer(ctx, target, offset, size);
-  if (!buffer || size == 0 || !data) return;
-  ctx.pipe->write(*buffer->storage, offset, {static_cast<const std::byte*>(data), static_cast<size_t>(size)});
+bool check_command_range(Context& ctx, const Buffer& buffer, uintptr_t offset, size_t size) {
+  if (offset > buffer.size() || size > buffer.size() - offset) {
+    return ctx.fail(GL_INVALID_OPERATION, "{} bytes at offset {} do not lie within {}", size, offset, buffer.size());
+  }
+  return check_unmapped(ctx, buffer);
 }
 
-void api::get_buffer_sub_data(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr size, void* data) {
-  const Buffer* buffer = accessible_buffer(ctx, target, offset, size);
-  if (buffer && size != 0 && data)
-    std::memcpy(data, ctx.pipe->map(*buffer->storage, pipe::Access::read) + offset, size);
+void set_buffer_data(Context& ctx, Buffer& buffer, GLsizeiptr size, const void* data, GLenum usage) {
+  if (size < 0) return ctx.invalid_value("the size is negative");
+  if (!is_usage(ctx, usage)) return ctx.invalid_enum("usage", usage);
+  if (!check_mutable(ctx, buffer)) return;
+  replace_contents(ctx, buffer, size, data);
+  buffer.usage = usage;
+  buffer.storage_flags = mutable_flags;
 }
 
-void api::copy_buffer_sub_data(Context& ctx, GLenum read_target, GLenum write_target, GLintptr read_offset,
-                               GLintptr write_offset, GLsizeiptr size) {
-  if (!bound_buffer(ctx, read_target) || !bound_buffer(ctx, write_target)) return;
-  const Buffer* from = accessible_buffer(ctx, read_target, read_offset, size);
-  const Buffer* to = from ? accessible_buffer(ctx, write_target, write_offset, size) : nullptr;
-  if (!to || size == 0) return;
-  if (from == to && std::abs(read_offset - write_offset) < size) return ctx.invalid_value("the ranges overlap");
-  // A map for writing may move the bytes, so it comes first.
-  std::byte* destination = ctx.pipe->map(*to->storage, pipe::Access::write) + write_offset;
-  std::memcpy(destination, ctx.pipe->map(*from->storage, pipe::Access::read) + read_offset, size);
+void set_buffer_storage(Context& ctx, Buffer& buffer, GLsizeiptr size, const void* data, GLbitfield flags) {
+  if (size <= 0) return ctx.invalid_value("the size is not positive");
+  if (flags & ~known_flags) return ctx.invalid_value("the flags {:#x} have unknown bits", flags);
+  if ((flags & GL_MAP_PERSISTENT_BIT) && !(flags & (GL_MAP_READ_BIT | GL_MAP_WRITE_BIT))) {
+    return ctx.invalid_value("persistent storage must allow a mapping to read or to write");
+  }
+  if ((flags & GL_MAP_COHERENT_BIT) && !(flags & GL_MAP_PERSISTENT_BIT)) {
+    return ctx.invalid_value("coherent storage must be persistent");
+  }
+  if (!check_mutable(ctx, buffer)) return;
+  replace_contents(ctx, buffer, size, data);
+  buffer.usage = GL_DYNAMIC_DRAW;
+  buffer.storage_flags = flags;
+  buffer.immutable = true;
+}
+
+void write_buffer(Context& ctx, const Buffer& buffer, ByteRange range, const void* data) {
+  if (!check_changeable(ctx, buffer, range)) return;
+  if (buffer.immutable && !(buffer.storage_flags & GL_DYNAMIC_STORAGE_BIT)) {
+    return ctx.invalid_operation("the storage of buffer {} is not dynamic", buffer.name);
+  }
+  if (range.size == 0 || !data) return;
+  ctx.pipe->write(*buffer.storage, range.offset, {static_cast<const std::byte*>(data), static_cast<size_t>(range.size)});
+}
+
+void read_buffer_data(Context& ctx, const Buffer& buffer, ByteRange range, void* data) {
+  if (!check_readable(ctx, buffer, range) || range.size == 0 || !data) return;
+  std::memcpy(data, ctx.pipe->map(*buffer.storage, pipe::Access::read) + range.offset, range.size);
+}
+
+void copy_buffer(Context& ctx, const Buffer& from, const Buffer& to, ByteRange source, GLintptr write_offset) {
+  if (!check_unmapped(ctx, from) || !check_unmapped(ctx, to)) return;
+  if (!check_range(ctx, source, from.size()) || !check_range(ctx, {write_offset, source.size}, to.size())) return;
+  if (source.size == 0) return;
+  if (&from == &to && std::abs(source.offset - write_offset) < source.size) return ctx.invalid_value("the ranges overlap");
+  std::byte* destination = ctx.pipe->map(*to.storage, pipe::Access::write) + write_offset;
+  std::memcpy(destination, ctx.pipe->map(*from.storage, pipe::Access::read) + source.offset, source.size);
+}
+
+void clear_buffer_range(Context& ctx, const Buffer& buffer, ByteRange range, GLenum internal_name, GLenum format,
+                        GLenum type, const void* data) {
+  if (!check_changeable(ctx, buffer, range)) return;
+  const InternalFormat* internal = find_buffer_texture_format(ctx.api, internal_name);
+  if (!internal) return ctx.invalid_enum("buffer texture format", internal_name);
+  const PixelFormatResult given = describe_pixels(ctx.api, format, type);
+  if (given.error != GL_NO_ERROR || given.format.kind > PixelKind::integer) {
+    return ctx.invalid_value("{} and {} do not describe a colour", Enum{format}, Enum{type});
+  }
+  if ((given.format.kind == PixelKind::integer) != internal->is_integer()) {
+    return ctx.invalid_operation("only one of the two formats holds integers");
+  }
+  const PixelBuffer texel(internal->layout, {1, 1, 1});
+  const unsigned bytes = texel.format.layout.bytes;
+  if (range.offset % bytes != 0 || range.size % bytes != 0) {
+    return ctx.invalid_value("the offset and the size must be multiples of {}", bytes);
+  }
+  if (range.size == 0) return;
+  if (data) convert_image(texel, {given.format, {1, 1, 1}, static_cast<std::byte*>(const_cast<void*>(data))}, {});
+  std::byte* start = ctx.pipe->map(*buffer.storage, pipe::Access::write) + range.offset;
+  fill({start, static_cast<size_t>(range.size)}, {texel.data, bytes});
 }
 
 void api::invalidate_buffer_sub_data(Context& ctx, GLuint name, GLintptr offset, GLsizeiptr length) {
-  const auto buffer = named_buffer(ctx, name);
-  if (!buffer || !check_range(ctx, offset, length, buffer->size())) return;
-  const Buffer::Mapping& mapping = buffer->mapping;
-  if (offset < mapping.offset + mapping.length && mapping.offset < offset + length) {
-    return ctx.invalid_operation("part of the range is mapped");
-  }
-  if (length != 0 && static_cast<size_t>(length) == buffer->size())
-    ctx.pipe->map(*buffer->storage, pipe::Access::discard);
+  if (const auto buffer = buffer_to_invalidate(ctx, name)) invalidate(ctx, *buffer, {offset, length});
 }
 
 void api::invalidate_buffer_data(Context& ctx, GLuint name) {
-  if (const auto buffer = named_buffer(ctx, name)) {
-    invalidate_buffer_sub_data(ctx, name, 0, static_cast<GLsizeiptr>(buffer->size()));
-  }
-}
-
-void* api::map_buffer(Context& ctx, GLenum target, GLenum access) {
-  const bool reads = (access == GL_READ_ONLY || access == GL_READ_WRITE) && !ctx.is_es();
-  if (!reads && access != GL_WRITE_ONLY) return ctx.fail_enum("access", access);
-  Buffer* buffer = bound_buffer(ctx, target);
-  if (!buffer) return nullptr;
-  const GLbitfield bits = (reads ? GL_MAP_READ_BIT : 0) | (access != GL_READ_ONLY ? GL_MAP_WRITE_BIT : 0);
-  return map(ctx, *buffer, 0, static_cast<GLsizeiptr>(buffer->size()), bits);
-}
-
-void* api::map_buffer_range(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr length, GLbitfield access) {
-  Buffer* buffer = bound_buffer(ctx, target);
-  if (!buffer || !check_range(ctx, offset, length, buffer->size())) return nullptr;
-  if (access & ~map_bits) return ctx.fail(GL_INVALID_VALUE, "the access {:#x} has unknown bits", access);
-  if (!(access & map_read_write)) return ctx.fail(GL_INVALID_OPERATION, "the access neither reads nor writes");
-  if ((access & GL_MAP_READ_BIT) && (access & (map_invalidate | GL_MAP_UNSYNCHRONIZED_BIT))) {
-    return ctx.fail(GL_INVALID_OPERATION, "a mapping that reads cannot invalidate or be unsynchronised");
-  }
-  if ((access & GL_MAP_FLUSH_EXPLICIT_BIT) && !(access & GL_MAP_WRITE_BIT)) {
-    return ctx.fail(GL_INVALID_OPERATION, "only a mapping that writes can be flushed");
-  }
-  return map(ctx, *buffer, offset, length, access);
-}
-
-void api::flush_mapped_buffer_range(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr length) {
-  const Buffer* buffer = bound_buffer(ctx, target);
-  if (!buffer) return;
-  if (offset >= 0 && length >= 0 && !(buffer->mapping.access & GL_MAP_FLUSH_EXPLICIT_BIT)) {
-    return ctx.invalid_operation("the buffer is not mapped for explicit flushes");
-  }
-  check_range(ctx, offset, length, buffer->mapping.length);  // The mapping is the storage itself: nothing is copied.
-}
-
-GLboolean api::unmap_buffer(Context& ctx, GLenum target) {
-  Buffer* buffer = bound_buffer(ctx, target);
-  if (!buffer) return GL_FALSE;
-  if (!buffer->is_mapped()) return ctx.fail(GL_INVALID_OPERATION, "the buffer is not mapped");
-  buffer->mapping = {};
-  ctx.dirty.set(Dirty::mappings);
-  return GL_TRUE;
-}
-
-void get_buffer_parameter(Context& ctx, GLenum target, GLenum pname, Results& out) {
-  const Buffer* buffer = bound_buffer(ctx, target);
-  if (!buffer) return;
-  switch (pname) {
-    case GL_BUFFER_SIZE: return out.put(buffer->size());
-    case GL_BUFFER_USAGE: return out.put(buffer->usage);
-    case GL_BUFFER_ACCESS: return out.put(simple_access(ctx, buffer->mapping.access));
-    case GL_BUFFER_ACCESS_FLAGS: return out.put(buffer->mapping.access);
-    case GL_BUFFER_MAPPED: return out.put(buffer->is_mapped());
-    case GL_BUFFER_MAP_OFFSET: return out.put(buffer->mapping.offset);
-    case GL_BUFFER_MAP_LENGTH: return out.put(buffer->mapping.length);
-    default: return ctx.invalid_enum("buffer parameter", pname);
-  }
-}
-
-void api::get_buffer_pointerv(Context& ctx, GLenum target, GLenum pname, void** params) {
-  if (pname != GL_BUFFER_MAP_POINTER) return ctx.invalid_enum("buffer pointer", pname);
-  if (const Buffer* buffer = bound_buffer(ctx, target)) *params = buffer->mapping.pointer;
+  if (const auto buffer = buffer_to_invalidate(ctx, name)) invalidate(ctx, *buffer, all_of(*buffer));
 }
 
 }  // namespace lp::gl

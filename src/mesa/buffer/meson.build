@@ -1,2 +1,2 @@
-mesa_sources += files('binding.cpp', 'data.cpp')
+mesa_sources += files('binding.cpp', 'data.cpp', 'mapping.cpp')
 mesa_tables += files('buffer.api')

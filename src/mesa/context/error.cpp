@@ -12,7 +12,7 @@
 namespace lp::gl {
 
 void Context::raise(GLenum error, const char* message, fmt::format_args args) {
-  if (pending_error == GL_NO_ERROR) pending_error = error;
+  if (pending_error == GL_NO_ERROR || (request.no_error && error == GL_OUT_OF_MEMORY)) pending_error = error;
   const bool printed = lp::debug(Debug::errors);
   if (!printed && !debug.output) return;
   try {
@@ -32,7 +32,8 @@ Failure Context::fail_enum(const char* what, GLenum value) {
 
 GLenum api::get_error(Context& ctx) {
   notice_faults(ctx);
-  return std::exchange(ctx.pending_error, GL_NO_ERROR);
+  const GLenum error = std::exchange(ctx.pending_error, GL_NO_ERROR);
+  return ctx.request.no_error && error != GL_OUT_OF_MEMORY ? GL_NO_ERROR : error;
 }
 
 }  // namespace lp::gl

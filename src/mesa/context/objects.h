@@ -27,6 +27,12 @@ std::shared_ptr<T> existing_object(Context& ctx, const NameTable<T>& table, GLui
   return object;
 }
 
+/// For the commands that bind to `count` consecutive points of the `limit` that there are.
+inline bool check_binding_span(Context& ctx, GLuint first, GLsizei count, size_t limit) {
+  if (count < 0) return ctx.fail(GL_INVALID_VALUE, "the count is negative");
+  return size_t{first} + count <= limit || ctx.fail(GL_INVALID_OPERATION, "there are only {} binding points", limit);
+}
+
 /// Makes the next draw look again at the objects that are bound, which another context may have changed.
 inline void notice_shared_changes(Context& ctx) {
   ctx.dirty |= {Dirty::vertex_arrays, Dirty::uniform_buffers, Dirty::storage_buffers,

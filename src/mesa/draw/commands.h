@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "mesa/context/context.h"
 
 /// What the rows of draw.api call.
@@ -24,6 +26,17 @@ constexpr uint8_t index_size(GLenum type) {
 
 void draw_arrays(Context& ctx, GLenum mode, GLint first, GLsizei count, Instances instances);
 void draw_elements(Context& ctx, GLenum mode, const Elements& elements, Instances instances);
-void draw_feedback(Context& ctx, GLenum mode, GLuint name, GLsizei instance_count);
+void draw_feedback(Context& ctx, GLenum mode, GLuint name, GLuint stream, GLsizei instance_count);
+
+/// Where the commands of an indirect draw are.
+struct IndirectCommands {
+  const void* start;
+  GLsizei count = 1;  ///< The most that are drawn, if there is a `count_offset`.
+  GLsizei stride = 0;
+  std::optional<GLintptr> count_offset = {};  ///< Into the parameter buffer.
+};
+
+/// Without an index type, the commands are those of glDrawArraysIndirect.
+void draw_indirect(Context& ctx, GLenum mode, std::optional<GLenum> index_type, const IndirectCommands& commands);
 
 }  // namespace lp::gl

@@ -2,8 +2,11 @@
 #include "mesa/draw/draw.h"
 
 #include <algorithm>
+#include <cstring>
+#include <optional>
 #include <vector>
 
+#include "mesa/draw/arrays.h"
 #include "mesa/draw/commands.h"
 #include "mesa/draw_api.h"
 #include "mesa/feedback/feedback.h"
@@ -16,7 +19,8 @@ namespace lp::gl {
 namespace {
 
 static_assert(static_cast<GLenum>(pipe::Topology::polygon) == GL_POLYGON &&
-              static_cast<GLenum>(pipe::Topology::triangle_strip_adjacency) == GL_TRIANGLE_STRIP_ADJACENCY);
+              static_cast<GLenum>(pipe::Topology::triangle_strip_adjacency) == GL_TRIANGLE_STRIP_ADJACENCY &&
+ static_cast<GLenum>(pipe::Topology::patches) == GL_PATCHES);
 
 bool has_mode(uint32_t modes, GLenum mode) { return mode < 32 && ((modes >> mode) & 1); }
 
@@ -32,67 +36,33 @@ void bring_up_to_date(Context& ctx) {
 [[gnu::cold]] bool refuse_mode(Context& ctx, GLenum mode) {
   if (!is_known_mode(ctx, mode)) return ctx.fail_enum("primitive mode", mode);
   if (ctx.tracker.reason) return ctx.fail(ctx.tracker.error, "{}", ctx.tracker.reason);
-  return ctx.fail(GL_INVALID_OPERATION, "the primitive mode does not suit the geometry shader or transform feedback");
-}
-
-bool validate_array_draw(Context& ctx, GLenum mode) {
-  if (!validate_draw(ctx, mode)) return false;
-  if (!ctx.tracker.arrays_sent) send_vertex_arrays(ctx);
-  if (ctx.tracker.arrays_error) return ctx.fail(GL_INVALID_OPERATION, "{}", ctx.tracker.arrays_error);
-  return true;
-}
-
-void submit_array_draw(Context& ctx, const pipe::Draw& draw) {
-  if (ctx.tracker.has_positions && draw.instance_count != 0 && ctx.queries.condition.value_or(true)) {
-    ctx.pipe->draw(draw);
-  }
-}
-
-/// ES makes it an error to overflow the buffers of transform feedback.
-bool check_feedback_room(Context& ctx, const pipe::Draw& draw) {
-  const Feedback& feedback = *ctx.feedback.object;
-  if (!ctx.is_es() || !feedback.is_recording()) return true;
-  const uint32_t corners = feedback.mode == GL_POINTS ? 1 : feedback.mode == GL_LINES ? 2 : 3;
-  uint64_t vertices = 0;
-  for (const pipe::DrawRange& range : draw.ranges) vertices += range.count / corners * corners;
-  if (vertices * draw.instance_count > feedback.vertex_room()) {
-    return ctx.fail(GL_INVALID_OPERATION, "the buffers of transform feedback are too small");
-  }
-  return true;
+  return ctx.fail(GL_INVALID_OPERATION, "the primitive mode does not suit the shaders or transform feedback");
 }
 
 void draw_ranges(Context& ctx, GLenum mode, std::span<const pipe::DrawRange> ranges, Instances instances) {
   if (instances.count < 0) return ctx.invalid_value("the instance count is negative");
-  const pipe::Draw draw{.topology = static_cast<pipe::Topology>(mode),
-                        .instance_count = static_cast<uint32_t>(instances.count),
-                        .base_instance = instances.base,
-                        .ranges = ranges};
-  if (validate_array_draw(ctx, mode) && check_feedback_room(ctx, draw)) submit_array_draw(ctx, draw);
+  pipe::Draw draw{
+      .instance_count = static_cast<uint32_t>(instances.count), .base_instance = instances.base, .ranges = ranges};
+  if (start_array_draw(ctx, mode, draw)) submit_array_draw(ctx, draw);
 }
 
-/// Validates an indexed draw, and fills in all but its indices, ranges and instances.
-bool start_indexed_draw(Context& ctx, GLenum mode, GLenum type, pipe::Draw& draw) {
-  draw.index_bytes = index_size(type);
-  if (draw.index_bytes == 0) return ctx.fail_enum("index type", type);
-  if (!validate_array_draw(ctx, mode)) return false;
-  if (ctx.is_es() && ctx.feedback.object->is_recording()) {
-    return ctx.fail(GL_INVALID_OPERATION, "transform feedback cannot record an indexed draw");
-  }
-  const VertexState& vertex = ctx.vertex;
-  if (const Buffer* buffer = vertex.array->elements.get()) {
-    if (buffer->is_mapped()) return ctx.fail(GL_INVALID_OPERATION, "the element array buffer is mapped");
-    if (!buffer->storage) return false;
-    draw.index_buffer = buffer->storage.get();
-  }
-  draw.topology = static_cast<pipe::Topology>(mode);
-  const std::optional<uint32_t> restart = vertex.restart_index_for(draw.index_bytes);
-  draw.restart = restart.has_value();
-  draw.restart_index = restart.value_or(0);
-  return true;
+/// The other areas leave the size of patches to this.
+void submit_foreign_draw(Context& ctx, const pipe::Draw& draw) {
+  if (draw.topology != pipe::Topology::patches) return ctx.pipe->draw(draw);
+  pipe::Draw patches = draw;
+  patches.patch_vertices = ctx.tracker.patch_vertices;
+  ctx.pipe->draw(patches);
+}
+
+GLenum mode_at(const GLenum* modes, GLint stride, GLsizei index) {
+  GLenum mode = 0;
+  std::memcpy(&mode, reinterpret_cast<const std::byte*>(modes) + ptrdiff_t{stride} * index, sizeof mode);
+  return mode;
 }
 
 void submit_elements(Context& ctx, pipe::Draw& draw, const Elements& elements) {
-  if (elements.count == 0 || (!draw.index_buffer && !elements.indices)) return;
+  const bool has_indices = draw.index_buffer || (elements.indices && !ctx.vertex.array->elements);
+  if (elements.count == 0 || !has_indices) return;
   const pipe::DrawRange range{0, static_cast<uint32_t>(elements.count), elements.base_vertex};
   draw.index_offset = reinterpret_cast<uintptr_t>(elements.indices);
   draw.ranges = {&range, 1};
@@ -111,6 +81,36 @@ bool check_counts(Context& ctx, const GLsizei* counts, GLsizei draw_count) {
 bool validate_draw(Context& ctx, GLenum mode) {
   bring_up_to_date(ctx);
   return has_mode(ctx.tracker.modes, mode) || refuse_mode(ctx, mode);
+}
+
+bool start_array_draw(Context& ctx, GLenum mode, pipe::Draw& draw) {
+  if (!validate_draw(ctx, mode)) return false;
+  if (!ctx.tracker.arrays_sent) send_vertex_arrays(ctx);
+  if (ctx.tracker.arrays_error) return ctx.fail(GL_INVALID_OPERATION, "{}", ctx.tracker.arrays_error);
+  draw.topology = static_cast<pipe::Topology>(mode);
+  draw.patch_vertices = ctx.tracker.patch_vertices;
+  return true;
+}
+
+bool start_indexed_draw(Context& ctx, GLenum mode, GLenum type, pipe::Draw& draw) {
+  draw.index_bytes = index_size(type);
+  if (draw.index_bytes == 0) return ctx.fail_enum("index type", type);
+  if (!start_array_draw(ctx, mode, draw)) return false;
+  const VertexState& vertex = ctx.vertex;
+  if (const Buffer* buffer = vertex.array->elements.get()) {
+    if (buffer->is_mapped()) return ctx.fail(GL_INVALID_OPERATION, "the element array buffer is mapped");
+    draw.index_buffer = buffer->storage.get();
+  }
+  const std::optional<uint32_t> restart = vertex.restart_index_for(draw.index_bytes);
+  draw.restart = restart.has_value();
+  draw.restart_index = restart.value_or(0);
+  return true;
+}
+
+void submit_array_draw(Context& ctx, const pipe::Draw& draw) {
+  if (ctx.tracker.has_positions && draw.instance_count != 0 && ctx.queries.condition.value_or(true)) {
+    ctx.pipe->draw(draw);
+  }
 }
 
 const Pipeline* prepare_draw(Context& ctx) {
@@ -133,7 +133,7 @@ void draw_from(Context& ctx, std::span<const pipe::VertexArray, slot_count> arra
   ctx.tracker.arrays_sent = false;
   for (const unsigned slot : SetBits(slots)) ctx.pipe->set_vertex_array(slot, arrays[slot]);
   ctx.pipe->set_enabled_arrays(slots);
-  ctx.pipe->draw(draw);
+  submit_foreign_draw(ctx, draw);
 }
 
 void draw_prepared(Context& ctx, std::span<const pipe::VertexArray> arrays, uint32_t slots,
@@ -149,7 +149,7 @@ void draw_prepared(Context& ctx, std::span<const pipe::VertexArray> arrays, uint
   ctx.pipe->set_enabled_arrays(slots & vertex->attributes_read);
   for (const pipe::Draw& draw : draws) {
     const auto mode = static_cast<GLenum>(draw.topology);
-    if (has_mode(ctx.tracker.modes, mode) || refuse_mode(ctx, mode)) ctx.pipe->draw(draw);
+    if (has_mode(ctx.tracker.modes, mode) || refuse_mode(ctx, mode)) submit_foreign_draw(ctx, draw);
   }
 }
 
@@ -185,15 +185,31 @@ void api::multi_draw_elements_base_vertex(Context& ctx, GLenum mode, const GLsiz
   pipe::Draw draw;
   if (!check_counts(ctx, counts, draw_count) || !start_indexed_draw(ctx, mode, type, draw)) return;
   for (GLsizei i = 0; i < draw_count; ++i) {
+    draw.first_draw_id = i;
     submit_elements(ctx, draw, {counts[i], type, indices[i], base_vertices ? base_vertices[i] : 0});
   }
 }
 
-void draw_feedback(Context& ctx, GLenum mode, GLuint name, GLsizei instance_count) {
+void api::multi_mode_draw_arrays_ibm(Context& ctx, const GLenum* modes, const GLint* firsts, const GLsizei* counts,
+                                     GLsizei draw_count, GLint mode_stride) {
+  for (GLsizei i = 0; i < draw_count; ++i) {
+    if (counts[i] > 0) draw_arrays(ctx, mode_at(modes, mode_stride, i), firsts[i], counts[i], {});
+  }
+}
+
+void api::multi_mode_draw_elements_ibm(Context& ctx, const GLenum* modes, const GLsizei* counts, GLenum type,
+                                       const void* const* indices, GLsizei draw_count, GLint mode_stride) {
+  for (GLsizei i = 0; i < draw_count; ++i) {
+    if (counts[i] > 0) draw_elements(ctx, mode_at(modes, mode_stride, i), {counts[i], type, indices[i]}, {});
+  }
+}
+
+void draw_feedback(Context& ctx, GLenum mode, GLuint name, GLuint stream, GLsizei instance_count) {
   const auto object = name == 0 ? ctx.feedback.default_object : ctx.feedback.names.find(name);
   if (!object) return ctx.invalid_value("{} is not the name of a transform feedback object", name);
+  if (stream >= limits::vertex_streams) return ctx.invalid_value("there is no stream {}", stream);
   if (!object->vertices_recorded) return ctx.invalid_operation("transform feedback object {} has never ended", name);
-  const pipe::DrawRange range{0, (*object->vertices_recorded)[0]};
+  const pipe::DrawRange range{0, (*object->vertices_recorded)[stream]};
   draw_ranges(ctx, mode, {&range, 1}, {instance_count});
 }
 

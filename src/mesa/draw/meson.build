@@ -1,2 +1,2 @@
-mesa_sources += files('draw.cpp', 'rectangle.cpp')
+mesa_sources += files('compute.cpp', 'draw.cpp', 'indirect.cpp', 'rectangle.cpp')
 mesa_tables += files('draw.api')

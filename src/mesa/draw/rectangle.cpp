@@ -75,7 +75,7 @@ void send_vertices(Context& ctx, std::span<const Vec4> vertices) {
 void send_shaders(Context& ctx, const RectangleDraw& rectangle) {
   pipe::Context& pipe = *ctx.pipe;
   pipe.set_shader(Stage::vertex, vertex_shader(ctx, rectangle.inputs));
-  pipe.set_shader(Stage::geometry, nullptr);
+  for (const Stage stage : {Stage::tess_control, Stage::tess_eval, Stage::geometry}) pipe.set_shader(stage, nullptr);
   if (rectangle.fragment) pipe.set_shader(Stage::fragment, rectangle.fragment);
   if (!rectangle.constants.empty()) pipe.set_constants(Stage::fragment, rectangle.constants);
   for (const auto& texture : rectangle.textures) {

@@ -20,9 +20,12 @@ struct Tracker {
   GLenum error = GL_NO_ERROR;
   const char* reason = nullptr;
 
+  uint8_t patch_vertices = 3;
+
   // The vertex array object is sent apart from the rest, since other draws use arrays of their own.
   bool arrays_sent = false;
   bool has_positions = false;
+  bool has_point_sizes = false;  ///< From the array of ES 1.1.
   const char* arrays_error = nullptr;
 
   /// Nothing could tell polygons from the triangles that they are split into for the last vertex to provoke.

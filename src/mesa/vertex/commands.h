@@ -5,23 +5,21 @@
 #include <limits>
 #include <type_traits>
 
-#include "mesa/api/values.h"
 #include "mesa/vertex/vertex_array.h"
 
-/// What the rows of vertex.api call.
+/// What the rows of vertex.api call to set current values.
 namespace lp::gl {
 
-void enable_generic_array(Context& ctx, GLuint index, bool on);
-void get_vertex_attrib(Context& ctx, GLuint index, GLenum pname, Results& out);
 inline void set_restart_index(Context& ctx, GLuint index) { ctx.vertex.restart_index = index; }
 
 void set_generic_attribute(Context& ctx, GLuint index, const pipe::Bits4& value);
 void set_packed_attribute(Context& ctx, GLuint index, GLenum type, bool normalized, unsigned size, GLuint packed);
+void set_double_attribute(Context& ctx, GLuint index, unsigned size, const double* components);
+void set_half_attributes(Context& ctx, GLuint first, GLsizei count, unsigned size, const GLhalfNV* components);
 
 /// How the context's version turns signed integers into [-1, 1]; GL 4.2 and ES 3.0 made zero exact.
 inline pipe::VertexConversion normalization(const Context& ctx) {
-  return ctx.is_es() || ctx.version >= 42 ? pipe::VertexConversion::normalized
-                                          : pipe::VertexConversion::normalized_legacy;
+  return ctx.is_es1() ? pipe::VertexConversion::normalized_legacy : pipe::VertexConversion::normalized;
 }
 
 /// An integer of `bits` bits as a float.

@@ -68,19 +68,23 @@ uint32_t component(const pipe::VertexFormat& format, const std::byte* data, unsi
 pipe::Bits4 decode(const pipe::VertexFormat& format, const std::byte* data) {
   pipe::Bits4 value{0, 0, 0, format.conversion == VertexConversion::integer ? 1 : float_one};
   if (!data) return value;
+  if (format.conversion == VertexConversion::raw) {
+    std::memcpy(value.data(), data, std::min<size_t>(format.bytes(), sizeof value));
+    return value;
+  }
   for (unsigned i = 0; i < format.count; ++i) value[i] = component(format, data, i);
   if (format.bgra) std::swap(value[0], value[2]);
   return value;
 }
 
-const std::byte* element_address(Context& ctx, const AttributeArray& array, uint32_t index) {
-  if (!array.has_data()) return nullptr;
-  const size_t distance = size_t{index} * array.effective_stride();
-  if (!array.buffer) return static_cast<const std::byte*>(array.pointer) + distance;
-  const auto start = reinterpret_cast<uintptr_t>(array.pointer);
-  const size_t size = array.buffer->size();
-  if (start > size || distance + array.format.bytes() > size - start) return nullptr;
-  return ctx.pipe->map(*array.buffer->storage, pipe::Access::read) + start + distance;
+const std::byte* element_address(Context& ctx, const AttributeArray& array, const VertexBinding& binding,
+                                 uint32_t index) {
+  if (!binding.has_data()) return nullptr;
+  const size_t distance = size_t{binding.divisor == 0 ? index : 0} * binding.stride + array.relative_offset;
+  if (!binding.buffer) return std::bit_cast<const std::byte*>(binding.offset) + distance;
+  const size_t size = binding.buffer->size();
+  if (binding.offset > size || distance + array.format.bytes() > size - binding.offset) return nullptr;
+  return ctx.pipe->map(*binding.buffer->storage, pipe::Access::read) + binding.offset + distance;
 }
 
 }  // namespace
@@ -94,8 +98,9 @@ float convert_component(int64_t value, unsigned bits, bool is_signed, VertexConv
   return static_cast<float>(std::max(2 * real / (range - 1), -1.0));
 }
 
-pipe::Bits4 read_array_element(Context& ctx, const AttributeArray& array, uint32_t index) {
-  return decode(array.format, element_address(ctx, array, index));
+pipe::Bits4 read_array_element(Context& ctx, unsigned slot, uint32_t index) {
+  const VertexArray& object = *ctx.vertex.array;
+  return decode(object.arrays[slot].format, element_address(ctx, object.arrays[slot], object.binding_of(slot), index));
 }
 
 bool unpack_attribute(Context& ctx, GLenum type, bool normalized, unsigned size, GLuint packed, pipe::Vec4& value) {

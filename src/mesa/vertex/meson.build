@@ -1,2 +1,2 @@
-mesa_sources += files('element.cpp', 'vertex_array.cpp')
+mesa_sources += files('attributes.cpp', 'element.cpp', 'vertex_array.cpp')
 mesa_tables += files('vertex.api')

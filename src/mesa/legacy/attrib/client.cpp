@@ -62,6 +62,7 @@ void restore(Context& ctx, const SavedClientState::Arrays& saved) {
   if (saved.object != vertex.default_array && vertex.names.find(saved.object->name) != saved.object) return;
   vertex.array = saved.object;
   vertex.array->arrays = saved.contents.arrays;
+  vertex.array->bindings = saved.contents.bindings;
   vertex.array->enabled = saved.contents.enabled;
   vertex.array->elements = if_named(ctx, saved.contents.elements);
   ctx.dirty.set(Dirty::vertex_arrays);

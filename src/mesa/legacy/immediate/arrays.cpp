@@ -15,22 +15,29 @@ constexpr Types real_types{f16, f32, f64};
 constexpr Types packed_types{i10_10_10_2, u10_10_10_2};
 constexpr Types coordinate_types = real_types | packed_types | Types{i16, i32};
 constexpr Types color_types = coordinate_types | Types{i8, u8, u16, u32};
+constexpr Types es_types{fixed, f32};
+constexpr Types es_coordinate_types = es_types | Types{i8, i16};
+constexpr auto normalized = pipe::VertexConversion::normalized;
 
 struct ClientArray {
   GLenum name;
   Slot slot;
-  ArrayRules rules;
+  ArrayRules desktop_rules;  ///< No types, if the API has no such array.
+  ArrayRules es_rules;
+
+  const ArrayRules& rules(const Context& ctx) const { return ctx.is_es() ? es_rules : desktop_rules; }
 };
 
 constexpr std::array client_arrays = std::to_array<ClientArray>({
-    {GL_VERTEX_ARRAY, slot_position_array, {2, 4, false, coordinate_types, false}},
-    {GL_NORMAL_ARRAY, slot_normal, {3, 3, false, coordinate_types | Types{i8}, true}},
-    {GL_COLOR_ARRAY, slot_color, {3, 4, true, color_types, true}},
-    {GL_TEXTURE_COORD_ARRAY, slot_texcoord0, {1, 4, false, coordinate_types, false}},
-    {GL_SECONDARY_COLOR_ARRAY, slot_secondary_color, {3, 4, true, color_types, true}},
-    {GL_FOG_COORD_ARRAY, slot_fog_coord, {1, 1, false, real_types, false}},
-    {GL_INDEX_ARRAY, slot_color_index, {1, 1, false, {u8, i16, i32, f32, f64}, false}},
-    {GL_EDGE_FLAG_ARRAY, slot_edge_flag, {1, 1, false, {u8}, false}},
+    {GL_VERTEX_ARRAY, slot_position_array, {2, 4, false, coordinate_types}, {2, 4, false, es_coordinate_types}},
+    {GL_NORMAL_ARRAY, slot_normal, {3, 3, false, coordinate_types | Types{i8}, normalized}, {3, 3, false, es_coordinate_types, normalized}},
+    {GL_COLOR_ARRAY, slot_color, {3, 4, true, color_types, normalized}, {4, 4, false, es_types | Types{u8}, normalized}},
+    {GL_TEXTURE_COORD_ARRAY, slot_texcoord0, {1, 4, false, coordinate_types}, {2, 4, false, es_coordinate_types}},
+    {GL_SECONDARY_COLOR_ARRAY, slot_secondary_color, {3, 4, true, color_types, normalized}, {}},
+    {GL_FOG_COORD_ARRAY, slot_fog_coord, {1, 1, false, real_types}, {}},
+    {GL_INDEX_ARRAY, slot_color_index, {1, 1, false, {u8, i16, i32, f32, f64}}, {}},
+    {GL_EDGE_FLAG_ARRAY, slot_edge_flag, {1, 1, false, {u8}}, {}},
+    {GL_POINT_SIZE_ARRAY_OES, slot_point_size, {}, {1, 1, false, es_types}},
 });
 
 const ClientArray* find_client_array(GLenum name) { return std::ranges::find(client_arrays, name, &ClientArray::name); }
@@ -65,30 +72,29 @@ constexpr std::array interleavings = std::to_array<Interleaving>({
 GLsizei part_bytes(GLint size, GLenum type) { return type == GL_FLOAT ? 4 * size : size; }
 
 void set_from_array(Context& ctx, unsigned source, unsigned slot, GLint index) {
-  const AttributeArray& array = ctx.vertex.array->arrays[source];
-  immediate_attribute(ctx, slot, read_array_element(ctx, array, array.divisor == 0 ? index : 0));
+  immediate_attribute(ctx, slot, read_array_element(ctx, source, index));
 }
 
 }  // namespace
 
 unsigned client_slot(const Context& ctx, GLenum array) {
   const ClientArray* found = find_client_array(array);
-  if (found == client_arrays.end()) return slot_count;
+  if (found == client_arrays.end() || !found->rules(ctx).types.any()) return slot_count;
   return found->slot + (found->slot == slot_texcoord0 ? ctx.immediate.client_active_texture : 0);
 }
 
-void set_client_array(Context& ctx, GLenum array, GLint size, GLenum type, GLsizei stride, const void* pointer) {
-  set_array(ctx, client_slot(ctx, array), find_client_array(array)->rules, size, type, stride, pointer);
+void set_client_array(Context& ctx, VertexArray& object, GLenum array, GLint size, GLenum type, ArraySource& source) {
+  set_array(ctx, object, client_slot(ctx, array), find_client_array(array)->rules(ctx), size, type, source);
 }
 
-void enable_client_array(Context& ctx, GLenum array, bool on) {
-  if (array == GL_PRIMITIVE_RESTART_NV) {
+void enable_client_array(Context& ctx, VertexArray& object, GLenum array, bool on) {
+  if (array == GL_PRIMITIVE_RESTART_NV && ctx.is_compat()) {
     ctx.vertex.restart = on;
     return;
   }
   const unsigned slot = client_slot(ctx, array);
   if (slot == slot_count) return ctx.invalid_enum("array", array);
-  enable_array(ctx, slot, on);
+  enable_array(ctx, object, slot, on);
 }
 
 void api::client_active_texture(Context& ctx, GLenum texture) {
@@ -104,13 +110,17 @@ void api::interleaved_arrays(Context& ctx, GLenum format, GLsizei stride, const 
     stride = part_bytes(parts->texcoord + parts->normal + parts->position, GL_FLOAT) +
              part_bytes(parts->color, parts->color_type);
   }
-  for (const ClientArray& array : client_arrays) enable_client_array(ctx, array.name, false);
+  VertexArray& object = *ctx.vertex.array;
+  for (const ClientArray& array : client_arrays) {
+    if (array.desktop_rules.types.any()) enable_client_array(ctx, object, array.name, false);
+  }
   // An integer, since the pointer may be an offset from null.
   auto address = reinterpret_cast<uintptr_t>(pointer);
   const auto add_part = [&](GLenum array, GLint size, GLenum type) {
     if (size == 0) return;
-    enable_client_array(ctx, array, true);
-    set_client_array(ctx, array, size, type, stride, std::bit_cast<const void*>(address));
+    ArraySource source{ctx.buffers.array, std::bit_cast<const void*>(address), stride};
+    enable_client_array(ctx, object, array, true);
+    set_client_array(ctx, object, array, size, type, source);
     address += part_bytes(size, type);
   };
   add_part(GL_TEXTURE_COORD_ARRAY, parts->texcoord, GL_FLOAT);

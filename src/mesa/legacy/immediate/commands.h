@@ -57,8 +57,8 @@ unsigned client_slot(const Context& ctx, GLenum array);
 inline const AttributeArray& client_array(const Context& ctx, GLenum array) {
   return ctx.vertex.array->arrays[client_slot(ctx, array)];
 }
-void set_client_array(Context& ctx, GLenum array, GLint size, GLenum type, GLsizei stride, const void* pointer);
-void enable_client_array(Context& ctx, GLenum array, bool on);
+void set_client_array(Context& ctx, VertexArray& object, GLenum array, GLint size, GLenum type, ArraySource& source);
+void enable_client_array(Context& ctx, VertexArray& object, GLenum array, bool on);
 /// glArrayElement.
 void array_element_or_restart(Context& ctx, GLint index);
 
