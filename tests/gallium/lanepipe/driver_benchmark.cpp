@@ -88,6 +88,38 @@ void triangles(benchmark::State& state) {
 }
 BENCHMARK(triangles)->Arg(1)->Arg(2)->Arg(4)->Arg(8)->Arg(16);
 
+/// Triangles a second, from quad patches of this level whose squares have a side of two pixels.
+void tessellation(benchmark::State& state) {
+  const auto side = static_cast<int>(2 * state.range());
+  const auto level = static_cast<float>(state.range());
+  ByteRig rig(true);
+  rig.set_shader(R"(SHADER tess_eval
+    PROPERTY domain quads
+    DCL IN[0] position 0
+    DCL IN[1] color 0
+    DCL OUT[0] position 0
+    DCL OUT[1] color 0
+    DCL TEMP[0]
+    ADD TEMP[0], IN[0][1], -IN[0][0]
+    MAD OUT[0], TEMP[0], SV[tess_coord], IN[0][0]
+    MOV OUT[1], IN[1][0])");
+  rig.patch_vertices = 2;
+  rig.context->set_tessellation_levels({{level, level, level, level}, {level, level}});
+  std::vector<Rig::Vertex> vertices;
+  for (int y = 0; y < Rig::height; y += side) {
+    for (int x = 0; x < Rig::width; x += side) {
+      for (const int step : {0, side})
+        vertices.push_back(Rig::at(static_cast<float>(x + step), static_cast<float>(y + step)));
+    }
+  }
+  while (state.KeepRunning()) {
+    rig.draw(vertices, pipe::Topology::patches);
+    rig.finish();
+  }
+  state.SetItemsProcessed(state.iterations() * pixels / 2);
+}
+BENCHMARK(tessellation)->Arg(1)->Arg(4)->Arg(16)->Arg(64);
+
 void draw_calls(benchmark::State& state) {
   ByteRig rig(true);
   while (state.KeepRunningBatch(1000)) {

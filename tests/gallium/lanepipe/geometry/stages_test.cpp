@@ -72,9 +72,9 @@ class Stages : public Rig, public testing::Test {
     return count;
   }
   static constexpr const char* count_invocation = R"(
-      DCL STORAGE[0]
+      DCL BUF[0]
       DCL IMM[0] 0u 1u 0u 0u
-      ATOMADD TEMP[0].x, STORAGE[0], IMM[0].xxxx, _, IMM[0].yyyy)";
+      ATOMADD TEMP[0].x, BUF[0], IMM[0].xxxx, _, IMM[0].yyyy)";
 
   pipe::StreamOutput output;
 };
@@ -106,7 +106,7 @@ TEST_F(Stages, ControlInvocationsMeetAtBarriers) {
     DCL IMM[0] 1u 3u 0u 0u
     DCL TEMP[1]
     MOV TEMP[0].x, SV[invocation_id].xxxx
-    UADD TEMP[0].y, TEMP[0].xxxx, IMM[0].xxxx
+    IADD TEMP[0].y, TEMP[0].xxxx, IMM[0].xxxx
     UMOD TEMP[0].z, TEMP[0].yyyy, IMM[0].yyyy
     MOV OUT[0][0+TEMP[0].x], IN[0][0+TEMP[0].y]
     BARRIER
@@ -117,7 +117,7 @@ TEST_F(Stages, ControlInvocationsMeetAtBarriers) {
     MOV OUT[3], OUT[0][0+TEMP[1].x])");
   set_shader(R"(SHADER tess_eval
     PROPERTY domain isolines
-    PROPERTY point_mode 1
+    PROPERTY point_mode yes
     DCL IN[0] generic 1
     DCL IN[1] patch 0
     DCL OUT[0] color 0
