@@ -89,6 +89,12 @@ bool repeats_powers_of_two(const SamplerKey& key, const LevelLayout& base) {
   return repeats;
 }
 
+/// Single texels are left out: programs bind them in place of textures, and they would double the variants.
+bool is_one_row(const SamplerKey& key, const LevelLayout& base) {
+  const bool borderless = key.wrap[1] == Wrap::clamp_to_edge || key.wrap[1] == Wrap::repeat;
+  return key.shortcuts && key.target == TextureTarget::tex_2d && base.height == 1 && base.width > 1 && borderless;
+}
+
 /// Also replaces NaN.
 float bounded(float value, float limit) { return value > -limit ? std::min(value, limit) : -limit; }
 
@@ -145,6 +151,8 @@ SamplerKey make_sampler_key(const tgsi::Sampler& declared, const pipe::SamplerVi
   const ViewRange range(view);
   add_sampler_state(key, state, range.levels);
   key.power_of_two = repeats_powers_of_two(key, layout->levels[range.first_level]);
+  if (key.addressing != Addressing::huge && is_one_row(key, layout->levels[range.first_level]))
+    key.addressing = Addressing::one_row;
   key.shadow = declared.shadow && state.compare_enabled && texel.has_depth();
   if (key.shadow) key.compare = state.compare;
   return key;

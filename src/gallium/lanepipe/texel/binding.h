@@ -18,7 +18,8 @@ constexpr int fixed_one = 1 << fraction_bits;
 
 /// How far apart the texels of a texture can lie.
 enum class Addressing : uint8_t {
-  narrow,  ///< A row of texels is below 32 KB, so a 16-bit multiply finds it.
+  one_row,  ///< The image is one texel high and has no border there, like many a lookup table.
+  narrow,   ///< A row of texels is below 32 KB, so a 16-bit multiply finds it.
   wide,
   huge,  ///< Byte offsets would overflow, so the descriptor's count units of `huge_unit` bytes.
 };

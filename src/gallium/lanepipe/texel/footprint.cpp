@@ -67,7 +67,7 @@ I32 offset_along(TwinIndex index, unsigned texel_step, U32 block_step) {
 
 I32 row_offset(const Unit& unit, const Image& image, TwinIndex y) {
   const unsigned within = block_size * unit.lane_bytes();
-  if (y.constant() == 0U) return 0;
+  if (y.constant() == 0U || unit.key.addressing == Addressing::one_row) return 0;
   if (unit.key.addressing == Addressing::narrow) return offset_along(y, within, image.row_pitch);
   return I32((y >> 18) * image.row_pitch + (y & 3) * within);
 }

@@ -99,7 +99,8 @@ class Lookup {
   /// Where lanes differ in their filter, the nearest one is a linear one with weights of zero.
   Footprint footprint_at(const Image& level, const Vector& coordinates, Bool linear) const {
     const unsigned taps = linear.constant() == false ? 1 : 2;
-    if (unit_.dimensions == 1) return {span_at(level, coordinates, 0, linear), {}, taps, 1};
+    const bool one_row = key_.addressing == Addressing::one_row && instruction_.op != Op::tg4;
+    if (unit_.dimensions == 1 || one_row) return {span_at(level, coordinates, 0, linear), {}, taps, 1};
     return {span_at(level, coordinates, 0, linear), span_at(level, coordinates, 1, linear), taps, taps};
   }
 
@@ -145,6 +146,11 @@ class Lookup {
     };
     const Span z = span_at(level, coordinates, 2, linear);
     if (footprint.tap_count() == 1) return sample_slice(z.index[0], z.outside[0]);
+    if (key_.shortcuts && !key_.windows && word_count(unit_.layout) == 1) {
+      // Four gathers are little code, and the slices then share most of their arithmetic.
+      const Mixture first = sample_slice(z.index[0], z.outside[0]);
+      return filter_.mix(first, sample_slice(z.index[1], z.outside[1]), z.fraction);
+    }
     return filter_.mix_two(z.fraction, [&](Bool second) {
       return sample_slice(select(second, z.index[1], z.index[0]), select(second, z.outside[1], z.outside[0]));
     });

@@ -48,6 +48,8 @@ constexpr Case cases[] = {
     {"shadow", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::z24x8_unorm},
     {"cube", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::r8g8b8a8_unorm, TextureTarget::cube},
     {"volume", 0.9F, 0.1F, Filter::linear, MipFilter::none, Format::r8_unorm, TextureTarget::tex_3d},
+    {"volume_float", 0.2F, 0.1F, Filter::linear, MipFilter::none, Format::r32_float, TextureTarget::tex_3d,
+     pipe::Wrap::clamp_to_edge},
 };
 
 Binding bind(const Case& shown) {

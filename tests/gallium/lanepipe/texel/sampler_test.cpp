@@ -72,7 +72,7 @@ class Sampler : public testing::Test {
                                      r8g8b8a8_srgb, r5g6b5_unorm, r16_snorm, r16g16b16a16_float, r32g32b32a32_float,
                                      r11g11b10_float, z16_unorm, z24_unorm_s8_uint, z32_float})};
     shape.width = 1 + below(is_cube(target) || target == TextureTarget::tex_3d ? 14 : 36);
-    if (image_dimensions(target) > 1) shape.height = is_cube(target) ? shape.width : 1 + below(20);
+    if (image_dimensions(target) > 1) shape.height = is_cube(target) ? shape.width : 1 + below(below(4) ? 20 : 2);
     if (below(3) == 0) {
       shape.width = std::bit_floor(shape.width);
       shape.height = std::bit_floor(shape.height);
