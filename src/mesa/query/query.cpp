@@ -33,7 +33,9 @@ constexpr std::array targets = std::to_array<Target>({
     {GL_PRIMITIVES_GENERATED, QueryKind::primitives_generated, {Trait::by_stream}},
     {GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, QueryKind::primitives_written, {Trait::by_stream}},
     {GL_TRANSFORM_FEEDBACK_OVERFLOW, QueryKind::any_primitives_dropped, {Trait::boolean, Trait::condition}},
-    {GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW, QueryKind::primitives_dropped, {Trait::boolean, Trait::by_stream, Trait::condition}},
+    {GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW,
+     QueryKind::primitives_dropped,
+     {Trait::boolean, Trait::by_stream, Trait::condition}},
     {GL_VERTICES_SUBMITTED, QueryKind::vertices_submitted},
     {GL_PRIMITIVES_SUBMITTED, QueryKind::primitives_submitted},
     {GL_VERTEX_SHADER_INVOCATIONS, QueryKind::vertex_invocations},
@@ -88,7 +90,10 @@ std::shared_ptr<Query> restart_query(Context& ctx, GLuint name, const Target& ta
   return query;
 }
 
+bool counts_geometry(const Target& target) { return target.kind >= QueryKind::primitives_generated; }
+
 void stop(Context& ctx, Query& query) {
+  ctx.queries.geometry_counters -= counts_geometry(*find_target(query.target));
   ctx.pipe->end_query(query.counter);
   std::exchange(query.active_in, nullptr)->reset();
 }
@@ -134,13 +139,15 @@ void api::begin_query_indexed(Context& ctx, GLenum target_name, GLuint stream, G
   ctx.pipe->begin_query(query->counter);
   query->active_in = &active;
   active = query;
+  ctx.queries.geometry_counters += counts_geometry(*target);
 }
 
 void api::end_query_indexed(Context& ctx, GLenum target_name, GLuint stream) {
   const Target* target = interval_target(ctx, target_name, stream);
   if (!target) return;
   const auto query = active_query(ctx, *target, stream);
-  if (!query || query->target != target_name) return ctx.invalid_operation("no query of {} is active", Enum{target_name});
+  if (!query || query->target != target_name)
+    return ctx.invalid_operation("no query of {} is active", Enum{target_name});
   stop(ctx, *query);
 }
 
@@ -159,7 +166,8 @@ void api::get_query_indexediv(Context& ctx, GLenum target_name, GLuint stream, G
   out.put(active && active->target == target_name ? active->name : 0);
 }
 
-void get_query_object(Context& ctx, GLuint name, GLenum pname, ValueType type, const Buffer* buffer, void* destination) {
+void get_query_object(Context& ctx, GLuint name, GLenum pname, ValueType type, const Buffer* buffer,
+                      void* destination) {
   const auto query = ctx.queries.names.find(name);
   if (!query || query->active_in) return ctx.invalid_operation("{} is not a finished query", name);
   if (!is_object_parameter(ctx, pname)) return ctx.invalid_enum("query parameter", pname);
@@ -176,7 +184,8 @@ void get_query_object(Context& ctx, GLuint name, GLenum pname, ValueType type, c
   ctx.pipe->write(*buffer->storage, offset, std::span(bytes).first(size));
 }
 
-void store_query_object(Context& ctx, GLuint name, GLenum pname, ValueType type, const Buffer& buffer, GLintptr offset) {
+void store_query_object(Context& ctx, GLuint name, GLenum pname, ValueType type, const Buffer& buffer,
+                        GLintptr offset) {
   if (offset < 0) return ctx.invalid_value("the offset is negative");
   get_query_object(ctx, name, pname, type, &buffer, std::bit_cast<void*>(offset));
 }

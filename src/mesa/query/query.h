@@ -23,7 +23,8 @@ struct QueryState {
   NameTable<Query> names;
   /// By pipe::QueryKind, so the targets that count samples exclude one another; then by stream.
   std::array<std::array<std::shared_ptr<Query>, limits::vertex_streams>, pipe::query_kind_count> active;
-  std::optional<bool> condition;  ///< During conditional rendering: whether it draws.
+  unsigned geometry_counters = 0;  ///< How many of those count vertices or primitives, seen or not.
+  std::optional<bool> condition;   ///< During conditional rendering: whether it draws.
 };
 
 /// With a buffer, `destination` is an offset into it.

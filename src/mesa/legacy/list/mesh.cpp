@@ -50,7 +50,7 @@ void triangulate(Topology topology, uint32_t count, const Add& add) {
 /// Whether filled polygons can be left out. Queries and transform feedback see them before they are clipped.
 bool is_unseen(const Context& ctx, const Mesh& mesh) {
   return mesh.bounds && ctx.tracker.pipeline.fixed_vertex && !ctx.feedback.object->active &&
-         !ctx.queries.active[static_cast<size_t>(pipe::QueryKind::primitives_generated)] &&
+         ctx.queries.geometry_counters == 0 &&
          mesh.bounds->is_out_of_view(ctx.fixed.projection.top * ctx.fixed.modelview.top);
 }
 
