@@ -24,8 +24,8 @@ subdir('src/compiler')
 subdir('src/tools')
 subdir('examples')
 
-launcher = executable('lanepipe-run', launcher_sources, cpp_args: launcher_args, install: true,
-  link_args: ['-static-libstdc++', '-static-libgcc', '-Wl,--gc-sections'])
+launcher = executable('lanepipe-run', launcher_sources, cpp_args: launcher_args, include_directories: source_root,
+  install: true, link_args: ['-static-libstdc++', '-static-libgcc', '-Wl,--gc-sections'])
 
 glslc = executable('lanepipe-glslc', glslc_sources, dependencies: glslc_needs, cpp_args: version_define,
   link_args: '-Wl,--gc-sections', install: true, install_rpath: glslc_rpath)

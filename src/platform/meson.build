@@ -16,7 +16,7 @@ guest_link_args = [
 ]
 
 core_library = shared_library('lanepipe',
-  'config.cpp', 'context.cpp', 'drawable.cpp',
+  'config.cpp', 'context.cpp', 'describe.cpp', 'drawable.cpp',
   'x11/connection.cpp', 'x11/library.cpp', 'x11/output.cpp',
   'egl/config.cpp', 'egl/context.cpp', 'egl/display.cpp', 'egl/image.cpp', 'egl/surface.cpp', 'egl/vendor.cpp',
   'glx/config.cpp', 'glx/context.cpp', 'glx/drawable.cpp', 'glx/font.cpp', 'glx/server.cpp', 'glx/vendor.cpp',

@@ -35,7 +35,7 @@ class Libraries(unittest.TestCase):
         self.assertEqual(needed("libGLX_lanepipe.so.0"), {CORE})
 
     def test_only_entry_points_are_exported(self):
-        self.assertEqual(exported(CORE), {"lanepipe_egl_main", "lanepipe_glx_main"})
+        self.assertEqual(exported(CORE), {"lanepipe_describe", "lanepipe_egl_main", "lanepipe_glx_main"})
         self.assertEqual(exported("libEGL_lanepipe.so.0"), {"__egl_Main"})
         self.assertEqual(exported("libGLX_lanepipe.so.0"), {"__glx_Main"})
 

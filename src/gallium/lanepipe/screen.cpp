@@ -8,6 +8,7 @@
 #include "gallium/lanepipe/context/context.h"
 #include "gallium/lanepipe/raster/samples.h"
 #include "gallium/lanepipe/resource/texture.h"
+#include "gallium/lanepipe/schedule/pool.h"
 #include "gallium/lanepipe/schedule/watchdog.h"
 #include "gallium/lanepipe/state/shader.h"
 #include "gallium/lanepipe/statistics.h"
@@ -21,7 +22,7 @@ namespace {
 class Screen final : public pipe::Screen {
  public:
   Screen() : name_(fmt::format("lanepipe (software, {})", jit::isa_name(jit::default_target().isa))) {
-    counting = debug(Debug::stats);
+    start_counting();
     Watchdog::limit = options().timeout_ms * uint64_t{1'000'000};
   }
 
@@ -53,5 +54,7 @@ pipe::Screen& screen() {
   static Screen& instance = *new Screen;
   return instance;
 }
+
+unsigned thread_count() { return pool().thread_count(); }
 
 }  // namespace lp::driver

@@ -11,16 +11,18 @@ enum class Counter : uint8_t {
   count
 };
 
-/// Whether anybody reads the counters. Set when the screen is made.
+/// Whether anybody reads the counters.
 inline bool counting = false;
+/// If the user has asked for that.
+void start_counting();
 
 void add_to_counter(Counter counter, uint64_t amount);
 inline void count(Counter counter, uint64_t amount = 1) {
   if (counting) add_to_counter(counter, amount);
 }
 
-/// Logs the counters and resets them.
-void report_counters();
+/// Adds the counters to the totals of the process and resets them, at the end of a frame or else of a context.
+void report_counters(bool ends_frame);
 
 /// Nanoseconds on a clock that never goes back.
 uint64_t now();

@@ -1,100 +1,177 @@
 // lanepipe-run: starts a program with lanepipe as its only OpenGL driver.
 
-#include <dlfcn.h>
+#include <getopt.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
+#include <charconv>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "tools/lanepipe-run/display.h"
+#include "tools/lanepipe-run/driver.h"
+#include "tools/lanepipe-run/failure.h"
+
+namespace lp::launcher {
 namespace {
 
-namespace fs = std::filesystem;
+constexpr const char* usage = R"(Usage: lanepipe-run [OPTION]... [--] PROGRAM [ARG...]
+       lanepipe-run [OPTION]... --info
+Runs PROGRAM with lanepipe as its OpenGL driver, for EGL, GLX and OSMesa.
 
-constexpr const char* usage = R"(Usage: lanepipe-run [--] PROGRAM [ARG...]
-Runs PROGRAM with lanepipe as its OpenGL driver, for both EGL and GLX.
-
-  -h, --help     show this text
-      --version  show the version
+      --threads N  render on N threads; by default, on every CPU
+      --isa NAME   use this back end: avx512, avx2 or portable
+      --stats      print frame times and the cost of each stage at exit
+      --x11        give PROGRAM a private, invisible X display
+      --gbm        use lanepipe's libgbm, for a program that draws through KMS
+      --info       describe the driver, and say why it would not load
+  -h, --help       show this text
+      --version    show the version
 
 The exit status is PROGRAM's; or 125 if lanepipe cannot be used, 126 if PROGRAM
 cannot be run, and 127 if it is not found.
 )";
 
-// The statuses of env(1).
-constexpr int launcher_failed = 125;
-constexpr int cannot_run = 126;
-constexpr int not_found = 127;
+struct Request {
+  const char* answer = nullptr;  ///< To print, instead of all else.
+  bool info = false;
+  bool x11 = false;
+  bool gbm = false;
+  char** command = nullptr;
+};
 
-constexpr const char* egl_manifest = "lanepipe.json";
+void set_threads(std::string_view text) {
+  unsigned count = 0;
+  if (std::from_chars(text.begin(), text.end(), count).ptr != text.end() || count == 0)
+    throw Failure("--threads needs a whole number above zero, not '" + std::string(text) + "'");
+  setenv("LANEPIPE_THREADS", std::to_string(count).c_str(), 1);
+}
 
-[[noreturn]] void fail(const std::string& message, int status = launcher_failed) {
+void set_isa(const std::string& name) {
+  if (name != "avx512" && name != "avx2" && name != "portable")
+    throw Failure("--isa needs avx512, avx2 or portable, not '" + name + "'");
+  setenv("LANEPIPE_ISA", name.c_str(), 1);
+}
+
+void ask_for_summary() {
+  const char* others = std::getenv("LANEPIPE_DEBUG");
+  setenv("LANEPIPE_DEBUG", (others != nullptr ? std::string(others) + ",summary" : "summary").c_str(), 1);
+}
+
+Request read_arguments(int argc, char** argv) {
+  constexpr auto options = std::to_array<option>({{"threads", required_argument, nullptr, 't'},
+                                                  {"isa", required_argument, nullptr, 'a'},
+                                                  {"stats", no_argument, nullptr, 's'},
+                                                  {"x11", no_argument, nullptr, 'x'},
+                                                  {"gbm", no_argument, nullptr, 'g'},
+                                                  {"info", no_argument, nullptr, 'i'},
+                                                  {"help", no_argument, nullptr, 'h'},
+                                                  {"version", no_argument, nullptr, 'v'},
+                                                  {}});
+  Request request;
+  for (const char* word = argv[optind]; true; word = argv[optind]) {
+    switch (getopt_long(argc, argv, "+:h", options.data(), nullptr)) {
+      case 't': set_threads(optarg); break;
+      case 'a': set_isa(optarg); break;
+      case 's': ask_for_summary(); break;
+      case 'x': request.x11 = true; break;
+      case 'g': request.gbm = true; break;
+      case 'i': request.info = true; break;
+      case 'h': return {usage};
+      case 'v': return {"lanepipe " LP_VERSION "\n"};
+      case ':': throw Failure(std::string(word) + " needs a value; try --help");
+      case '?': throw Failure("unknown option " + std::string(word) + "; try --help");
+      default: request.command = argv + optind; return request;
+    }
+  }
+}
+
+int report(const std::string& message, int status) {
+  std::fflush(stdout);
   std::fprintf(stderr, "lanepipe-run: %s\n", message.c_str());
-  std::exit(status);
+  return status;
 }
 
-/// The libraries lie at a fixed place relative to the launcher, so an installation can be moved.
-fs::path library_folder() {
-  std::error_code error;
-  const fs::path here = fs::read_symlink("/proc/self/exe", error).parent_path();
-  const fs::path installed = (here / LP_INSTALLED_LIBRARIES).lexically_normal();
-  for (const fs::path& folder : {here / LP_BUILT_LIBRARIES, installed}) {
-    if (fs::exists(folder / egl_manifest, error)) return folder;
+/// Returns only if it fails.
+int become(char** command) {
+  execvp(*command, command);
+  const int error = errno;
+  return report(std::string("cannot run ") + *command + ": " + std::strerror(error),
+                error == ENOENT ? not_found : cannot_run);
+}
+
+/// Passes on the signals that processes send; those from the terminal reach the child by themselves.
+/// Returns the status of waitpid.
+int run_as_child(char** command) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  for (const int job_control : {SIGTSTP, SIGTTIN, SIGTTOU}) sigdelset(&all, job_control);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  const auto on_child = signal(SIGCHLD, SIG_DFL);
+  const pid_t child = fork();
+  if (child < 0) throw Failure(std::string("cannot start a process: ") + std::strerror(errno));
+  if (child == 0) {
+    signal(SIGCHLD, on_child);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
+    _exit(become(command));
   }
-  fail("the driver is missing: there is no " + (installed / egl_manifest).string());
-}
-
-/// GLVND answers a vendor that does not load by using another in silence, so try it here first.
-void check_loads(const fs::path& library, const char* entry) {
-  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr || dlsym(handle, entry) == nullptr) fail(std::string("cannot load the driver: ") + dlerror());
-}
-
-/// These variables, one for each screen, take precedence over the vendor's name.
-void unset_forced_vendors() {
-  std::vector<std::string> names;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    const std::string_view text = *variable;
-    if (text.starts_with("__GLX_FORCE_VENDOR_LIBRARY_")) names.emplace_back(text.substr(0, text.find('=')));
+  int status = 0;
+  for (siginfo_t info; waitpid(child, &status, WNOHANG) == 0;) {
+    if (sigwaitinfo(&all, &info) > 0 && info.si_code <= SI_USER) kill(child, info.si_signo);
   }
-  for (const std::string& name : names) unsetenv(name.c_str());
+  return status;
 }
 
-void select_lanepipe() {
-  const fs::path folder = library_folder();
-  if (folder.string().find_first_of(":;") != std::string::npos) {
-    fail("the loaders cannot search " + folder.string() + ": move lanepipe to a path with no ':' or ';'");
-  }
-  // First and by its path, or the vendors would take any copy that is on the inherited library path.
-  check_loads(folder / "liblanepipe.so.0", "lanepipe_egl_main");
-  check_loads(folder / "libEGL_lanepipe.so.0", "__egl_Main");
-  check_loads(folder / "libGLX_lanepipe.so.0", "__glx_Main");
+/// Ends as the child did, but leaves no core file of its own.
+int end_like(int status) {
+  if (WIFEXITED(status)) return WEXITSTATUS(status);
+  constexpr rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
+  sigset_t fatal;
+  sigemptyset(&fatal);
+  sigaddset(&fatal, WTERMSIG(status));
+  signal(WTERMSIG(status), SIG_DFL);
+  sigprocmask(SIG_UNBLOCK, &fatal, nullptr);
+  raise(WTERMSIG(status));
+  return 128 + WTERMSIG(status);  // The first process of a container ignores its own signals.
+}
 
-  const char* inherited = std::getenv("LD_LIBRARY_PATH");
-  const std::string rest = inherited != nullptr && *inherited != '\0' ? std::string(":") + inherited : "";
-  setenv("LD_LIBRARY_PATH", (folder.string() + rest).c_str(), 1);
-  setenv("__EGL_VENDOR_LIBRARY_FILENAMES", (folder / egl_manifest).c_str(), 1);
-  setenv("__GLX_VENDOR_LIBRARY_NAME", "lanepipe", 1);
-  unset_forced_vendors();
+int run(const Request& request) {
+  if (request.answer != nullptr) return std::fputs(request.answer, stdout) < 0;
+  if (request.info && *request.command != nullptr) throw Failure("--info takes no program; try --help");
+  if (!request.info && *request.command == nullptr) throw Failure("no program was named; try --help");
+  std::optional<PrivateDisplay> display;
+  if (request.x11) display.emplace();
+  if (request.info) {
+    print_info();
+    return 0;
+  }
+  select_driver(request.gbm);
+  if (!display) return become(request.command);
+  const int status = run_as_child(request.command);
+  display.reset();
+  return end_like(status);
 }
 
 }  // namespace
+}  // namespace lp::launcher
 
 int main(int argc, char** argv) {
-  const std::string_view first = argc > 1 ? argv[1] : "";
-  if (first == "-h" || first == "--help") return std::fputs(usage, stdout) < 0;
-  if (first == "--version") return std::puts("lanepipe " LP_VERSION) < 0;
-  if (first != "--" && first.starts_with('-')) fail("unknown option " + std::string(first) + "; try --help");
-  char** command = argv + (first == "--" ? 2 : 1);
-  if (command >= argv + argc) fail("no program was named; try --help");
-
-  select_lanepipe();
-  execvp(*command, command);
-  const int error = errno;
-  fail(std::string("cannot run ") + *command + ": " + std::strerror(error), error == ENOENT ? not_found : cannot_run);
+  using namespace lp::launcher;
+  try {
+    return run(read_arguments(argc, argv));
+  } catch (const Failure& failure) {
+    return report(failure.what(), failure.status);
+  } catch (const std::exception& error) {
+    return report(error.what(), launcher_failed);
+  }
 }

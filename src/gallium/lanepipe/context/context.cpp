@@ -32,7 +32,7 @@ class Context final : public pipe::Context {
   /// A program with no window has no frames, and gets its totals here.
   ~Context() override {
     queue_.finish();
-    if (counting) report_counters();
+    if (counting) report_counters(false);
   }
 
   void set_shader(Stage stage, const std::shared_ptr<pipe::Shader>& shader) override {
@@ -202,7 +202,7 @@ class Context final : public pipe::Context {
                                                                             : pipe::Fault::none;
   }
   void end_frame() override {
-    if (counting) report_counters();
+    if (counting) report_counters(true);
   }
 
  private:

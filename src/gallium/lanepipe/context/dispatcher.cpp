@@ -5,6 +5,7 @@
 #include "gallium/lanepipe/compute/routine.h"
 #include "gallium/lanepipe/context/stage_recorder.h"
 #include "gallium/lanepipe/schedule/pool.h"
+#include "gallium/lanepipe/statistics.h"
 
 namespace lp::driver {
 
@@ -33,6 +34,7 @@ void Dispatcher::dispatch(const std::array<uint32_t, 3>& groups) {
   select_routine();
   const Grid grid{record(), groups};
   const uint64_t total = uint64_t{groups[0]} * groups[1] * groups[2];
+  count(Counter::workgroups, total);
   const uint64_t per_task = std::max<uint64_t>(divide_up(total, tasks_per_thread * pool().thread_count()),
                                                groups_side_by_side(*variant_->shader, variant_->routine->lanes()));
   queue_.run_in_parallel(static_cast<uint32_t>(divide_up(total, per_task)), [&](uint32_t task) {
