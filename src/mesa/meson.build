@@ -22,6 +22,7 @@ subdir('legacy/immediate')
 subdir('legacy/raster')
 subdir('legacy/list')
 subdir('legacy/attrib')
+subdir('legacy/es1')
 subdir('legacy/eval')
 subdir('legacy/select')
 

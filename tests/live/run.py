@@ -47,16 +47,19 @@ PROGRAMS = {
     "mujoco-egl": mujoco("egl"),
     "mujoco-osmesa": mujoco("osmesa", same_as="mujoco-egl", least_db=float("inf")),
     "mujoco-after-numba": mujoco("egl", "--numba", same_as="mujoco-egl", least_db=float("inf")),
-    "pyvista": Program([], ["env", "VTK_DEFAULT_OPENGL_WINDOW=vtkEGLRenderWindow", PYTHON, "field.py", PICTURE], x11=False),
+    "pyvista": Program([], ["env", "VTK_DEFAULT_OPENGL_WINDOW=vtkEGLRenderWindow", PYTHON, "field.py", PICTURE],
+                       x11=False),
     "openscad": Program(["openscad"], ["sh", "-c", 'openscad --info | grep Renderer; exec openscad "$@"', "openscad",
-                                       "--imgsize=640,480", "--colorscheme=Tomorrow", "-o", PICTURE, "bracket.scad"], 30),
+                                       "--imgsize=640,480", "--colorscheme=Tomorrow", "-o", PICTURE, "bracket.scad"],
+                        least_db=30),
     "blender-eevee": Program(["blender"], ["blender", "--factory-startup", "--python-exit-code", "1",
                                            "--python", "eevee.py", "--", PICTURE]),
     "godot": Program(["godot3"], ["godot3", "--audio-driver", "Dummy", "--path", "godot", PICTURE]),
     "chromium": Program(["chromium"], ["sh", "chromium.sh", PICTURE]),
     "qt": Program(["qml", "qml-module-qtquick2", "qml-module-qtquick-window2"],
                   ["env", "QSG_INFO=1", "/usr/lib/qt5/bin/qml", "dials.qml", "--", PICTURE]),
-    "gtk": Program(["python3-gi", "gir1.2-gtk-4.0"], ["env", "GSK_RENDERER=gl", "/usr/bin/python3", "widgets.py", PICTURE]),
+    "gtk": Program(["python3-gi", "gir1.2-gtk-4.0"],
+                   ["env", "GSK_RENDERER=gl", "/usr/bin/python3", "widgets.py", PICTURE]),
     "paraview": paraview(1),
     "paraview-4-ranks": paraview(4, same_as="paraview", least_db=45),
 }
@@ -68,9 +71,11 @@ class Failed(Exception):
 
 def install(program):
     packages = ["xvfb", "imagemagick", "libegl1", "libgl1-mesa-dri", *program.packages]
-    subprocess.run(["bash", "-c", 'source "$0" && install_packages "$@"', ROOT / "scripts/common.sh", *packages], check=True)
+    subprocess.run(["bash", "-c", 'source "$0" && install_packages "$@"', ROOT / "scripts/common.sh", *packages],
+                   check=True)
     if PYTHON in program.command and not CONDA.exists():
-        subprocess.run(["micromamba", "create", "-y", "-q", "-p", CONDA, "-c", "conda-forge", *CONDA_PACKAGES], check=True)
+        subprocess.run(["micromamba", "create", "-y", "-q", "-p", CONDA, "-c", "conda-forge", *CONDA_PACKAGES],
+                       check=True)
 
 
 def draw(program, prefix, renderer, picture):

@@ -167,20 +167,24 @@ void api::draw_pixels(Context& ctx, GLsizei width, GLsizei height, GLenum format
 }
 
 void api::copy_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum type) {
-  if (type != GL_COLOR && type != GL_DEPTH && type != GL_STENCIL && type != GL_DEPTH_STENCIL) {
+  const bool to_color = type == GL_DEPTH_STENCIL_TO_RGBA_NV || type == GL_DEPTH_STENCIL_TO_BGRA_NV;
+  if (type != GL_COLOR && type != GL_DEPTH && type != GL_STENCIL && type != GL_DEPTH_STENCIL && !to_color) {
     return ctx.invalid_enum("kind of pixel", type);
   }
   const FramebufferImages* target = start(ctx, width, height);
   const FramebufferImages* source = target ? images_to_read(ctx) : nullptr;
-  const Format format = source ? format_to_copy(ctx, *source, type) : Format::none;
+  const Format format = !source ? Format::none : to_color ? Format::s8_uint_z24_unorm : format_to_copy(ctx, *source, type);
   if (format == Format::none) return;
   const PixelFormat layout = PixelFormat::of(format);
-  if (!check_depth_and_stencil(ctx, *source, layout) || !check_depth_and_stencil(ctx, *target, layout)) return;
+  if (!check_depth_and_stencil(ctx, *source, layout)) return;
+  if (!to_color && !check_depth_and_stencil(ctx, *target, layout)) return;
   if (!ctx.raster.position.valid || divert_pixels(ctx, GL_COPY_PIXEL_TOKEN)) return;
 
   const pipe::Rect area = clip_to(source->bounds(), x, y, width, height);
-  const PixelBuffer image(layout, {area.width(), area.height(), 1});
+  PixelBuffer image(layout, {area.width(), area.height(), 1});
   read_framebuffer(ctx, image, *source, area.x0, area.y0, {});
+  if (to_color)
+    image.format = PixelFormat::of(type == GL_DEPTH_STENCIL_TO_RGBA_NV ? Format::a8b8g8r8_unorm : Format::a8r8g8b8_unorm);
   paint_zoomed(ctx, *target, image, 1.0 * area.x0 - x, 1.0 * area.y0 - y);
 }
 
