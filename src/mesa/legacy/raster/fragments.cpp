@@ -140,7 +140,7 @@ bool colors_pass_through(Context& ctx) {
   const RenderState& state = ctx.state;
   const FramebufferInfo& framebuffer = ctx.tracker.framebuffer;
   const auto replaces = [](const BlendTarget& target) { return !target.enabled && target.write_mask == 0xf; };
-  const bool is_tested = state.depth.test || state.stencil.test || state.color.alpha_test ||
+  const bool is_tested = state.depth.test || state.depth.bounds_test || state.stencil.test || state.color.alpha_test ||
                          ctx.queries.active[static_cast<size_t>(pipe::QueryKind::samples_passed)][0];
   const bool is_changed = state.color.color_logic_op || !std::ranges::all_of(state.color.targets, replaces) ||
                           ctx.framebuffers.srgb || framebuffer.samples != 0 || framebuffer.integer_buffers != 0;
