@@ -32,19 +32,21 @@ Value choose(Kind kind, Bool condition, Value if_true, Value if_false) {
   return compute({.op = Op::select, .type = type_of(kind)}, {condition.value(), if_true, if_false});
 }
 
-// No vector unit divides integers. A double holds any quotient of two words closely enough to truncate it.
+/// No vector unit divides integers. This is a little above the quotient of two words, and never reaches the next whole
+/// number. The reciprocal of a constant folds, and that of a uniform value leaves loops.
+F64 near_quotient(F64 a, F64 b) { return a * (F64(1 + 0x1p-40) / b); }
 
 U32 quotient(U32 a, U32 b) {
   if (b.constant() && std::has_single_bit(*b.constant())) return a >> std::countr_zero(*b.constant());
-  if (b.constant() > 2u) return U32(to_i32(to_f64(a) / to_f64(b)));
-  return select(b == 0u, U32(~0u), to_u32(to_f64(a) / to_f64(b)));
+  if (b.constant() > 2u) return U32(to_i32(near_quotient(to_f64(a), to_f64(b))));
+  return select(b == 0u, U32(~0u), to_u32(near_quotient(to_f64(a), to_f64(b))));
 }
 
 I32 quotient(I32 a, I32 b) {
   if (b.constant() > 0 && std::has_single_bit(*U32(b).constant())) {
     return (a + ((a >> 31) & (b - 1))) >> std::countr_zero(*U32(b).constant());
   }
-  return select(b == 0, I32(-1), to_i32(to_f64(a) / to_f64(b)));
+  return select(b == 0, I32(-1), to_i32(near_quotient(to_f64(a), to_f64(b))));
 }
 
 U64 quotient(U64 a, U64 b) {

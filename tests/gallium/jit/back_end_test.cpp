@@ -152,7 +152,7 @@ class Generator {
 
   template <typename T>
   void floats(T x, T y, T z) {
-    switch (below(14)) {
+    switch (below(15)) {
       case 0: return keep(fma(x, y, z));
       case 1: return keep(fma(-x, y, z));
       case 2: return keep(fma(x, y, -z));
@@ -164,6 +164,7 @@ class Generator {
       case 8: return keep(to_u32(x));
       case 9: return keep(to_i32(ceil(x)));
       case 10: return keep(-(x + z) * y);
+      case 11: return keep(select(x < z, fma(x, y, z), std::array{x, y, z}[below(3)]));
       default: return arithmetic(x, y);
     }
   }

@@ -50,6 +50,25 @@ TEST_P(Routines, DivideIntegersWithoutTraps) {
             (Row<int32_t>{1, -1, 7, 0, lowest % 3, 1}));
 }
 
+TEST_P(Routines, DivideExactlyAroundEveryMultiple) {
+  std::mt19937 random(1);
+  for (unsigned round = 0; round < 96; ++round) {
+    Row<uint32_t> x{}, y{}, quotients{}, signed_quotients{};
+    for (unsigned lane = 0; lane < 8; ++lane) {
+      y[lane] = std::max<uint32_t>(random() >> round % 32, 1);
+      x[lane] = (lane < 2 ? UINT32_MAX : random()) / y[lane] * y[lane] - lane % 2;
+      quotients[lane] = x[lane] / y[lane];
+      signed_quotients[lane] = int64_t{static_cast<int32_t>(x[lane])} / static_cast<int32_t>(y[lane]);
+    }
+    ASSERT_EQ(apply(
+                  GetParam(), +[](U32 a, U32 b) { return a / b; }, x, y),
+              quotients);
+    ASSERT_EQ(apply(
+                  GetParam(), +[](U32 a, U32 b) { return U32(I32(a) / I32(b)); }, x, y),
+              signed_quotients);
+  }
+}
+
 TEST_P(Routines, ComposeOperationsAsTheHostComputesThem) {
   std::mt19937_64 random(1);
   for (unsigned round = 0; round < 20; ++round) {

@@ -104,6 +104,13 @@ Reg blend_avx2(Selection& s, Reg mask, Id if_true, Id if_false, unsigned part) {
 
 bool can_mask(const MachineInstr* instr) { return instr && has(instr->op, maskable) && !instr->mask && !instr->old; }
 
+/// A multiply-add under a mask keeps the operand that it overwrites. This makes that operand `kept`, if it is one.
+bool overwrites(MachineInstr& instr, Reg kept) {
+  if (instr.op != M::vfmaps || instr.mask) return false;
+  return instr.old == kept || (instr.a == kept && instr.exchange(Operand::old, Operand::a)) ||
+         (instr.b == kept && instr.exchange(Operand::old, Operand::b));
+}
+
 Reg blend_words_avx512(Selection& s, Reg mask, Id if_true, Id if_false) {
   const bool zeroing = s.is_constant(if_false, 0);
   const MachineInstr* const producer = s.producer(if_true);
@@ -112,6 +119,12 @@ Reg blend_words_avx512(Selection& s, Reg mask, Id if_true, Id if_false) {
     masked.mask = mask;
     if (!zeroing) masked.old = s.vector(if_false);
     return s.emit_vector(masked);
+  }
+  if (producer && s[if_false].per_lane) {
+    if (MachineInstr masked = *producer; overwrites(masked, s.vector(if_false))) {
+      masked.mask = mask;
+      return s.emit_vector(masked);
+    }
   }
   if (zeroing) return s.emit_vector(s.with_vector({.op = M::vmovups, .mask = mask}, if_true));
   return s.emit_vector(s.with_vector({.op = M::vblendmps, .a = s.vector(if_false), .mask = mask}, if_true));

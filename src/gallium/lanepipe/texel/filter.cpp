@@ -33,7 +33,7 @@ Bool compare(pipe::Compare function, T reference, T stored) {
 U32 low_bytes(U32 word, int first, int second) { return shuffle_bytes(word, {first, -1, second, -1}); }
 U32 high_bytes(U32 word, int first, int second) { return shuffle_bytes(word, {-1, first, -1, second}); }
 
-Bool is_zero(U32 weight) { return (weight & (fixed_one - 1)) == 0; }
+Bool counts(U32 weight) { return I32(weight & (fixed_one - 1)) > 0; }
 
 }  // namespace
 
@@ -93,12 +93,12 @@ Mixture Filter::mix(const Mixture& first, const Mixture& second, U32 weight) con
 }
 
 F32 Filter::mix_floats(F32 first, F32 second, U32 weight) const {
-  if (unit_.key.reduction == pipe::Reduction::min) return select(is_zero(weight), first, min(second, first));
-  if (unit_.key.reduction == pipe::Reduction::max) return select(is_zero(weight), first, max(second, first));
+  if (unit_.key.reduction == pipe::Reduction::min) return select(counts(weight), min(second, first), first);
+  if (unit_.key.reduction == pipe::Reduction::max) return select(counts(weight), max(second, first), first);
   const F32 mixed = fma(second - first, to_f32(I32(weight & (fixed_one - 1))) * (1.0F / fixed_one), first);
   // An infinity or NaN must not spread to where it has no weight.
   const bool finite = unit_.key.shadow || !unit_.layout.is_float();
-  return finite ? mixed : select(is_zero(weight), first, mixed);
+  return finite ? mixed : select(counts(weight), mixed, first);
 }
 
 Mixture Filter::footprint(const Footprint& footprint, const Taps& taps) const {
@@ -120,7 +120,7 @@ Components Filter::channels(const Mixture& mixture) const {
 
 Mixture Filter::mix_two(U32 weight, FunctionRef<Mixture(Bool second)> make) const {
   Builder& b = unit_.b;
-  const Bool one_suffices = unit_.key.shortcuts ? none(!is_zero(weight)) : Bool(false);
+  const Bool one_suffices = unit_.key.shortcuts ? none((weight & (fixed_one - 1)) != 0) : Bool(false);
   WordVars result(b);
   Var<U32> pass(b);
   b.loop([&] {

@@ -74,6 +74,16 @@ I32 row_offset(const Unit& unit, const Image& image, TwinIndex y) {
 
 }  // namespace
 
+std::array<I32, 4> lanes_of_taps(U32 first_corner, U32 last_corner, unsigned rows) {
+  const auto lane = [&](U32 corner) {
+    return mul_add_s16(corner & pack(block_size - 1, rows - 1), pack(1, block_size));
+  };
+  const I32 first = lane(first_corner);
+  const I32 last = lane(last_corner);
+  const I32 column_change = (first ^ last) & (block_size - 1);
+  return {first, first ^ column_change, last ^ column_change, last};
+}
+
 void for_each_segment(Builder& b, Ptr memory, U32 units, U32 bytes, SegmentAccess access) {
   constexpr uint32_t segment_bytes = 1 << 30;
   constexpr uint32_t segment_units = segment_bytes / huge_unit;

@@ -14,7 +14,14 @@ struct Footprint {
   unsigned rows = 1;
 
   unsigned tap_count() const { return columns * rows; }
+  /// A tap's x in the low half, and its y in the high half.
+  U32 corner(unsigned column, unsigned row) const { return blend_bytes(x.index[column], y.index[row], 0b1100); }
 };
+
+constexpr uint32_t pack(uint32_t x, uint32_t y) { return x | y << 16; }
+
+/// The lanes of four taps in a column of blocks that is `rows` texels high, given the first and the last corner.
+std::array<I32, 4> lanes_of_taps(U32 first_corner, U32 last_corner, unsigned rows);
 
 /// The texels of a footprint, row by row. Bits past the end of a small texel mean nothing.
 using Taps = std::array<TexelWords, 4>;

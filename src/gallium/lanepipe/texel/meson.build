@@ -1,4 +1,4 @@
-texel_sources = files('binding.cpp', 'codec.cpp', 'cube.cpp', 'filter.cpp', 'footprint.cpp', 'image_binding.cpp',
+texel_sources = files('binding.cpp', 'brick.cpp', 'codec.cpp', 'cube.cpp', 'filter.cpp', 'footprint.cpp', 'image_binding.cpp',
   'image_unit.cpp', 'lod.cpp', 'sampler.cpp', 'vertex_fetch.cpp', 'window.cpp', 'wrap.cpp')
 texel_dep = declare_dependency(
   dependencies: layout_dep,

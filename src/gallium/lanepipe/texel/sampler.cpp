@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "gallium/lanepipe/texel/brick.h"
 #include "gallium/lanepipe/texel/filter.h"
 #include "gallium/lanepipe/texel/lod.h"
 
@@ -146,14 +147,17 @@ class Lookup {
     };
     const Span z = span_at(level, coordinates, 2, linear);
     if (footprint.tap_count() == 1) return sample_slice(z.index[0], z.outside[0]);
-    if (key_.shortcuts && !key_.windows && word_count(unit_.layout) == 1) {
-      // Four gathers are little code, and the slices then share most of their arithmetic.
-      const Mixture first = sample_slice(z.index[0], z.outside[0]);
-      return filter_.mix(first, sample_slice(z.index[1], z.outside[1]), z.fraction);
-    }
-    return filter_.mix_two(z.fraction, [&](Bool second) {
-      return sample_slice(select(second, z.index[1], z.index[0]), select(second, z.outside[1], z.outside[0]));
-    });
+    const auto slice_by_slice = [&] {
+      return filter_.mix_two(z.fraction, [&](Bool second) {
+        return sample_slice(select(second, z.index[1], z.index[0]), select(second, z.outside[1], z.outside[0]));
+      });
+    };
+    if (!Brick::suits(unit_, level)) return slice_by_slice();
+    const Brick brick(unit_, level, footprint, z);
+    WordVars color(unit_.b);
+    unit_.b.when(
+        brick.holds_all_taps(), [&] { color.set(brick.filtered(filter_)); }, [&] { color.set(slice_by_slice()); });
+    return color.get();
   }
 
   Mixture sample_levels(const Vector& coordinates, const LevelChoice& choice) const {

@@ -1,27 +1,18 @@
 #include "gallium/lanepipe/texel/window.h"
 
 namespace lp::driver::sampling {
-namespace {
 
 using namespace jit;
 
-constexpr uint32_t pack(uint32_t x, uint32_t y) { return x | y << 16; }
-
-U32 corner(const Footprint& footprint, unsigned column, unsigned row) {
-  return blend_bytes(footprint.x.index[column], footprint.y.index[row], 0b1100);
-}
-
-}  // namespace
-
 Window::Window(const Unit& unit, const Image& image, const Footprint& footprint)
     : unit_(unit), image_(image), tap_count_(footprint.tap_count()) {
-  U32 least = corner(footprint, 0, 0);
+  U32 least = footprint.corner(0, 0);
   for (unsigned distance = 1; distance < block_texels; distance *= 2)
     least = min_u16(least, swap_lanes(least, distance));
   const U32 origin = least & ~pack(block_size - 1, block_size - 1);
   origin_ = extract(origin, 0);
-  corners_ = {sub_16(corner(footprint, 0, 0), origin),
-              sub_16(corner(footprint, footprint.columns - 1, footprint.rows - 1), origin)};
+  corners_ = {sub_16(footprint.corner(0, 0), origin),
+              sub_16(footprint.corner(footprint.columns - 1, footprint.rows - 1), origin)};
 }
 
 /// A tap that wrapped round to before the origin counts as far away.
@@ -33,7 +24,7 @@ Bool Window::holds_all_taps(WindowShape shape) const {
 }
 
 Taps Window::read(WindowShape shape) const {
-  const std::array<I32, 4> lanes = lanes_in_pair();
+  const std::array<I32, 4> lanes = lanes_of_taps(corners_[0], corners_[1], 2 * block_size);
   const auto load = [&](Ptr block) { return unit_.b.load_lanes<U32>(block, word_element(unit_.layout)); };
   Taps taps;
   for (unsigned row = 0; row < shape.rows; row += 2) {
@@ -48,15 +39,6 @@ Taps Window::read(WindowShape shape) const {
     }
   }
   return taps;
-}
-
-/// Where each tap lies in a pair of blocks, one above the other. A permute ignores the higher bits.
-std::array<I32, 4> Window::lanes_in_pair() const {
-  const auto lane = [](U32 position) { return mul_add_s16(position & pack(block_size - 1, ~0U), pack(1, block_size)); };
-  const I32 first = lane(corners_[0]);
-  const I32 last = lane(corners_[1]);
-  const I32 column_change = (first ^ last) & (block_size - 1);
-  return {first, first ^ column_change, last ^ column_change, last};
 }
 
 /// Whether a tap lies at or beyond a block along both axes. Blocks are visited in order, so the last such is its own.

@@ -21,7 +21,6 @@ class Window {
   Taps read(WindowShape shape) const;
 
  private:
-  std::array<I32, 4> lanes_in_pair() const;
   Bool reaches(unsigned tap, unsigned column, unsigned row) const;
   Ptr row_address(unsigned row) const;
 

@@ -209,6 +209,28 @@ TEST_F(Sampler, EveryPathAndBackEndGivesTheSameBitsForAnyInput) {
   }
 }
 
+TEST_F(Sampler, AMagnifiedVolumeGivesTheBitsOfGathers) {
+  for (unsigned trial = 0; trial < 60; ++trial) {
+    pipe::TextureShape shape = random_shape(TextureTarget::tex_3d);
+    shape.layers = 1 + below(9);
+    Binding binding(TextureTarget::tex_3d, shape);
+    binding.texture->fill(random);
+    binding.state = {.min_filter = Filter::linear, .mag_filter = Filter::linear};
+    for (Wrap& wrap : binding.state.wrap) wrap = one_of({Wrap::repeat, Wrap::clamp_to_edge, Wrap::mirrored_repeat});
+    SamplerKey general_key = binding.key();
+    general_key.shortcuts = general_key.windows = false;
+    const TextureRoutine general(general_key, Op::tex, {}, {});
+    const TextureRoutine fast(binding.key(), Op::tex,
+                              jit::cpu_supports(jit::Isa::avx512) ? jit::target_for(jit::Isa::avx512) : jit::Target{},
+                              {});
+    for (unsigned block = 0; block < 100; ++block) {
+      const BlockOperands operands{
+          {{}, ramp(four_between(-0.3F, 1.3F), four_between(-0.05F, 0.05F), four_between(-0.05F, 0.05F))}};
+      ASSERT_EQ(fast(binding.descriptor(), operands), general(binding.descriptor(), operands)) << trial;
+    }
+  }
+}
+
 TEST_F(Sampler, TheLongerGradientChoosesTheLevel) {
   const Binding binding = numbered_levels(TextureTarget::tex_2d);
   for (unsigned trial = 0; trial < 20; ++trial) {
