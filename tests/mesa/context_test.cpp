@@ -24,8 +24,8 @@ TEST_F(Errors, TheFirstIsKeptAndTheCallChangesNothing) {
   EXPECT_EQ(get_integer(GL_DEPTH_FUNC), GL_LESS);
 }
 
-TEST_F(Errors, ACommandOfALaterVersionIsAnError) {
-  glDispatchCompute(1, 1, 1);
+TEST_F(Errors, ACommandOfAnotherExtensionIsAnError) {
+  glBufferPageCommitmentARB(GL_ARRAY_BUFFER, 0, 0, GL_TRUE);
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
 }
 
@@ -59,6 +59,9 @@ TEST(FloatMode, IsNeitherFeltNorChanged) {
 TEST_F(CoreProfile, LacksWhatWasRemoved) {
   glShadeModel(GL_FLAT);
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  glBindVertexArray(0);
+  glVertexAttribDivisor(0, 1);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
   glEnable(GL_ALPHA_TEST);
   EXPECT_GL_ERROR(GL_INVALID_ENUM);
   get_integer(GL_MAX_LIGHTS);
@@ -70,8 +73,8 @@ TEST_F(CoreProfile, LacksWhatWasRemoved) {
 using EsProfile = EsTest;
 
 TEST_F(EsProfile, LacksWhatOnlyDesktopHas) {
-  EXPECT_EQ(get_string(GL_VERSION).rfind("OpenGL ES 3.0", 0), 0U);
-  glEnable(GL_DEPTH_CLAMP);
+  EXPECT_EQ(get_string(GL_VERSION).rfind("OpenGL ES 3.2", 0), 0U);
+  glEnable(GL_LINE_SMOOTH);
   EXPECT_GL_ERROR(GL_INVALID_ENUM);
   glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
@@ -88,6 +91,16 @@ TEST_F(Queries, BothListsOfExtensionsAgree) {
     EXPECT_EQ(word, *seen.rbegin()) << "programs that search the string need a name before those that extend it";
   }
   EXPECT_EQ(static_cast<GLint>(seen.size()), get_integer(GL_NUM_EXTENSIONS));
+}
+
+TEST_F(Queries, EveryListedLanguageVersionCompiles) {
+  const GLint count = get_integer(GL_NUM_SHADING_LANGUAGE_VERSIONS);
+  EXPECT_GE(count, 17);
+  for (GLint i = 0; i < count; ++i) {
+    const std::string version = reinterpret_cast<const char*>(glGetStringi(GL_SHADING_LANGUAGE_VERSION, i));
+    SCOPED_TRACE(version);
+    compile_shader({GL_VERTEX_SHADER, (version.empty() ? "" : "#version " + version) + "\nvoid main() {}"});
+  }
 }
 
 TEST_F(Queries, ConvertToTheTypeAskedFor) {

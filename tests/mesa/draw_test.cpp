@@ -184,42 +184,106 @@ TEST_F(Draws, FeedbackSkipsPausedDrawsAndCanBeDrawnAgain) {
   EXPECT_TRUE(all_pixels_are(green));
 }
 
-using Buffers = CoreTest;
-using Bytes = std::array<GLubyte, 4>;
-
-Bytes contents(GLenum target) {
-  Bytes bytes{};
-  glGetBufferSubData(target, 0, bytes.size(), bytes.data());
-  return bytes;
+TEST_F(Draws, SeeWritesThroughAPersistentMapping) {
+  constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  glBufferStorage(GL_ARRAY_BUFFER, sizeof square, nullptr, access);
+  void* mapping = glMapBufferRange(GL_ARRAY_BUFFER, 0, sizeof square, access);
+  draw();
+  EXPECT_TRUE(all_pixels_are(black));
+  std::memcpy(mapping, square.data(), sizeof square);
+  draw();
+  EXPECT_TRUE(all_pixels_are(green));
 }
 
-TEST_F(Buffers, MappedRangesAndCopiesTouchOnlyTheirBytes) {
-  make_buffer(GL_COPY_READ_BUFFER, Bytes{1, 2, 3, 4});
-  std::memset(glMapBufferRange(GL_COPY_READ_BUFFER, 1, 1, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT), 9, 1);
-  glUnmapBuffer(GL_COPY_READ_BUFFER);
-  EXPECT_EQ(contents(GL_COPY_READ_BUFFER), (Bytes{1, 9, 3, 4}));
-  glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER, 0, 2, 2);
-  EXPECT_EQ(contents(GL_COPY_READ_BUFFER), (Bytes{1, 9, 1, 9}));
+TEST_F(Draws, AttributesFollowTheirBinding) {
+  glBindVertexBuffer(7, make_buffer(GL_ARRAY_BUFFER, std::array{red, red, blue}), sizeof(Color), 0);
+  glVertexAttribFormat(1, 4, GL_FLOAT, GL_FALSE, sizeof(Color));
+  glVertexAttribBinding(1, 7);
+  glEnableVertexAttribArray(1);
+  draw();
+  EXPECT_TRUE(all_pixels_are(blue));
+  glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
+  glVertexAttribDivisor(1, 1);
+  draw();
+  EXPECT_TRUE(all_pixels_are(red));
 }
 
-TEST_F(Buffers, RangesThatOverflowOrOverlapAreRefused) {
-  make_buffer(GL_ARRAY_BUFFER, Bytes{1, 2, 3, 4});
-  glBufferSubData(GL_ARRAY_BUFFER, PTRDIFF_MAX, PTRDIFF_MAX, square.data());
-  EXPECT_GL_ERROR(GL_INVALID_VALUE);
-  glCopyBufferSubData(GL_ARRAY_BUFFER, GL_ARRAY_BUFFER, 0, 1, 2);
-  EXPECT_GL_ERROR(GL_INVALID_VALUE);
-  EXPECT_EQ(contents(GL_ARRAY_BUFFER), (Bytes{1, 2, 3, 4}));
+TEST_F(Draws, KeepAllFourDoublesOfAnAttribute) {
+  use_program(R"(#version 410
+    layout(location = 0) in vec4 position;
+    layout(location = 1) in dvec4 tint;
+    out vec4 color;
+    void main() { gl_Position = position; color = vec4(tint - 1e12lf); })",
+              fragment_source);
+  constexpr double zero = 1e12;
+  glVertexAttribL4d(1, zero, zero, zero + 1, zero + 1);
+  draw();
+  EXPECT_TRUE(all_pixels_are(blue));
+  make_buffer(GL_ARRAY_BUFFER, std::array{zero + 1, zero, zero, zero + 1});
+  glVertexAttribLPointer(1, 4, GL_DOUBLE, 0, nullptr);
+  glVertexAttribDivisor(1, 1);
+  glEnableVertexAttribArray(1);
+  draw();
+  EXPECT_TRUE(all_pixels_are(red));
 }
 
-TEST_F(Buffers, DeletionUnbindsAndFreesTheName) {
-  const GLuint buffer = make_buffer(GL_UNIFORM_BUFFER, Bytes{});
-  glBindBufferBase(GL_UNIFORM_BUFFER, 3, buffer);
-  glDeleteBuffers(1, &buffer);
-  GLint bound = -1;
-  glGetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, 3, &bound);
-  EXPECT_EQ(bound, 0);
-  glBindBuffer(GL_UNIFORM_BUFFER, buffer);
+TEST_F(Draws, IndirectOnesStopAtTheCountAndKnowTheirNumber) {
+  use_program(R"(#version 460
+    layout(location = 0) in vec4 position;
+    out vec4 color;
+    void main() { gl_Position = position; color = vec4(gl_DrawID, gl_BaseInstance, gl_BaseVertex, 255) / 255; })",
+              fragment_source);
+  using Command = std::array<GLint, 5>;
+  make_buffer(GL_ELEMENT_ARRAY_BUFFER, std::array<GLubyte, 5>{0, 0, 1, 2, 3});
+  make_buffer(GL_DRAW_INDIRECT_BUFFER, std::array{Command{4, 1, 1, 0, 0}, Command{4, 1, 1, 0, 7}, Command{4, 1, 1, 0, 7},
+                                                  Command{4, 1, 1, 0, 9}});
+  make_buffer(GL_PARAMETER_BUFFER, std::array{0, 3});
+  glMultiDrawElementsIndirectCount(GL_TRIANGLE_STRIP, GL_UNSIGNED_BYTE, nullptr, 4, 4, 0);
+  EXPECT_EQ(read_pixel(5, 5), (Pixel{2, 7, 0, 255}));
+  glMultiDrawElementsIndirect(GL_TRIANGLE_STRIP, GL_UNSIGNED_BYTE, nullptr, 5, 0);
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+}
+
+TEST_F(Draws, IndirectOnesMayNameAnyVertices) {
+  using Command = std::array<GLuint, 4>;
+  make_buffer(GL_DRAW_INDIRECT_BUFFER, std::array{Command{64, 1, UINT32_MAX - 8, UINT32_MAX}, Command{4, 1, 0, 0}});
+  glMultiDrawArraysIndirect(GL_TRIANGLE_STRIP, nullptr, 2, 0);
+  EXPECT_TRUE(all_pixels_are(green));
+}
+
+TEST_F(Draws, PatchesAndTessellationNeedEachOther) {
+  glDrawArrays(GL_PATCHES, 0, 3);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  glUseProgram(link_program({{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, fragment_source}, {GL_TESS_EVALUATION_SHADER, R"(#version 400
+    layout(quads) in;
+    out vec4 color;
+    void main() { gl_Position = vec4(2 * gl_TessCoord.xy - 1, 0, 1); color = vec4(0, 0, gl_PatchVerticesIn == 4, 1); })"}}));
+  draw();
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  glPatchParameteri(GL_PATCH_VERTICES, 4);
+  glDrawArrays(GL_PATCHES, 0, 4);
+  EXPECT_TRUE(all_pixels_are(blue));
+}
+
+TEST_F(Draws, AdvancedBlendingNeedsTheShadersConsent) {
+  glBlendEquation(GL_MULTIPLY_KHR);
+  draw();
+  EXPECT_GL_ERROR(GL_NO_ERROR);
+  glEnable(GL_BLEND);
+  draw();
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+}
+
+TEST_F(Draws, EachStreamHasItsOwnQuery) {
+  std::array<GLuint, 2> queries{};
+  glGenQueries(2, queries.data());
+  for (const GLuint stream : {0, 1}) glBeginQueryIndexed(GL_PRIMITIVES_GENERATED, stream, queries[stream]);
+  draw();
+  for (const GLuint stream : {0, 1}) glEndQueryIndexed(GL_PRIMITIVES_GENERATED, stream);
+  EXPECT_EQ(result_of(queries[0]), 2U);
+  EXPECT_EQ(result_of(queries[1]), 0U);
+  glBeginQueryIndexed(GL_SAMPLES_PASSED, 1, queries[0]);
+  EXPECT_GL_ERROR(GL_INVALID_VALUE);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 # Ordinary GL programs. Each line holds the tests of one part of src/mesa.
 mesa_test_sources = []
-mesa_test_sources += files('context_test.cpp', 'draw_test.cpp', 'share_test.cpp')
+mesa_test_sources += files('buffer_test.cpp', 'context_test.cpp', 'draw_test.cpp', 'share_test.cpp')
 mesa_test_sources += files('es_test.cpp', 'glsl_test.cpp')
 mesa_test_sources += files('legacy/fixed_test.cpp', 'legacy/immediate_test.cpp')
 mesa_test_sources += files('egl_image_test.cpp', 'framebuffer_test.cpp', 'raster_test.cpp', 'texture_test.cpp')
@@ -37,3 +37,7 @@ benchmark('calls', call_benchmark, depends: vendor_libraries)
 
 cache_benchmark = executable('cache_benchmark', 'cache_benchmark.cpp', dependencies: gl_test_dep, build_by_default: false)
 benchmark('cache', cache_benchmark, depends: vendor_libraries, timeout: 300)
+
+test('every advertised command has a row', python, args: ['-B', api_generator, '--registry', gl_xml, mesa_tables])
+test('support page', launcher, depends: vendor_libraries,
+  args: [python.full_path(), '-B', api_support, '--registry', gl_xml, files('../../docs/support.md')])

@@ -13,7 +13,7 @@ from tables import Row, TableError, read_table
 GATE_BEGIN_END, GATE_BATCHED, GATE_COMPILING = 2, 4, 8  # As lp::gl::Gate.
 API_GROUPS = {'desktop': ('compat', 'core'), 'fixed': ('compat', 'es1')}
 STATE_KINDS = ('get', 'pointer', 'enable')
-KINDS = ('include', 'version', 'extension', 'object', 'entry', 'record', *STATE_KINDS)
+KINDS = ('include', 'version', 'extension', 'absent', 'object', 'entry', 'record', *STATE_KINDS)
 
 
 def api_mask(test: Callable[[str], bool]) -> int:
@@ -113,7 +113,7 @@ class Generator:
 
     def missing(self) -> list[str]:
         wanted = {self.target(name) for contents in self.contents.values() for name in contents.commands}
-        return sorted(wanted - set(self.entries))
+        return sorted(wanted - set(self.entries) - set(self.command_rows('absent')))
 
     def with_commands(self, rows: list[Row], kind: str) -> list[tuple[Row, Command]]:
         commands = self.registry.commands
@@ -213,14 +213,13 @@ def write_if_changed(path: Path, lines: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--registry', type=Path, required=True, help='gl.xml')
-    parser.add_argument('--out', type=Path, help='where to write; without it, list the entry points that have no row')
+    parser.add_argument('--out', type=Path, help='where to write; without it, fail with a list of the commands that have no row')
     parser.add_argument('tables', type=Path, nargs='+')
     arguments = parser.parse_args()
     try:
         generator = Generator(Registry(arguments.registry), {path.stem: read_table(path) for path in arguments.tables})
         if not arguments.out:
-            print(*generator.missing(), sep='\n')
-            return
+            sys.exit('\n'.join(generator.missing()) or None)
         for name, lines in generator.files().items():
             write_if_changed(arguments.out / name, lines)
     except TableError as error:

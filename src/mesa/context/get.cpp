@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "glsl/spirv/read.h"
 #include "mesa/api/lookup.h"
 #include "mesa/context_api.h"
 #include "mesa/legacy/assembly/state.h"
@@ -161,10 +162,11 @@ const GLubyte* api::get_string(Context& ctx, GLenum name) {
 }
 
 const GLubyte* api::get_stringi(Context& ctx, GLenum name, GLuint index) {
-  if (name == GL_SHADING_LANGUAGE_VERSION && !ctx.is_es()) {
-    const auto versions = language_versions(ctx);
-    return check_index(ctx, index, std::ssize(versions)) ? reinterpret_cast<const GLubyte*>(versions[index]) : nullptr;
-  }
+  const auto pick = [&](std::span<const char* const> strings) {
+    return check_index(ctx, index, std::ssize(strings)) ? reinterpret_cast<const GLubyte*>(strings[index]) : nullptr;
+  };
+  if (name == GL_SHADING_LANGUAGE_VERSION && !ctx.is_es()) return pick(language_versions(ctx));
+  if (name == GL_SPIR_V_EXTENSIONS && !ctx.is_es()) return pick(glsl::spirv::extensions);
   if (name != GL_EXTENSIONS) return ctx.fail_enum("indexed string name", name);
   GLuint position = 0;
   for (const ExtensionInfo& info : extension_table()) {

@@ -125,7 +125,7 @@ void set_window_position(Context& ctx, const pipe::Vec4& window) {
   const auto [near, far] = ctx.state.viewport.depth_ranges[0];
   RasterPosition position = from_current_values(ctx);
   position.window = {window[0], window[1], static_cast<float>(std::lerp(near, far, std::clamp(window[2], 0.0F, 1.0F))),
-                     1};
+                     window[3]};
   commit(ctx, position);
 }
 
