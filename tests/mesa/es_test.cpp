@@ -35,7 +35,7 @@ TEST_F(Es, UnsizedFormatsTakeFewerTypesThanSizedOnes) {
     GLenum sized, format, type;
   };
   make_texture();
-  for (const auto [sized, format, type] : {Request{GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV},
+  for (const auto [sized, format, type] : {Request{GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT},
                                            {GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV},
                                            {GL_R11F_G11F_B10F, GL_RGB, GL_UNSIGNED_INT_10F_11F_11F_REV},
                                            {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},

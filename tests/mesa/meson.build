@@ -4,6 +4,7 @@ mesa_test_sources += files('buffer_test.cpp', 'context_test.cpp', 'draw_test.cpp
 mesa_test_sources += files('es_test.cpp', 'glsl_test.cpp')
 mesa_test_sources += files('legacy/fixed_test.cpp', 'legacy/immediate_test.cpp')
 mesa_test_sources += files('egl_image_test.cpp', 'framebuffer_test.cpp', 'raster_test.cpp', 'texture_test.cpp')
+mesa_test_sources += files('image_test.cpp')
 mesa_test_sources += files('legacy/attrib_test.cpp', 'legacy/list_test.cpp', 'legacy/select_test.cpp')
 mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test.cpp')
 mesa_test_sources += files('program_test.cpp')

@@ -1,8 +1,10 @@
-// convert_row: the general conversion, and loops that the compiler can vectorise for common uploads and read-backs.
+// The general conversion of rows, and quick loops for common uploads and read-backs.
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
+#include "gallium/format/conversion.h"
 #include "gallium/format/field.h"
 #include "gallium/format/numeric.h"
 #include "gallium/format/pack.h"
@@ -16,14 +18,7 @@ struct Row {
   const Description& from;
   const uint8_t* source;
   size_t count;
-
-  Row after(size_t done) const {
-    return {to, destination + done * to.bytes, from, source + done * from.bytes, count - done};
-  }
 };
-
-/// At -O2, GCC vectorises only the loops that it knows to leave no remainder.
-constexpr size_t whole_vectors(size_t count) { return count & ~size_t{3}; }
 
 /// Unpacks and packs pieces that stay in the cache.
 template <typename Value, typename Unpack, typename Pack>
@@ -69,117 +64,154 @@ void convert_generally(const Row& row) {
   }
 }
 
-uint32_t load_word(const uint8_t* bytes) {
-  uint32_t word;
-  std::memcpy(&word, bytes, 4);
-  return word;
-}
+using Plan = RowConversion::Plan;
+using Loop = RowConversion::Loop;
 
-bool has_channels(const Description& layout, ChannelType type, unsigned bits) {
-  return layout.is_color() && layout.type() == type && layout.bytes * 8U == layout.channel_count * bits &&
-         layout.channels[0].bits == bits;
-}
-
-/// The source of each channel of the destination: a channel of the source, or a constant.
-Swizzles channel_sources(const Row& row) {
-  Swizzles sources;
-  for (unsigned channel = 0; channel < 4; ++channel) {
-    const int component = row.to.source_of(channel);
-    sources[channel] = component < 0 ? Swizzle::zero : row.from.swizzle[component];
-  }
-  return sources;
-}
-
-/// Moves whole channels, one channel of the destination at a time.
+/// The compiler keeps these in vector registers, where the machine has them.
 template <typename Unit>
-void shuffle_channels(const Row& row, Unit one) {
-  const Swizzles sources = channel_sources(row);
-  const size_t count = row.count;
-  const size_t to_stride = row.to.bytes;
-  for (unsigned channel = 0; channel < row.to.channel_count; ++channel) {
-    const Unit constant = sources[channel] == Swizzle::one ? one : 0;
-    const bool copies = sources[channel] <= Swizzle::w;
-    const uint8_t* from = copies ? row.source + static_cast<unsigned>(sources[channel]) * sizeof(Unit)
-                                 : reinterpret_cast<const uint8_t*>(&constant);
-    const size_t from_stride = copies ? row.from.bytes : 0;
-    uint8_t* to = row.destination + channel * sizeof(Unit);
-    for (size_t i = 0; i < count; ++i) std::memcpy(to + i * to_stride, from + i * from_stride, sizeof(Unit));
+struct Vector {
+  using Four [[gnu::vector_size(4 * sizeof(Unit))]] = Unit;
+};
+template <typename Unit>
+using Four = typename Vector<Unit>::Four;
+
+template <typename T>
+T load(const uint8_t* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+template <typename T>
+void store(uint8_t* bytes, const T& value) {
+  std::memcpy(bytes, &value, sizeof value);
+}
+
+void copy_texels(const Plan& plan, uint8_t* to, const uint8_t* from, size_t count) {
+  std::memcpy(to, from, count * plan.to.bytes);
+}
+
+void convert_texels(const Plan& plan, uint8_t* to, const uint8_t* from, size_t count) {
+  convert_row(plan.to, to, plan.from, from, count);
+}
+
+/// Any order of channels, one channel of the destination at a time.
+template <typename Unit>
+void shuffle_channels(const Plan& plan, uint8_t* to, const uint8_t* from, size_t count) {
+  const size_t to_stride = plan.to.bytes;
+  for (unsigned channel = 0; channel < plan.to.channel_count; ++channel, to += sizeof(Unit)) {
+    const Swizzle source = plan.sources[channel];
+    const Unit constant = source == Swizzle::one ? plan.one : 0;
+    const bool copies = source <= Swizzle::w;
+    const uint8_t* first =
+        copies ? from + static_cast<unsigned>(source) * sizeof(Unit) : reinterpret_cast<const uint8_t*>(&constant);
+    const size_t from_stride = copies ? plan.from.bytes : 0;
+    for (size_t i = 0; i < count; ++i) store(to + i * to_stride, load<Unit>(first + i * from_stride));
   }
 }
 
-/// Moves texels of three or four bytes as words. It may read or write one byte past the last.
-template <size_t to_bytes, size_t from_bytes, bool swaps>
-void move_words(uint8_t* __restrict to, const uint8_t* __restrict from, size_t count, uint32_t kept, uint32_t ones) {
-  for (size_t i = 0; i < whole_vectors(count); ++i) {
-    uint32_t word = load_word(from + i * from_bytes);
-    if (swaps) word = (word & 0xFF00FF00) | (word >> 16 & 0xFF) | (word & 0xFF) << 16;
-    word = (word & kept) | ones;
-    std::memcpy(to + i * to_bytes, &word, 4);
-  }
-}
-
-template <bool swaps>
-void move_colors(const Row& row, Swizzle fourth) {
-  const uint32_t kept = fourth == Swizzle::w ? 0xFFFFFFFF : 0x00FFFFFF;
-  const uint32_t ones = fourth == Swizzle::one ? 0xFF000000 : 0;
-  const auto move = row.to.bytes == 3     ? move_words<3, 4, swaps>
-                    : row.from.bytes == 3 ? move_words<4, 3, swaps>
-                                          : move_words<4, 4, swaps>;
-  const size_t most = whole_vectors(row.count - (row.to.bytes != row.from.bytes));
-  move(row.destination, row.source, most, kept, ones);
-  if (most < row.count) shuffle_channels<uint8_t>(row.after(most), 255);
-}
-
-void convert_bytes(const Row& row) {
-  using enum Swizzle;
-  const auto [first, second, third, fourth] = channel_sources(row);
-  if (row.to.bytes + row.from.bytes >= 7 && second == y && fourth >= w) {
-    if (first == x && third == z) return move_colors<false>(row, fourth);
-    if (first == z && third == x) return move_colors<true>(row, fourth);
-  }
-  shuffle_channels<uint8_t>(row, 255);
-}
-
-void convert_z24_to_float(uint8_t* __restrict to, const uint8_t* __restrict from, size_t count) {
-  for (size_t i = 0; i < whole_vectors(count); ++i) {
-    const float depth = static_cast<float>(static_cast<int32_t>(load_word(from + 4 * i) & 0xFFFFFF)) / 0xFFFFFF;
-    std::memcpy(to + 4 * i, &depth, 4);
-  }
-}
-
-bool convert_quickly(const Row& row) {
-  const auto both = [&](ChannelType type, unsigned bits) {
-    return has_channels(row.to, type, bits) && has_channels(row.from, type, bits);
+/// Three channels that keep their order, or that are bytes and swap ends; and a fourth on one side or both.
+/// Each texel moves as one `Word`, which spills into the next where there are only three, so the last goes by itself.
+template <typename Word, unsigned to_channels, unsigned from_channels, bool swaps>
+void move_texels(const Plan& plan, uint8_t* to, const uint8_t* from, size_t count) {
+  constexpr size_t unit = sizeof(Word) / 4;
+  std::array<uint8_t, sizeof(Word)> kept_bytes{};
+  std::array<uint8_t, sizeof(Word)> one_bytes{};
+  std::fill_n(kept_bytes.begin(), (plan.sources[3] == Swizzle::w ? 4 : 3) * unit, 0xFF);
+  if (plan.sources[3] == Swizzle::one) std::memcpy(&one_bytes[3 * unit], &plan.one, unit);
+  const auto kept = load<Word>(kept_bytes.data());
+  const auto ones = load<Word>(one_bytes.data());
+  const auto moved = [&](auto word) {
+    if constexpr (swaps) word = (word & 0xFF00FF00) | (word >> 16 & 0xFF) | (word << 16 & 0xFF0000);
+    return to_channels == 3 ? word : (word & kept) | ones;
   };
-  const bool to_float = row.to == describe(Format::z32_float) || row.to == describe(Format::r32_float);
-  if (both(ChannelType::unorm, 8)) {
-    convert_bytes(row);
-  } else if (both(ChannelType::unorm, 16)) {
-    shuffle_channels<uint16_t>(row, 0xFFFF);
-  } else if (both(ChannelType::sfloat, 16)) {
-    shuffle_channels<uint16_t>(row, float_to_half(1));
-  } else if (both(ChannelType::sfloat, 32)) {
-    shuffle_channels<float>(row, 1);
-  } else if (to_float && row.from.depth() == Channel{ChannelType::unorm, 24, 0}) {
-    convert_z24_to_float(row.destination, row.source, row.count);
-    if (row.count > whole_vectors(row.count)) convert_generally(row.after(whole_vectors(row.count)));
-  } else {
-    return false;
+  size_t i = 0;
+  if constexpr (unit == 1 && to_channels == from_channels) {
+    for (; i + 4 < count; i += 4) store(to + 4 * i, moved(load<Four<Word>>(from + 4 * i)));
   }
-  return true;
+#pragma GCC unroll 4
+  for (; i + 1 < count; ++i) store(to + i * to_channels * unit, moved(load<Word>(from + i * from_channels * unit)));
+  Word last{};
+  std::memcpy(&last, from + i * from_channels * unit, from_channels * unit);
+  last = moved(last);
+  std::memcpy(to + i * to_channels * unit, &last, to_channels * unit);
+}
+
+template <typename Word, bool swaps>
+Loop texel_mover(const Plan& plan) {
+  if (plan.to.channel_count == 3) return move_texels<Word, 3, 4, swaps>;
+  return plan.from.channel_count == 3 ? move_texels<Word, 4, 3, swaps> : move_texels<Word, 4, 4, swaps>;
+}
+
+Loop channel_mover(const Plan& plan) {
+  using enum Swizzle;
+  const auto [first, second, third, fourth] = plan.sources;
+  const bool is_color = plan.to.channel_count + plan.from.channel_count >= 7 && second == y && fourth >= w;
+  const bool keeps_order = is_color && first == x && third == z;
+  switch (plan.to.channels[0].bits) {
+    case 8:
+      if (is_color && first == z && third == x) return texel_mover<uint32_t, true>(plan);
+      return keeps_order ? texel_mover<uint32_t, false>(plan) : shuffle_channels<uint8_t>;
+    case 16: return keeps_order ? texel_mover<uint64_t, false>(plan) : shuffle_channels<uint16_t>;
+    default: return keeps_order ? texel_mover<Four<uint32_t>, false>(plan) : shuffle_channels<uint32_t>;
+  }
+}
+
+void convert_z24_to_float(const Plan& /*plan*/, uint8_t* to, const uint8_t* from, size_t count) {
+  size_t i = 0;
+  for (; i + 4 <= count; i += 4) {
+    store(to + 4 * i, __builtin_convertvector(load<Four<int32_t>>(from + 4 * i) & 0xFFFFFF, Four<float>) / 0xFFFFFF);
+  }
+  for (; i < count; ++i) store(to + 4 * i, unorm_to_float(load<uint32_t>(from + 4 * i) & 0xFFFFFF, 24));
+}
+
+/// Whether the channels of both are whole bytes, and hold the same numbers in the same bits.
+bool have_like_channels(const Description& a, const Description& b) {
+  const unsigned bits = a.channels[0].bits;
+  const auto is_array = [&](const Description& layout) {
+    return layout.is_color() && layout.channels[0].bits == bits && layout.bytes * 8U == layout.channel_count * bits;
+  };
+  // Signed fractions have two codes for -1, of which a conversion keeps one.
+  return bits % 8 == 0 && is_array(a) && is_array(b) && a.type() == b.type() && a.type() != ChannelType::snorm;
+}
+
+uint32_t bits_of_one(const Description& layout) {
+  const unsigned bits = layout.channels[0].bits;
+  if (layout.is_float()) return bits == 16 ? float_to_half(1) : std::bit_cast<uint32_t>(1.0F);
+  return layout.is_integer() ? 1 : max_unsigned(bits);
 }
 
 }  // namespace
 
-void convert_row(Format destination_format, void* destination, Format source_format, const void* source, size_t count) {
-  if (count == 0) return;
-  const Row row{describe(destination_format), static_cast<uint8_t*>(destination), describe(source_format),
-                static_cast<const uint8_t*>(source), count};
-  if (destination_format == source_format) {
-    std::memcpy(destination, source, count * row.to.bytes);
-  } else if (!convert_quickly(row)) {
-    convert_row(row.to, destination, row.from, source, count);
+RowConversion::RowConversion(Format to, Format from) : plan_{describe(to), describe(from)}, loop_(copy_texels) {
+  if (to == from) return;
+  if (have_like_channels(plan_.to, plan_.from)) {
+    for (unsigned channel = 0; channel < 4; ++channel) {
+      const int component = plan_.to.source_of(channel);
+      plan_.sources[channel] = component < 0 ? Swizzle::zero : plan_.from.swizzle[component];
+    }
+    plan_.one = bits_of_one(plan_.to);
+    loop_ = channel_mover(plan_);
+    return;
   }
+  only_moves_ = false;
+  const bool is_z24 = plan_.from.depth() == Channel{ChannelType::unorm, 24, 0};
+  loop_ = is_z24 && (to == Format::z32_float || to == Format::r32_float) ? convert_z24_to_float : convert_texels;
+}
+
+Format padded(Format format) {
+  switch (format) {
+    case Format::r8g8b8_unorm: return Format::r8g8b8x8_unorm;
+    case Format::b8g8r8_unorm: return Format::b8g8r8x8_unorm;
+    case Format::r16g16b16_unorm: return Format::r16g16b16x16_unorm;
+    case Format::r16g16b16_float: return Format::r16g16b16x16_float;
+    case Format::r32g32b32_float: return Format::r32g32b32x32_float;
+    default: return format;
+  }
+}
+
+void convert_row(Format destination_format, void* destination, Format source_format, const void* source, size_t count) {
+  RowConversion(destination_format, source_format)(destination, source, count);
 }
 
 void convert_row(const Description& to, void* destination, const Description& from, const void* source, size_t count) {

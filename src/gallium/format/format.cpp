@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "gallium/format/layouts.h"
 
@@ -54,13 +55,25 @@ constexpr char names[format_count][24] = {
 #undef LP_FORMAT
 };
 
+/// For each format, the one that differs from it only in the sRGB curve; or itself.
+constexpr auto twins = [] {
+  std::array<Format, format_count> table{};
+  for (size_t i = 0; i < format_count; ++i) table[i] = static_cast<Format>(i);
+  for (size_t i = 0; i < format_count; ++i) {
+    Description linear = descriptions[i];
+    if (!std::exchange(linear.srgb, false)) continue;
+    linear.decoded = table[static_cast<size_t>(linear.decoded)];
+    for (size_t other = 0; other < i; ++other) {
+      if (descriptions[other].bytes != linear.bytes || descriptions[other] != linear) continue;
+      table[other] = static_cast<Format>(i);
+      table[i] = static_cast<Format>(other);
+    }
+  }
+  return table;
+}();
+
 Format twin(Format format, bool srgb) {
-  Description wanted = describe(format);
-  if (wanted.srgb == srgb) return format;
-  wanted.srgb = srgb;
-  if (wanted.is_compressed()) wanted.decoded = twin(wanted.decoded, srgb);
-  const Format found = find(wanted);
-  return found == Format::none ? format : found;
+  return describe(format).srgb == srgb ? format : twins[static_cast<size_t>(format)];
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "gallium/format/conversion.h"
 #include "gallium/format/pack.h"
 
 namespace lp::gl {
@@ -258,9 +259,9 @@ void copy_image(const PixelImage& to, const PixelImage& from) {
 
 void convert_image(const PixelImage& to, const PixelImage& from, const Conversion& conversion) {
   if (to.is_plain() && from.is_plain() && is_direct(to.format, from.format, conversion)) {
-    return for_each_row(to, from, [&](std::byte* to_row, const std::byte* from_row) {
-      format::convert_row(to.format.plain, to_row, from.format.plain, from_row, from.size.width);
-    });
+    const format::RowConversion convert(to.format.plain, from.format.plain);
+    return for_each_row(
+        to, from, [&](std::byte* to_row, const std::byte* from_row) { convert(to_row, from_row, from.size.width); });
   }
   RowConverter converter(to, from, conversion);
   for_each_row(to, from, [&](std::byte* to_row, const std::byte* from_row) { converter.convert(to_row, from_row); });

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <random>
 #include <vector>
 
 #include "gallium/format/pack.h"
@@ -13,9 +15,11 @@ using Bytes = std::vector<uint8_t>;
 
 Bytes texel_at(Format format, const Bytes& block, unsigned x, unsigned y) {
   const size_t bytes = describe(describe(format).decoded).bytes;
-  Bytes texels(16 * bytes);
-  decompress(format, {texels.data(), 4 * bytes}, {block.data(), block.size()}, 4, 4);
-  const uint8_t* texel = &texels[(4 * y + x) * bytes];
+  const unsigned width = describe(format).block_width;
+  const unsigned height = describe(format).block_height;
+  Bytes texels(bytes * width * height);
+  decompress(format, {texels.data(), width * bytes}, {block.data(), block.size()}, width, height);
+  const uint8_t* texel = &texels[(width * y + x) * bytes];
   return {texel, texel + bytes};
 }
 
@@ -60,17 +64,61 @@ TEST(Compressed, EacWidensElevenBits) {
   EXPECT_EQ(texel_at(Format::eac_r11_snorm, {0x80, 0xF0, 0x60, 0, 0, 0, 0, 0}, 0, 0), (Bytes{0x01, 0x80}));
 }
 
+/// The bytes in the order in which they are written.
+Bytes block_of(uint64_t first, uint64_t second) {
+  Bytes block;
+  for (const uint64_t word : {first, second}) {
+    for (int shift = 56; shift >= 0; shift -= 8) block.push_back(word >> shift);
+  }
+  return block;
+}
+
+TEST(Compressed, AstcGivesTheTexelsOfArmsDecoder) {
+  EXPECT_EQ(texel_at(Format::astc_4x4_srgb, block_of(0x1d8fa94d13abbe48, 0xa1ae6b96681c34f9), 0, 0),
+            (Bytes{0x87, 0xa5, 0xc0, 0xd8}));
+  EXPECT_EQ(texel_at(Format::astc_6x5_srgb, block_of(0x12d35a54ceba30ce, 0xa5aee2bb26d52966), 0, 0),
+            (Bytes{0xfe, 0x65, 0x65, 0x84}));
+  EXPECT_EQ(texel_at(Format::astc_10x8_srgb, block_of(0xbd6b9f4b41690c02, 0x918ca8cdd10bb258), 1, 0),
+            (Bytes{0x98, 0x88, 0x30, 0x4b}));
+  EXPECT_EQ(texel_at(Format::astc_12x12_srgb, block_of(0x52aa0573194234da, 0x3cd851de77860366), 0, 0),
+            (Bytes{0x3d, 0x4c, 0x3d, 0x24}));
+}
+
+TEST(Compressed, AstcHasBlocksOfOneColourAndShowsIllegalOnes) {
+  EXPECT_EQ(texel_at(Format::astc_5x4, block_of(0xfcfdffffffffffff, 0x0001000200030004), 4, 3), (Bytes{1, 2, 3, 4}));
+  EXPECT_EQ(texel_at(Format::astc_5x4, Bytes(16), 4, 3), (Bytes{255, 0, 255, 255}));
+}
+
+TEST(Compressed, AnyBytesDecodeWithinTheImage) {
+  std::minstd_rand random(1);
+  for (unsigned index = 0; index < static_cast<unsigned>(Format::count); ++index) {
+    const auto format = static_cast<Format>(index);
+    if (!describe(format).is_compressed()) continue;
+    constexpr unsigned length = 131;
+    Bytes blocks(image_bytes(format, length, length));
+    for (uint8_t& byte : blocks) byte = random() >> 8;
+    const size_t stride = size_t{length} * describe(describe(format).decoded).bytes + 1;
+    Bytes texels(stride * (length + 1), 0xA5);
+    decompress(format, {texels.data(), stride}, {blocks.data(), image_bytes(format, length, 1)}, length, length);
+    for (unsigned y = 1; y <= length; ++y) ASSERT_EQ(texels[y * stride - 1], 0xA5) << name(format);
+    EXPECT_EQ(static_cast<size_t>(std::count(texels.end() - stride, texels.end(), 0xA5)), stride) << name(format);
+  }
+}
+
 TEST(Compressed, EncodersKeepAGradientOfAnySize) {
   constexpr unsigned width = 7;
   constexpr unsigned height = 5;
-  std::vector<FloatColor> colors;
-  for (unsigned i = 0; i < width * height; ++i) {
-    const float ramp = static_cast<float>(i % width) / 16;
-    colors.push_back({ramp, 0.9F - ramp, 0.25F, i % 2 ? 1.0F : 0.0F});
-  }
   for (unsigned index = 0; index < static_cast<unsigned>(Format::count); ++index) {
     const auto format = static_cast<Format>(index);
     if (!can_compress(format)) continue;
+    // Half floats are interpolated by their bits, and FXT1 has one line for colour and alpha together.
+    const bool is_plain_line = describe(format).is_float() || describe(format).encoding == Encoding::fxt1;
+    std::vector<FloatColor> colors;
+    for (unsigned i = 0; i < width * height; ++i) {
+      const float ramp = static_cast<float>(i % width) / 16;
+      colors.push_back(is_plain_line ? FloatColor{0.5F + ramp / 3, 0.9F - ramp / 3, 0.25F, 0.5F}
+                                     : FloatColor{ramp, 0.9F - ramp, 0.25F, i % 2 ? 1.0F : 0.0F});
+    }
     const Description& plain = describe(to_linear(describe(format).decoded));
     const size_t stride = size_t{width} * plain.bytes;
     Bytes original(stride * height);

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "gallium/format/conversion.h"
 #include "gallium/format/pack.h"
 #include "gallium/lanepipe/resource/convert.h"
 #include "gallium/lanepipe/statistics.h"
@@ -116,6 +117,12 @@ bool converts_quickly(Format to, Format from, const Rect& area) {
   return int64_t{area.width()} * area.height() >= int64_t{tile_size} * tile_size && converts_blocks(to, from);
 }
 
+/// The format that has the image's texels while they are rows. Generated code converts between it and the image's.
+Format row_format(Format image, Format host, const Rect& area) {
+  const Format padded = format::padded(host);
+  return converts_quickly(image, padded, area) && !format::RowConversion(image, host).only_moves() ? padded : image;
+}
+
 /// Whether a conversion leaves some of the destination as it was.
 bool keeps_part(Format to, Format from) {
   const format::Description& target = format::describe(to);
@@ -134,6 +141,19 @@ void read_clear(const Image& image, const Texel& value, const Rect& part, std::b
       std::memcpy(out + y * rows.stride, out, width * format::describe(rows.format).bytes);
     }
   }
+}
+
+/// Makes `buffers.converted` a strip of `format`, which is that of the rows or the same with padding.
+void gather_strip(Format format, const Strip& strip, pipe::HostRows<const std::byte> rows, Buffers& buffers) {
+  const ptrdiff_t bytes = format::describe(format).bytes;
+  if (format != rows.format) {
+    const format::RowConversion pad(format, rows.format);
+    const ptrdiff_t stride = strip.whole.width() * bytes;
+    for (int32_t y = 0; y < side; ++y) pad(&buffers.rows[y * stride], rows.data + y * rows.stride, strip.whole.width());
+    rows = {format, buffers.rows.data(), stride};
+  }
+  move_strip<Direction::to_blocks>(bytes, buffers.converted.data(), strip.blocks(), const_cast<std::byte*>(rows.data),
+                                   rows.stride);
 }
 
 /// Copies, resolves or converts whole blocks, without going through rows.
@@ -177,8 +197,9 @@ void read_tile(const Image& image, TileIndex tile, const Rect& area, const pipe:
   if (const Texel* value = image.clear_value(tile)) {
     return read_clear(image, *value, part, host_texel(rows, area, part.x0, part.y0), rows, buffers);
   }
-  const bool converts = converts_quickly(rows.format, image.format, area);
-  const Format format = converts ? rows.format : image.format;
+  const Format format = row_format(image.format, rows.format, area);
+  const bool converts = format != image.format;
+  const format::RowConversion convert(rows.format, format);
   const ptrdiff_t bytes = format::describe(format).bytes;
   for_each_strip(part, [&](const Strip& strip) {
     std::byte* blocks = blocks_to_read(image, strip, sample, buffers);
@@ -192,7 +213,7 @@ void read_tile(const Image& image, TileIndex tile, const Rect& area, const pipe:
     move_strip<Direction::to_rows>(bytes, blocks, strip.blocks(), buffers.rows.data(), stride);
     for (int32_t y = strip.used.y0; y < strip.used.y1; ++y, out += rows.stride) {
       const std::byte* in = &buffers.rows[(y - strip.whole.y0) * stride + (strip.used.x0 - strip.whole.x0) * bytes];
-      format::convert_row(rows.format, out, format, in, strip.used.width());
+      convert(out, in, strip.used.width());
     }
   });
 }
@@ -206,17 +227,17 @@ void write_tile(const Image& image, TileIndex tile, const Rect& area, const pipe
   image.open(tile, merges ? Rect{} : area);
   Buffers& buffers = per_thread<Buffers>();
   const ptrdiff_t bytes = image.texel_bytes;
-  const bool converts = converts_quickly(image.format, rows.format, area);
+  const Format format = row_format(image.format, rows.format, area);
+  const format::RowConversion convert(image.format, rows.format);
   const auto write_strip = [&](const Strip& strip, unsigned plane) {
     std::byte* const blocks = image.texel(strip.whole.x0, strip.whole.y0, plane);
     const std::byte* in = host_texel(rows, area, strip.used.x0, strip.used.y0);
     if (strip.used == strip.whole && rows.format == image.format) {
       return move_strip<Direction::to_blocks>(bytes, blocks, strip.blocks(), const_cast<std::byte*>(in), rows.stride);
     }
-    if (strip.used == strip.whole && converts) {
-      move_strip<Direction::to_blocks>(format::describe(rows.format).bytes, buffers.converted.data(), strip.blocks(),
-                                       const_cast<std::byte*>(in), rows.stride);
-      return convert_blocks(image.format, blocks, rows.format, buffers.converted.data(), strip.blocks());
+    if (strip.used == strip.whole && format != image.format) {
+      gather_strip(format, strip, {rows.format, in, rows.stride}, buffers);
+      return convert_blocks(image.format, blocks, format, buffers.converted.data(), strip.blocks());
     }
     const ptrdiff_t stride = strip.whole.width() * bytes;
     if (merges || strip.used != strip.whole) {
@@ -224,7 +245,7 @@ void write_tile(const Image& image, TileIndex tile, const Rect& area, const pipe
     }
     for (int32_t y = strip.used.y0; y < strip.used.y1; ++y, in += rows.stride) {
       std::byte* out = &buffers.rows[(y - strip.whole.y0) * stride + (strip.used.x0 - strip.whole.x0) * bytes];
-      format::convert_row(image.format, out, rows.format, in, strip.used.width());
+      convert(out, in, strip.used.width());
     }
     move_strip<Direction::to_blocks>(bytes, blocks, strip.blocks(), buffers.rows.data(), stride);
   };

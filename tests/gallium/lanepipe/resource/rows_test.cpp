@@ -51,5 +51,26 @@ TEST_F(Rows, GeneratedConversionsGiveTheBitsOfScalarOnes) {
   }
 }
 
+TEST_F(Rows, ThreeChannelsGiveTheBitsOfTheGeneralConversion) {
+  std::vector<float> floats(4 * texels);
+  for (float& value : floats) value = random(-0.5F, 1.5F);
+  const auto generally = [](Format to, Format from, const Bytes& source) {
+    Bytes result(texels * format::describe(to).bytes);
+    format::convert_row(format::describe(to), result.data(), format::describe(from), source.data(), texels);
+    return result;
+  };
+  for (const Format host : {Format::r8g8b8_unorm, Format::r16g16b16_float, Format::r32g32b32_float}) {
+    const Bytes source = converted(host, Format::r32g32b32a32_float, floats.data());
+    for (const Format stored : {Format::b8g8r8a8_unorm, Format::r16g16b16x16_float, Format::r32g32b32a32_float}) {
+      SCOPED_TRACE(std::string(format::name(host)) + " to " + std::string(format::name(stored)));
+      const pipe::Surface surface = make_surface(stored);
+      context->write(surface, whole, {host, source.data(), stride(host)});
+      const Bytes expected = generally(stored, host, source);
+      EXPECT_TRUE(read_as(surface, stored) == expected);
+      EXPECT_TRUE(read_as(surface, host) == generally(host, stored, expected));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace lp::driver
