@@ -236,13 +236,15 @@ FormatAndType matching_pixels(const InternalFormat& internal) {
   const FormatRow* format = std::ranges::find_if(format_rows, [&](const FormatRow& row) {
     return internal.is_integer() ? row.kind == PixelKind::integer && row.order == order : row.name == base;
   });
-  for (const TypeRow& type : type_rows) {
-    const format::Description layout = describe_pixels(Api::compat, format->name, type.name).format.layout;
+  const auto matches = [&](const TypeRow& type, bool in_place) {
     const unsigned first = base == GL_ALPHA ? 3 : 0;
-    const format::Channel have = layout.component(first);
-    if (have.type == stored.component(first).type && have.bits == stored.component(first).bits) {
-      return {format->name, type.name};
-    }
+    format::Channel have = describe_pixels(Api::compat, format->name, type.name).format.layout.component(first);
+    if (!in_place) have.shift = stored.component(first).shift;
+    return have == stored.component(first);
+  };
+  for (const bool in_place : {true, false}) {
+    const auto* type = std::ranges::find_if(type_rows, [&](const TypeRow& row) { return matches(row, in_place); });
+    if (type != std::end(type_rows)) return {format->name, type->name};
   }
   return {format->name, GL_FLOAT};
 }
