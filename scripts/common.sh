@@ -7,6 +7,7 @@ build_packages=(
   g++ meson ninja-build ccache pkgconf python3 flex bison khronos-api
   libcli11-dev libfmt-dev libxbyak-dev libxxhash-dev
   libglvnd-dev libglvnd-core-dev libx11-xcb-dev libxcb-shm0-dev
+  libwayland-dev libwayland-egl-backend-dev libdrm-dev libgbm-dev libosmesa6-dev
   libglm-dev libpng-dev
 )
 

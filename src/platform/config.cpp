@@ -31,17 +31,17 @@ format::Format Config::depth_stencil_format() const {
   return depth_bits == 16 ? Format::z16_unorm : Format::z24x8_unorm;
 }
 
+bool Config::is_compatible(const Config& other) const {
+  return color == other.color && depth_stencil_format() == other.depth_stencil_format() && samples == other.samples;
+}
+
 void add_configs(std::vector<Config>& configs, const Config& base) {
   constexpr std::pair<uint8_t, uint8_t> depth_and_stencil[] = {{24, 8}, {24, 0}, {16, 0}, {0, 0}};
-  for (const bool alpha : {true, false}) {
-    if (base.translucent && !alpha) continue;
-    for (const auto& [depth, stencil] : depth_and_stencil) {
-      Config& config = configs.emplace_back(base);
-      config.id = static_cast<int>(configs.size());
-      config.alpha = alpha;
-      config.depth_bits = depth;
-      config.stencil_bits = stencil;
-    }
+  for (const auto& [depth, stencil] : depth_and_stencil) {
+    Config& config = configs.emplace_back(base);
+    config.id = static_cast<int>(configs.size());
+    config.depth_bits = depth;
+    config.stencil_bits = stencil;
   }
 }
 

@@ -13,6 +13,8 @@ namespace {
 
 constinit thread_local Context* bound = nullptr;
 
+const void* this_thread() { return static_cast<const void*>(&bound); }
+
 gl::ContextRequest translate(const ContextRequest& request) {
   const bool core = (request.core_profile && request.version >= Version{3, 2}) || request.forward_compatible;
   return {.api = request.es                     ? gl::Api::es
@@ -21,6 +23,7 @@ gl::ContextRequest translate(const ContextRequest& request) {
           .version = static_cast<unsigned>(request.version.major * 10 + request.version.minor),
           .debug = request.debug,
           .forward_compatible = request.forward_compatible,
+          .no_error = request.no_error,
           .robust_access = request.robust_access,
           .lose_context_on_reset = request.lose_on_reset,
           .flush_on_release = request.flush_on_release,
@@ -45,10 +48,7 @@ bool ContextRequest::is_defined() const {
   return version.minor <= (es ? es_minors : desktop_minors)[version.major - 1];
 }
 
-bool ContextRequest::is_supported() const {
-  if (es && version.major < 2) return false;
-  return version <= supported_version(translate(*this).api);
-}
+bool ContextRequest::is_supported() const { return version <= supported_version(translate(*this).api); }
 
 Version supported_version(gl::Api api) {
   const auto version = static_cast<int>(gl::highest_version(api));
@@ -78,7 +78,27 @@ Context::Binding Context::rebind(Binding binding) {
   return std::exchange(binding_, std::move(binding));
 }
 
+bool Context::is_current() const {
+  const std::scoped_lock lock(object_mutex());
+  return binding_.self != nullptr;
+}
+
+void Context::take_from_other_thread() {
+  std::unique_lock lock(object_mutex());
+  if (binding_.thread == this_thread()) return;
+  const Binding taken = std::exchange(binding_, {});
+  lock.unlock();
+}
+
+void Context::forget_if_taken() {
+  const std::scoped_lock lock(object_mutex());
+  if (bound == nullptr || bound->binding_.thread == this_thread()) return;
+  bound = nullptr;
+  gl::forget_current();
+}
+
 void Context::release_current() {
+  forget_if_taken();
   if (bound == nullptr) return;
   gl::make_current(nullptr, nullptr, nullptr);
   std::exchange(bound, nullptr)->rebind({});
@@ -87,6 +107,7 @@ void Context::release_current() {
 bool Context::make_current(const std::shared_ptr<Drawable>& draw, const std::shared_ptr<Drawable>& read) {
   if (draw) draw->synchronize();
   if (read != draw) read->synchronize();
+  forget_if_taken();
   if (bound != this) {
     const std::scoped_lock lock(object_mutex());
     if (binding_.self) return false;
@@ -94,7 +115,7 @@ bool Context::make_current(const std::shared_ptr<Drawable>& draw, const std::sha
   }
   gl::make_current(gl_.get(), draw, read);
   if (Context* previous = std::exchange(bound, this); previous != nullptr && previous != this) previous->rebind({});
-  rebind({shared_from_this(), draw, read});
+  rebind({shared_from_this(), this_thread(), draw, read});
   if (draw) draw->fetch_native(submit());
   if (read != draw) read->fetch_native(submit());
   return true;
@@ -104,25 +125,27 @@ pipe::Context& Context::submit() { return gl::submit(*gl_); }
 
 void Context::flush() { gl::flush(*gl_); }
 
-void Context::wait_gl() {
+bool Context::wait_gl() {
   gl::finish(*gl_);
-  if (draw()) draw()->synchronize();
+  return !draw() || draw()->is_usable();
 }
 
-void Context::wait_native() {
-  if (!draw()) return;
+bool Context::wait_native() {
+  if (!draw()) return true;
   flush();
+  bool usable = true;
   for (Drawable* drawable : {draw().get(), read() != draw() ? read().get() : nullptr}) {
     if (drawable == nullptr) continue;
-    drawable->synchronize();
+    usable = drawable->is_usable() && usable;
     drawable->fetch_native(submit());
   }
+  return usable;
 }
 
-bool swap_buffers(Drawable& drawable) {
-  if (bound == nullptr) return drawable.swap(*driver::screen().create_context());
+bool swap_buffers(Drawable& drawable, const pipe::Rect& damage) {
+  if (bound == nullptr) return drawable.swap(*driver::screen().create_context(), damage);
   bound->flush();
-  return drawable.swap(bound->submit());
+  return drawable.swap(bound->submit(), damage);
 }
 
 }  // namespace lp::platform

@@ -27,6 +27,7 @@ struct ContextRequest {
   Version version;
   bool debug = false;
   bool forward_compatible = false;
+  bool no_error = false;
   bool robust_access = false;
   bool lose_on_reset = false;
   bool flush_on_release = true;
@@ -35,6 +36,11 @@ struct ContextRequest {
   /// Whether Khronos has defined such a context.
   bool is_defined() const;
   bool is_supported() const;
+  /// A context without errors cannot also promise to report or survive them.
+  bool is_consistent() const { return !no_error || (!debug && !robust_access); }
+  bool can_share_with(const ContextRequest& other) const {
+    return lose_on_reset == other.lose_on_reset && no_error == other.no_error;
+  }
 };
 
 /// The highest version of an API that the driver has.
@@ -59,6 +65,12 @@ class Context : public std::enable_shared_from_this<Context> {
   /// False, with nothing changed, if the context is current in another thread.
   bool make_current(const std::shared_ptr<Drawable>& draw, const std::shared_ptr<Drawable>& read);
 
+  /// Takes the context from whichever other thread has it, which must not be in a GL call. That thread still points to
+  /// it until it changes its context, so the caller keeps it alive until then.
+  void take_from_other_thread();
+  /// In any thread.
+  bool is_current() const;
+
   const ContextRequest& request() const { return request_; }
   const std::optional<Config>& config() const { return config_; }
   const std::shared_ptr<Drawable>& draw() const { return binding_.draw; }
@@ -72,20 +84,22 @@ class Context : public std::enable_shared_from_this<Context> {
   pipe::Context& submit();
   /// As glFlush.
   void flush();
-  /// Returns when the window system has everything that was drawn.
-  void wait_gl();
-  /// Takes in what the window system has done to the drawables.
-  void wait_native();
+  /// Returns when the window system has everything that was drawn. False if the window is gone.
+  bool wait_gl();
+  /// Takes in what the window system has done to the drawables. False if a window is gone.
+  bool wait_native();
 
  private:
   struct Binding {
     std::shared_ptr<Context> self;
+    const void* thread = nullptr;
     std::shared_ptr<Drawable> draw;
     std::shared_ptr<Drawable> read;
   };
 
   /// Returns the binding that it replaces, which may be the last owner of the context.
   Binding rebind(Binding binding);
+  static void forget_if_taken();
 
   ContextRequest request_;
   std::optional<Config> config_;
@@ -94,7 +108,7 @@ class Context : public std::enable_shared_from_this<Context> {
 };
 
 /// Swaps through the current context, or through a queue of its own if the thread has none. False if the window is
-/// gone.
-bool swap_buffers(Drawable& drawable);
+/// gone. Outside `damage`, the picture is the same as at the last swap.
+bool swap_buffers(Drawable& drawable, const pipe::Rect& damage = pipe::everywhere);
 
 }  // namespace lp::platform

@@ -1,5 +1,6 @@
 #include "platform/drawable.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "gallium/lanepipe/screen.h"
@@ -10,10 +11,14 @@ namespace {
 using format::Format;
 
 /// Drawables that are shown keep their bytes in the window systems' usual order, and the others in glReadPixels's.
+Format color_of(const Config& config, DrawableKind kind) {
+  const bool is_shown = kind == DrawableKind::window || kind == DrawableKind::pixmap;
+  if (!is_shown || !config.has_8_bit_color()) return config.color;
+  return config.alpha_bits() != 0 ? Format::b8g8r8a8_unorm : Format::b8g8r8x8_unorm;
+}
+
 gl::Visual visual_of(const Config& config, DrawableKind kind) {
-  const Format shown = config.alpha ? Format::b8g8r8a8_unorm : Format::b8g8r8x8_unorm;
-  const Format hidden = config.alpha ? Format::r8g8b8a8_unorm : Format::r8g8b8x8_unorm;
-  const Format color = kind == DrawableKind::pbuffer ? hidden : shown;
+  const Format color = color_of(config, kind);
   return {.color = config.srgb ? format::to_srgb(color) : color,
           .depth_stencil = config.depth_stencil_format(),
           .samples = std::max<uint8_t>(config.samples, 1),
@@ -21,12 +26,11 @@ gl::Visual visual_of(const Config& config, DrawableKind kind) {
           .double_buffered = config.double_buffered};
 }
 
-pipe::Rect bounds(const pipe::Surface& image) {
-  const pipe::TextureShape& shape = image.texture->shape();
-  return {0, 0, static_cast<int32_t>(shape.width), static_cast<int32_t>(shape.height)};
-}
-
 }  // namespace
+
+pipe::Surface create_image(Format format, Size size) {
+  return {driver::screen().create_texture({.format = format, .width = size.width, .height = size.height}), format};
+}
 
 Drawable::Drawable(const Config& config, Size size)
     : gl::Drawable(driver::screen(), visual_of(config, DrawableKind::pbuffer), size.width, size.height),
@@ -39,13 +43,15 @@ Drawable::Drawable(const Config& config, DrawableKind kind, std::unique_ptr<Outp
       kind_(kind),
       output_(std::move(output)) {
   synchronize();
+  output_->on_resize([this](Size size) { resize(size.width, size.height); });
 }
 
-bool Drawable::swap(pipe::Context& pipe) {
+bool Drawable::swap(pipe::Context& pipe, const pipe::Rect& damage) {
   if (kind_ == DrawableKind::pixmap || !config_.double_buffered) return true;
   copy_back_to_front(pipe);
+  const pipe::Rect changed = buffer_age() != 0 ? damage : pipe::everywhere;
   swapped_generation_ = generation();
-  const bool shown = present(pipe, gl::WindowBuffer::back, pipe::everywhere);
+  const bool shown = present(pipe, gl::WindowBuffer::back, changed, hints.swap_interval != 0);
   pipe.end_frame();
   return shown;
 }
@@ -75,7 +81,7 @@ bool Drawable::synchronize() {
 
 void Drawable::copy_to(pipe::Context& pipe, Output& output) {
   const pipe::Surface source = image(pipe, main_buffer());
-  output.present(pipe, source, bounds(source));
+  output.present(pipe, {source, bounds(source)});
 }
 
 /// Window systems take the bytes as they are, with no sRGB decoding.
@@ -85,11 +91,11 @@ pipe::Surface Drawable::image(pipe::Context& pipe, gl::WindowBuffer buffer) {
   return view;
 }
 
-bool Drawable::present(pipe::Context& pipe, gl::WindowBuffer buffer, const pipe::Rect& area) {
+bool Drawable::present(pipe::Context& pipe, gl::WindowBuffer buffer, const pipe::Rect& area, bool paced) {
   if (!output_) return true;
   const std::scoped_lock lock(output_mutex_);
   const pipe::Surface source = image(pipe, buffer);
-  return follow(output_->present(pipe, source, area & bounds(source)));
+  return follow(output_->present(pipe, {source, area & bounds(source), paced}));
 }
 
 bool Drawable::follow(const std::optional<Size>& size) {

@@ -9,27 +9,37 @@
 
 namespace lp::platform {
 
-enum class DrawableKind : uint8_t { window, pixmap, pbuffer };
+enum class DrawableKind : uint8_t {
+  window,
+  pixmap,
+  pbuffer,
+  memory,  ///< The application's own, in OSMesa.
+};
 
-/// An EGLSurface or a GLXDrawable.
+/// A new image of one level and one sample.
+pipe::Surface create_image(format::Format format, Size size);
+
+/// An EGLSurface, a GLXDrawable or the buffer of an OSMesa context.
 class Drawable final : public gl::Drawable {
  public:
   /// A pbuffer.
   Drawable(const Config& config, Size size);
-  /// A window or a pixmap.
+  /// Any other kind.
   Drawable(const Config& config, DrawableKind kind, std::unique_ptr<Output> output);
 
   const Config& config() const { return config_; }
   DrawableKind kind() const { return kind_; }
 
   /// False if the window is gone.
-  bool swap(pipe::Context& pipe);
+  bool swap(pipe::Context& pipe, const pipe::Rect& damage);
   /// Shows part of the back buffer.
   void present_part(pipe::Context& pipe, const pipe::Rect& area);
   /// Lets GL see what the window system has drawn into a pixmap.
   void fetch_native(pipe::Context& pipe);
   /// Makes the window system catch up, and takes the window's size from it. False if the window is gone.
   bool synchronize();
+  /// The same, but a pixmap may outlive its native name.
+  bool is_usable() { return synchronize() || kind_ != DrawableKind::window; }
   /// Shows the image on another output, for eglCopyBuffers.
   void copy_to(pipe::Context& pipe, Output& output);
 
@@ -38,7 +48,7 @@ class Drawable final : public gl::Drawable {
 
   // What the window-system APIs remember for the application.
   struct Hints {
-    int swap_interval = 1;  ///< Pictures are shown at once: there is no vertical blank to wait for.
+    int swap_interval = 1;
     bool largest_pbuffer = false;
     bool preserved = false;  ///< The back buffer survives every swap, whatever this says.
   } hints;
@@ -47,7 +57,7 @@ class Drawable final : public gl::Drawable {
 
  private:
   pipe::Surface image(pipe::Context& pipe, gl::WindowBuffer buffer);
-  bool present(pipe::Context& pipe, gl::WindowBuffer buffer, const pipe::Rect& area);
+  bool present(pipe::Context& pipe, gl::WindowBuffer buffer, const pipe::Rect& area, bool paced = false);
   bool follow(const std::optional<Size>& size);
 
   Config config_;

@@ -2,12 +2,14 @@
 driver_install_dir = get_option('libdir') / 'lanepipe'
 version_define = '-DLP_VERSION="@0@"'.format(meson.project_version())
 
-# Headers only: the X libraries are loaded on demand.
+# Headers only: the window systems' libraries are loaded on demand, or not at all.
 platform_headers = []
-foreach package : ['libglvnd', 'egl', 'glx', 'x11-xcb', 'xcb-shm']
+foreach package : ['libglvnd', 'egl', 'glx', 'x11-xcb', 'xcb-shm', 'wayland-client', 'wayland-egl-backend', 'libdrm',
+                   'gbm', 'osmesa']
   platform_headers += dependency(package).partial_dependency(compile_args: true)
 endforeach
-platform_args = [version_define, '-DEGL_EGLEXT_PROTOTYPES', '-DGLX_GLXEXT_PROTOTYPES']
+prototype_args = ['-DEGL_EGLEXT_PROTOTYPES', '-DGLX_GLXEXT_PROTOTYPES']
+platform_args = [version_define, prototype_args]
 
 exports = meson.current_source_dir() / 'exports.map'
 guest_link_args = [
@@ -16,10 +18,15 @@ guest_link_args = [
 ]
 
 core_library = shared_library('lanepipe',
-  'config.cpp', 'context.cpp', 'describe.cpp', 'drawable.cpp',
+  'config.cpp', 'context.cpp', 'describe.cpp', 'drawable.cpp', 'output.cpp',
   'x11/connection.cpp', 'x11/library.cpp', 'x11/output.cpp',
-  'egl/config.cpp', 'egl/context.cpp', 'egl/display.cpp', 'egl/image.cpp', 'egl/surface.cpp', 'egl/vendor.cpp',
-  'glx/config.cpp', 'glx/context.cpp', 'glx/drawable.cpp', 'glx/font.cpp', 'glx/server.cpp', 'glx/vendor.cpp',
+  'wayland/connection.cpp', 'wayland/output.cpp',
+  'drm/dma_buf.cpp', 'drm/yuv.cpp', 'gbm/window_system.cpp',
+  'egl/config.cpp', 'egl/context.cpp', 'egl/display.cpp', 'egl/dma_buf.cpp', 'egl/image.cpp', 'egl/posting.cpp',
+  'egl/surface.cpp', 'egl/sync.cpp', 'egl/vendor.cpp',
+  'glx/config.cpp', 'glx/context.cpp', 'glx/drawable.cpp', 'glx/font.cpp', 'glx/server.cpp', 'glx/sgix.cpp',
+  'glx/texture.cpp', 'glx/vendor.cpp',
+  'osmesa/buffer.cpp', 'osmesa/context.cpp',
   dependencies: [platform_headers, mesa_dep, driver_dep], cpp_args: platform_args, implicit_include_directories: false,
   link_args: guest_link_args, link_depends: exports, soversion: 0, install: true, install_dir: driver_install_dir)
 
@@ -30,6 +37,16 @@ foreach api : ['EGL', 'GLX']
     link_args: guest_link_args, link_depends: exports, soversion: 0,
     install: true, install_dir: driver_install_dir, install_rpath: '$ORIGIN')
 endforeach
+
+osmesa_forwarders = custom_target('osmesa_forwarders', input: 'osmesa/forwarders.py', output: 'osmesa_forwarders.cpp',
+  command: [python, '-B', '@INPUT@', gl_xml], capture: true, depend_files: api_generator_modules,
+  env: {'PYTHONPATH': meson.project_source_root() / 'src/mesa/api'})
+osmesa_library = shared_library('OSMesa', 'osmesa/library.cpp', osmesa_forwarders,
+  dependencies: platform_headers, include_directories: source_root, link_with: core_library,
+  link_args: guest_link_args, link_depends: exports, soversion: 8,
+  install: true, install_dir: driver_install_dir, install_rpath: '$ORIGIN')
+
+subdir('gbm')
 
 egl_manifest = configure_file(input: 'lanepipe.json', output: 'lanepipe.json', copy: true,
   install_dir: driver_install_dir)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "gallium/pipe/context.h"
@@ -14,17 +16,47 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-/// Where a drawable's pictures go: each window system implements this and nothing else.
+inline Size size_of(const pipe::Surface& image) {
+  return {image.texture->shape().width, image.texture->shape().height};
+}
+inline pipe::Rect bounds(Size size) {
+  return {0, 0, static_cast<int32_t>(size.width), static_cast<int32_t>(size.height)};
+}
+inline pipe::Rect bounds(const pipe::Surface& image) { return bounds(size_of(image)); }
+
+/// The smallest rectangle that holds both.
+pipe::Rect enclose(const pipe::Rect& a, const pipe::Rect& b);
+/// One of the application's rectangles, without what no drawable can have.
+pipe::Rect rectangle(int x, int y, int width, int height);
+
+/// Rows that lie in memory as window systems have them: the top one first.
+template <typename Byte>
+pipe::HostRows<Byte> top_row_first(format::Format format, Byte* top, size_t stride, int32_t rows) {
+  return {format, top + (rows - 1) * stride, -static_cast<ptrdiff_t>(stride)};
+}
+/// The format to read `image` as, for a consumer of `wanted`: alpha may stay in a byte that nobody looks at.
+format::Format cheapest_equivalent(format::Format wanted, const pipe::Surface& image);
+
+/// A picture to show. Its top left corner is the window's.
+struct Frame {
+  pipe::Surface image;
+  pipe::Rect damage;   ///< Inside the image, and perhaps empty. The rest is as in the frame before.
+  bool paced = false;  ///< It should wait for the display, where that tells its pace.
+};
+
+/// Where a drawable's pictures go.
 class Output {
  public:
   virtual ~Output() = default;
 
   /// Asks the window system. Nothing if the window is gone.
   virtual std::optional<Size> size() = 0;
-  /// Shows `area` of `image`, whose top left corner is the window's. Returns what size() would.
-  virtual std::optional<Size> present(pipe::Context& pipe, const pipe::Surface& image, const pipe::Rect& area) = 0;
-  /// Copies what the window system has drawn into `image`.
-  virtual void fetch(pipe::Context& pipe, const pipe::Surface& image) = 0;
+  /// Returns what size() would.
+  virtual std::optional<Size> present(pipe::Context& pipe, const Frame& frame) = 0;
+  /// Copies what the window system has drawn into `image`. Only pixmaps do.
+  virtual void fetch(pipe::Context& /*pipe*/, const pipe::Surface& /*image*/) {}
+  /// For a window system that tells of a new size unasked.
+  virtual void on_resize(const std::function<void(Size)>& /*listener*/) {}
 };
 
 }  // namespace lp::platform

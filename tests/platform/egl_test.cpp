@@ -3,19 +3,28 @@
 
 #include <thread>
 
-#include "support/gl_test.h"
+#include "platform/egl_support.h"
 
 namespace lp::test {
 namespace {
-
-#define EXPECT_EGL_ERROR(result, error) \
-  EXPECT_FALSE(result);                 \
-  EXPECT_EQ(eglGetError(), error)
 
 EGLContext create_context(EGLDisplay on, std::vector<EGLint> attributes, EGLenum api = EGL_OPENGL_API) {
   attributes.push_back(EGL_NONE);
   eglBindAPI(api);
   return eglCreateContext(on, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+}
+
+EGLConfig first_config(std::vector<EGLint> attributes) {
+  attributes.insert(attributes.end(), {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_NONE});
+  EGLConfig config = nullptr;
+  EGLint count = 0;
+  eglChooseConfig(display(), attributes.data(), &config, 1, &count);
+  return config;
+}
+
+EGLSurface create_pbuffer(EGLConfig config, std::vector<EGLint> attributes = {}) {
+  attributes.insert(attributes.end(), {EGL_WIDTH, 2, EGL_HEIGHT, 2, EGL_NONE});
+  return eglCreatePbufferSurface(display(), config, attributes.data());
 }
 
 std::string gl_string(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
@@ -37,17 +46,20 @@ TEST(Egl, TheDeviceGivesACompatibilityContextWithNoSurface) {
   EXPECT_TRUE(eglTerminate(own));
   EXPECT_TRUE(gl_string(GL_RENDERER).starts_with("lanepipe"));
   EXPECT_TRUE(eglMakeCurrent(own, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT));
-  EXPECT_EGL_ERROR(eglDestroyContext(own, context), EGL_NOT_INITIALIZED);
+  EXPECT_EGL_FAILURE(eglDestroyContext(own, context), EGL_NOT_INITIALIZED);
   ASSERT_TRUE(eglInitialize(own, nullptr, nullptr));
-  EXPECT_EGL_ERROR(eglDestroyContext(own, context), EGL_BAD_CONTEXT);
+  EXPECT_EGL_FAILURE(eglDestroyContext(own, context), EGL_BAD_CONTEXT);
 }
 
 TEST(Egl, WrongContextsAreRefused) {
   EGLDisplay on = display();
-  EXPECT_EGL_ERROR(create_context(on, {EGL_CONTEXT_MAJOR_VERSION, 2, EGL_CONTEXT_MINOR_VERSION, 2}), EGL_BAD_MATCH);
-  EXPECT_EGL_ERROR(create_context(on, {EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_TRUE}), EGL_BAD_MATCH);
-  EXPECT_EGL_ERROR(create_context(on, {EGL_WIDTH, 1}), EGL_BAD_ATTRIBUTE);
-  EXPECT_EGL_ERROR(create_context(on, {EGL_CONTEXT_OPENGL_PROFILE_MASK, 1}, EGL_OPENGL_ES_API), EGL_BAD_ATTRIBUTE);
+  EXPECT_EGL_FAILURE(create_context(on, {EGL_CONTEXT_MAJOR_VERSION, 2, EGL_CONTEXT_MINOR_VERSION, 2}), EGL_BAD_MATCH);
+  EXPECT_EGL_FAILURE(create_context(on, {EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_TRUE}), EGL_BAD_MATCH);
+  EXPECT_EGL_FAILURE(
+      create_context(on, {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE, EGL_CONTEXT_OPENGL_DEBUG, EGL_TRUE}),
+      EGL_BAD_MATCH);
+  EXPECT_EGL_FAILURE(create_context(on, {EGL_WIDTH, 1}), EGL_BAD_ATTRIBUTE);
+  EXPECT_EGL_FAILURE(create_context(on, {EGL_CONTEXT_OPENGL_PROFILE_MASK, 1}, EGL_OPENGL_ES_API), EGL_BAD_ATTRIBUTE);
 }
 
 TEST(Egl, AListIsReadNoFurtherThanItsFirstMistake) {
@@ -55,7 +67,7 @@ TEST(Egl, AListIsReadNoFurtherThanItsFirstMistake) {
   auto* pages = static_cast<char*>(mmap(nullptr, 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   ASSERT_EQ(mprotect(pages, page, PROT_READ | PROT_WRITE), 0);
   EGLint* endless = reinterpret_cast<EGLint*>(pages + page) - 2;
-  EXPECT_EGL_ERROR(eglCreateContext(display(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, endless), EGL_BAD_ATTRIBUTE);
+  EXPECT_EGL_FAILURE(eglCreateContext(display(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, endless), EGL_BAD_ATTRIBUTE);
   munmap(pages, 2 * page);
 }
 
@@ -64,26 +76,92 @@ TEST(Egl, EachApiNamesItself) {
   EXPECT_TRUE(gl_string(GL_VERSION).starts_with("OpenGL ES 3."));
   const GlContext core({Profile::core});
   EXPECT_EQ(get_integer(GL_CONTEXT_PROFILE_MASK), GL_CONTEXT_CORE_PROFILE_BIT);
+  EXPECT_TRUE(gl_string(GL_VERSION).starts_with("4.6"));
+  ASSERT_TRUE(eglMakeCurrent(display(), nullptr, nullptr, create_context(display(), {}, EGL_OPENGL_ES_API)));
+  EXPECT_TRUE(gl_string(GL_VERSION).starts_with("OpenGL ES-CM 1.1"));
 }
 
 TEST(Egl, TheSmallestConfigThatFitsComesFirst) {
-  const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_DEPTH_SIZE, 17, EGL_SAMPLES, 3, EGL_NONE};
-  EGLConfig config = nullptr;
-  EGLint count = 0;
-  ASSERT_TRUE(eglChooseConfig(display(), wanted, &config, 1, &count));
-  for (const auto& [name, expected] :
-       {std::pair{EGL_DEPTH_SIZE, 24}, {EGL_SAMPLES, 4}, {EGL_STENCIL_SIZE, 0}, {EGL_ALPHA_SIZE, 0}}) {
+  EGLConfig config = first_config({EGL_RED_SIZE, 1, EGL_DEPTH_SIZE, 17, EGL_SAMPLES, 3});
+  for (const auto& [name, expected] : {std::pair{EGL_DEPTH_SIZE, 24},
+                                       {EGL_SAMPLES, 4},
+                                       {EGL_STENCIL_SIZE, 0},
+                                       {EGL_ALPHA_SIZE, 0},
+                                       {EGL_RED_SIZE, 8}}) {
     EGLint value = -1;
     eglGetConfigAttrib(display(), config, name, &value);
     EXPECT_EQ(value, expected) << std::hex << name;
   }
 }
 
+TEST(Egl, EveryConfigDrawsWithTheBitsThatItClaims) {
+  const GlContext restores_the_thread;
+  EGLContext context = create_context(display(), {});
+  std::vector<EGLConfig> configs(200);
+  EGLint count = 0;
+  ASSERT_TRUE(eglGetConfigs(display(), configs.data(), 200, &count));
+  configs.resize(count);
+  for (EGLConfig config : configs) {
+    EGLSurface surface = create_pbuffer(config);
+    ASSERT_TRUE(eglMakeCurrent(display(), surface, surface, context));
+    for (const auto& [egl_name, gl_name] : {std::pair{EGL_GREEN_SIZE, GL_GREEN_BITS},
+                                            {EGL_ALPHA_SIZE, GL_ALPHA_BITS},
+                                            {EGL_DEPTH_SIZE, GL_DEPTH_BITS},
+                                            {EGL_SAMPLES, GL_SAMPLES}}) {
+      EGLint claimed = -1;
+      eglGetConfigAttrib(display(), config, egl_name, &claimed);
+      EXPECT_EQ(get_integer(gl_name), claimed) << std::hex << egl_name;
+    }
+    clear_to(green);
+    EXPECT_TRUE(all_pixels_are(green));
+    eglDestroySurface(display(), surface);
+  }
+}
+
+TEST(Egl, ASurfaceMustHaveTheBuffersOfItsContext) {
+  const GlContext context;
+  EGLSurface without_depth = create_pbuffer(first_config({}));
+  EXPECT_EGL_FAILURE(eglMakeCurrent(display(), without_depth, without_depth, context.handle()), EGL_BAD_MATCH);
+}
+
+TEST(Egl, APbufferIsOneTextureAtATime) {
+  const GlContext context;
+  EGLConfig config = first_config({EGL_BIND_TO_TEXTURE_RGBA, EGL_TRUE});
+  EXPECT_EGL_FAILURE(create_pbuffer(config, {EGL_TEXTURE_FORMAT, EGL_TEXTURE_RGB}), EGL_BAD_MATCH);
+  EXPECT_EGL_FAILURE(eglBindTexImage(display(), context.surface(), EGL_BACK_BUFFER), EGL_BAD_MATCH);
+  EGLSurface pbuffer =
+      create_pbuffer(config, {EGL_TEXTURE_FORMAT, EGL_TEXTURE_RGB, EGL_TEXTURE_TARGET, EGL_TEXTURE_2D});
+  ASSERT_TRUE(eglMakeCurrent(display(), pbuffer, pbuffer, create_context(display(), {})));
+  clear_to({0, 1, 0, 0});
+  context.make_current();
+  const GLuint texture = 1;
+  glBindTexture(GL_TEXTURE_2D, texture);
+  ASSERT_TRUE(eglBindTexImage(display(), pbuffer, EGL_BACK_BUFFER));
+  draw_texture();
+  EXPECT_TRUE(all_pixels_are(green));
+  EXPECT_EGL_FAILURE(eglBindTexImage(display(), pbuffer, EGL_BACK_BUFFER), EGL_BAD_ACCESS);
+  glDeleteTextures(1, &texture);
+  EXPECT_TRUE(eglBindTexImage(display(), pbuffer, EGL_BACK_BUFFER));
+  EXPECT_TRUE(eglReleaseTexImage(display(), pbuffer, EGL_BACK_BUFFER));
+  draw_texture();
+  EXPECT_TRUE(all_pixels_are(white));
+}
+
+TEST(Egl, AReusableSyncReleasesAThreadThatWaits) {
+  EGLSync sync = eglCreateSync(display(), EGL_SYNC_REUSABLE_KHR, nullptr);
+  EXPECT_EQ(eglClientWaitSync(display(), sync, 0, 1000), EGL_TIMEOUT_EXPIRED);
+  std::thread waiter([&] { EXPECT_EQ(eglClientWaitSync(display(), sync, 0, EGL_FOREVER), EGL_CONDITION_SATISFIED); });
+  EXPECT_TRUE(EGL_FUNCTION(eglSignalSyncKHR)(display(), sync, EGL_SIGNALED));
+  waiter.join();
+  EXPECT_TRUE(EGL_FUNCTION(eglSignalSyncKHR)(display(), sync, EGL_UNSIGNALED));
+  EXPECT_EQ(eglClientWaitSync(display(), sync, 0, 0), EGL_TIMEOUT_EXPIRED);
+}
+
 TEST(Egl, AContextIsCurrentInOneThread) {
   const GlContext context;
   clear_to(green);
   const auto bind = [&] { return eglMakeCurrent(display(), context.surface(), context.surface(), context.handle()); };
-  std::thread([&] { EXPECT_EGL_ERROR(bind(), EGL_BAD_ACCESS); }).join();
+  std::thread([&] { EXPECT_EGL_FAILURE(bind(), EGL_BAD_ACCESS); }).join();
   eglReleaseThread();
   std::thread([&] {
     ASSERT_TRUE(bind());
@@ -107,7 +185,7 @@ TEST(Egl, AFenceIsSignalledOnceItsWorkIsDone) {
   EGLSync fence = eglCreateSync(display(), EGL_SYNC_FENCE, nullptr);
   EXPECT_EQ(eglClientWaitSync(display(), fence, 0, EGL_FOREVER), EGL_CONDITION_SATISFIED);
   EXPECT_TRUE(eglDestroySync(display(), fence));
-  EXPECT_EGL_ERROR(eglDestroySync(display(), fence), EGL_BAD_PARAMETER);
+  EXPECT_EGL_FAILURE(eglDestroySync(display(), fence), EGL_BAD_PARAMETER);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ["BUILD"])
 LIBRARIES = BUILD / "src/platform"
+SYSTEM_LIBRARIES = Path(os.environ["SYSTEM_LIBRARIES"])
 CORE = "liblanepipe.so.0"
 C_RUNTIME = re.compile(r"lib(c|m|dl|pthread)\.so\.\d+|ld-linux.*")
 # It fails unless the renderer is lanepipe.
@@ -33,11 +34,21 @@ class Libraries(unittest.TestCase):
         self.assertEqual(needed(CORE), set())
         self.assertEqual(needed("libEGL_lanepipe.so.0"), {CORE})
         self.assertEqual(needed("libGLX_lanepipe.so.0"), {CORE})
+        self.assertEqual(needed("libOSMesa.so.8"), {CORE})
+        self.assertEqual(needed("gbm/libgbm.so.1"), set())
 
     def test_only_entry_points_are_exported(self):
-        self.assertEqual(exported(CORE), {"lanepipe_describe", "lanepipe_egl_main", "lanepipe_glx_main"})
+        self.assertEqual(exported(CORE),
+                         {"lanepipe_describe", "lanepipe_egl_main", "lanepipe_glx_main", "lanepipe_osmesa_function"})
         self.assertEqual(exported("libEGL_lanepipe.so.0"), {"__egl_Main"})
         self.assertEqual(exported("libGLX_lanepipe.so.0"), {"__glx_Main"})
+
+    def test_the_replacements_export_all_that_the_system_libraries_do(self):
+        for library, prefixes in (("libOSMesa.so.8", ("gl", "OSMesa")), ("gbm/libgbm.so.1", "gbm_")):
+            theirs = {name for name in exported(SYSTEM_LIBRARIES / Path(library).name) if name.startswith(prefixes)}
+            self.assertGreater(len(theirs), 30)
+            self.assertEqual(theirs - exported(library), set())
+            self.assertEqual([name for name in exported(library) if not name.startswith(prefixes)], [])
 
     def test_no_segment_is_writable_and_executable(self):
         segments = run("readelf", "-lW", LIBRARIES / CORE, check=True).stdout
@@ -62,6 +73,8 @@ class Launcher(unittest.TestCase):
             launcher, = Path(folder).rglob("lanepipe-run")
             core, = Path(folder).rglob(CORE)
             self.assertEqual(list(Path(folder).rglob("egl_vendor.d")), [])
+            self.assertTrue((core.parent / "libOSMesa.so").exists())
+            self.assertEqual(list(core.parent.glob("libgbm*")), [])
 
             result = run(launcher, *GLX_PROGRAM, env={**os.environ, "LD_DEBUG": "files"})
             self.assertIn("[  PASSED  ] 1 test", result.stdout)

@@ -2,14 +2,25 @@
 #include "support/gl_test.h"
 // Xlib's macros would break GoogleTest's header.
 #include <GL/glx.h>
+#include <X11/Xproto.h>
+#include <xcb/xcb.h>
+// This needs Xproto.h.
+#include <GL/glxproto.h>
 
+#include <optional>
 #include <utility>
+
+#include "platform/egl_support.h"
+#include "platform/server.h"
 
 namespace lp::test {
 namespace {
 
 constexpr unsigned long x_red = 0xff0000;
 constexpr unsigned long x_green = 0x00ff00;
+constexpr unsigned long x_blue = 0x0000ff;
+
+#define GLX_FUNCTION(name) reinterpret_cast<decltype(&name)>(glXGetProcAddress(reinterpret_cast<const GLubyte*>(#name)))
 
 int last_error = 0;
 
@@ -58,6 +69,19 @@ class X11Test : public testing::Test {
     glRectf(-1, 0, 1, 1);
   }
 
+  /// Blue in its top row, and red below.
+  Pixmap create_painted_pixmap() const {
+    const Pixmap pixmap = XCreatePixmap(x, DefaultRootWindow(x), 2, 2, DefaultDepth(x, DefaultScreen(x)));
+    paint_row(pixmap, 0, x_blue);
+    paint_row(pixmap, 1, x_red);
+    return pixmap;
+  }
+
+  void paint_row(Pixmap pixmap, int row, unsigned long color) const {
+    XSetForeground(x, DefaultGC(x, DefaultScreen(x)), color);
+    XFillRectangle(x, pixmap, DefaultGC(x, DefaultScreen(x)), 0, row, 2, 1);
+  }
+
   Display* x = nullptr;
 };
 
@@ -69,6 +93,13 @@ class Glx : public X11Test {
       glXDestroyContext(x, context);
     }
     X11Test::TearDown();
+  }
+
+  int glx_error(int code) const {
+    int first_error = 0;
+    int first_event = 0;
+    glXQueryExtension(x, &first_error, &first_event);
+    return first_error + code;
   }
 
   GLXFBConfig choose(int double_buffered) const {
@@ -143,8 +174,7 @@ TEST_F(Glx, XAndGlTakeTurnsOnAPixmap) {
 }
 
 TEST_F(Glx, AnUndefinedVersionRaisesBadMatch) {
-  const auto create = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
-      glXGetProcAddress(reinterpret_cast<const GLubyte*>("glXCreateContextAttribsARB")));
+  const auto create = GLX_FUNCTION(glXCreateContextAttribsARB);
   const int attributes[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 4, None};
   EXPECT_EQ(create(x, choose(True), nullptr, True, attributes), nullptr);
   EXPECT_EQ(std::exchange(last_error, 0), BadMatch);
@@ -156,26 +186,165 @@ TEST_F(Glx, QueriesCanBeLookedUpThroughEgl) {
   EXPECT_EQ(reinterpret_cast<GLXDrawable (*)()>(eglGetProcAddress("glXGetCurrentDrawable"))(), window);
 }
 
-using EglOnX11 = X11Test;
+TEST_F(Glx, AContextWithoutErrorsCannotBeRobust) {
+  const auto create = GLX_FUNCTION(glXCreateContextAttribsARB);
+  int attributes[] = {GLX_CONTEXT_OPENGL_NO_ERROR_ARB, True, GLX_CONTEXT_FLAGS_ARB, GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB,
+                      None};
+  EXPECT_EQ(create(x, choose(True), nullptr, True, attributes), nullptr);
+  EXPECT_EQ(std::exchange(last_error, 0), BadMatch);
+  attributes[3] = 0;
+  context = create(x, choose(True), nullptr, True, attributes);
+  ASSERT_TRUE(glXMakeCurrent(x, None, context));
+  EXPECT_EQ(get_integer(GL_CONTEXT_FLAGS), GL_CONTEXT_FLAG_NO_ERROR_BIT);
+}
+
+TEST_F(Glx, CopyingAContextTakesOnlyTheNamedGroups) {
+  const Window window = bind_window(True, 8, 8);
+  glClearColor(0, 1, 0, 1);
+  glLineWidth(3);
+  glBindTexture(GL_TEXTURE_2D, 7);
+  GLXContext copy = glXCreateNewContext(x, choose(True), GLX_RGBA_TYPE, nullptr, True);
+  glXCopyContext(x, copy, context, GL_ALL_ATTRIB_BITS);
+  EXPECT_EQ(std::exchange(last_error, 0), BadAccess);
+  glXCopyContext(x, context, copy, GL_COLOR_BUFFER_BIT | GL_TEXTURE_BIT);
+  ASSERT_TRUE(glXMakeCurrent(x, window, copy));
+  glClear(GL_COLOR_BUFFER_BIT);
+  EXPECT_TRUE(pixel_is(0, 0, green));
+  EXPECT_EQ(get_integer(GL_LINE_WIDTH), 1);
+  EXPECT_EQ(get_integer(GL_TEXTURE_BINDING_2D), 0) << "the two contexts share no textures";
+  glXDestroyContext(x, copy);
+}
+
+TEST_F(Glx, APixmapIsReadAtEachBindingToATexture) {
+  bind_window(True, 8, 8);
+  const Pixmap pixmap = create_painted_pixmap();
+  const int attributes[] = {GLX_TEXTURE_FORMAT_EXT, GLX_TEXTURE_FORMAT_RGB_EXT, None};
+  const GLXPixmap source = glXCreatePixmap(x, choose(False), pixmap, attributes);
+  GLX_FUNCTION(glXBindTexImageEXT)(x, source, GLX_FRONT_LEFT_EXT, nullptr);
+  draw_texture();
+  EXPECT_TRUE(pixel_is(0, 0, blue));
+  EXPECT_TRUE(pixel_is(0, 7, red));
+  GLX_FUNCTION(glXReleaseTexImageEXT)(x, source, GLX_FRONT_LEFT_EXT);
+  paint_row(pixmap, 0, x_green);
+  GLX_FUNCTION(glXBindTexImageEXT)(x, source, GLX_FRONT_LEFT_EXT, nullptr);
+  draw_texture();
+  EXPECT_TRUE(pixel_is(0, 0, green));
+
+  GLX_FUNCTION(glXBindTexImageEXT)(x, glXCreatePixmap(x, choose(False), pixmap, nullptr), GLX_FRONT_LEFT_EXT, nullptr);
+  EXPECT_EQ(std::exchange(last_error, 0), BadMatch);
+}
+
+TEST_F(Glx, TheSgixFunctionsShareTheirHandlesWithTheLoader) {
+  int count = 0;
+  GLXFBConfig* configs = GLX_FUNCTION(glXChooseFBConfigSGIX)(x, DefaultScreen(x), nullptr, &count);
+  ASSERT_GT(count, 0);
+  const GLXPbuffer pbuffer = GLX_FUNCTION(glXCreateGLXPbufferSGIX)(x, configs[0], 12, 5, nullptr);
+  context = GLX_FUNCTION(glXCreateContextWithConfigSGIX)(x, configs[0], GLX_RGBA_TYPE, nullptr, True);
+  XFree(configs);
+  ASSERT_TRUE(GLX_FUNCTION(glXMakeCurrentReadSGI)(x, pbuffer, pbuffer, context));
+  EXPECT_EQ(glXGetCurrentContext(), context);
+  draw_green_over_red();
+  EXPECT_TRUE(pixel_is(11, 4, green));
+}
+
+TEST_F(Glx, SwappingADestroyedWindowRaisesAnError) {
+  const Window window = bind_window(True, 8, 8);
+  XDestroyWindow(x, window);
+  draw_green_over_red();
+  glXSwapBuffers(x, window);
+  EXPECT_EQ(std::exchange(last_error, 0), glx_error(GLXBadDrawable));
+  EXPECT_TRUE(pixel_is(0, 0, red));
+}
+
+class EglOnX11 : public X11Test {
+ protected:
+  void SetUp() override {
+    X11Test::SetUp();
+    egl.emplace(EGL_PLATFORM_X11_KHR, x);
+    window = create_window(egl->attribute(EGL_NATIVE_VISUAL_ID), 70, 50);
+    ASSERT_TRUE(egl->bind_window(&window));
+  }
+
+  void TearDown() override {
+    egl.reset();
+    X11Test::TearDown();
+  }
+
+  std::optional<WindowContext> egl;
+  Window window = 0;
+};
 
 TEST_F(EglOnX11, SwapsShowTheFrame) {
-  EGLDisplay own = eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, x, nullptr);
-  ASSERT_TRUE(eglInitialize(own, nullptr, nullptr));
-  EGLConfig config = nullptr;
-  EGLint count = 0;
-  ASSERT_TRUE(eglChooseConfig(own, nullptr, &config, 1, &count));
-  EGLint visual = 0;
-  eglGetConfigAttrib(own, config, EGL_NATIVE_VISUAL_ID, &visual);
-  const Window window = create_window(visual, 70, 50);
-  EGLSurface surface = eglCreateWindowSurface(own, config, window, nullptr);
-  eglBindAPI(EGL_OPENGL_API);
-  ASSERT_TRUE(eglMakeCurrent(own, surface, surface, eglCreateContext(own, config, EGL_NO_CONTEXT, nullptr)));
   draw_green_over_red();
-  EXPECT_TRUE(eglSwapBuffers(own, surface));
+  EXPECT_TRUE(egl->swap());
   EXPECT_EQ(shown(window, 69, 0), x_green);
   EXPECT_EQ(shown(window, 0, 49), x_red);
-  eglReleaseThread();
-  eglTerminate(own);
+}
+
+TEST_F(EglOnX11, OnlyTheDamageIsSentOnceTheWindowHasAFrame) {
+  clear_to(red);
+  EXPECT_EQ(egl->query(EGL_BUFFER_AGE_EXT), 0);
+  EXPECT_TRUE(egl->swap({0, 0, 1, 1}));
+  EXPECT_EQ(shown(window, 69, 0), x_red);
+  EXPECT_EQ(egl->query(EGL_BUFFER_AGE_EXT), 1);
+  clear_to(green);
+  EXPECT_TRUE(egl->swap({60, 0, INT32_MAX, 10}));
+  EXPECT_EQ(shown(window, 69, 49), x_green);
+  EXPECT_EQ(shown(window, 69, 39), x_red);
+  EXPECT_TRUE(egl->swap({-9, -9, 3, -3}));
+}
+
+TEST_F(EglOnX11, ADamageRegionFollowsAQueryOfTheAge) {
+  const auto set_region = [&] { return EGL_FUNCTION(eglSetDamageRegionKHR)(egl->display, egl->surface, nullptr, 0); };
+  EXPECT_EGL_FAILURE(set_region(), EGL_BAD_ACCESS);
+  egl->query(EGL_BUFFER_AGE_KHR);
+  EXPECT_TRUE(set_region());
+  EXPECT_EGL_FAILURE(set_region(), EGL_BAD_ACCESS);
+}
+
+TEST_F(EglOnX11, AnImageOfAPixmapIsReadAndWritten) {
+  const Pixmap pixmap = create_painted_pixmap();
+  EGLImage image = eglCreateImage(egl->display, EGL_NO_CONTEXT, EGL_NATIVE_PIXMAP_KHR,
+                                  reinterpret_cast<EGLClientBuffer>(pixmap), nullptr);
+  ASSERT_NE(image, EGL_NO_IMAGE);
+  bind_framebuffer_to(image);
+  EXPECT_TRUE(pixel_is(0, 0, blue));
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(0, 0, 2, 1);
+  clear_to(green);
+  glFlush();
+  EXPECT_EQ(shown(pixmap, 0, 0), x_green);
+  EXPECT_EQ(shown(pixmap, 0, 1), x_red);
+}
+
+TEST_F(EglOnX11, ADestroyedWindowGivesErrors) {
+  EXPECT_EGL_FAILURE(eglCreateWindowSurface(egl->display, egl->config, window, nullptr), EGL_BAD_ALLOC);
+  XDestroyWindow(x, window);
+  draw_green_over_red();
+  EXPECT_EGL_FAILURE(egl->swap(), EGL_BAD_NATIVE_WINDOW);
+  EXPECT_EGL_FAILURE(eglWaitClient(), EGL_BAD_CURRENT_SURFACE);
+  EXPECT_EGL_FAILURE(eglCreateWindowSurface(egl->display, egl->config, window, nullptr), EGL_BAD_NATIVE_WINDOW);
+  EXPECT_TRUE(pixel_is(0, 0, red));
+}
+
+// Xlib ends the program when its server goes, so this uses XCB.
+TEST(EglOnXcb, AServerThatGoesAwayGivesErrors) {
+  Server server({"Xvfb", "-displayfd", "1", "-screen", "0", "64x64x24", "-nolisten", "tcp", "-extension", "GLX"});
+  xcb_connection_t* xcb = xcb_connect((":" + server.read_line()).c_str(), nullptr);
+  ASSERT_EQ(xcb_connection_has_error(xcb), 0);
+  {
+    WindowContext egl(EGL_PLATFORM_XCB_EXT, xcb);
+    xcb_window_t window = xcb_generate_id(xcb);
+    xcb_create_window(xcb, XCB_COPY_FROM_PARENT, window, xcb_setup_roots_iterator(xcb_get_setup(xcb)).data->root, 0, 0,
+                      64, 64, 0, XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, 0, nullptr);
+    ASSERT_TRUE(egl.bind_window(&window));
+    EXPECT_TRUE(egl.swap());
+    server.stop();
+    clear_to(green);
+    for (int i = 0; i < 3; ++i) EXPECT_EGL_FAILURE(egl.swap(), EGL_BAD_NATIVE_WINDOW);
+    EXPECT_TRUE(all_pixels_are(green));
+  }
+  xcb_disconnect(xcb);
 }
 
 }  // namespace

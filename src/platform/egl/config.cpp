@@ -1,44 +1,58 @@
 // EGLConfigs (EGL 1.5 section 3.4).
 
+#include <X11/X.h>
+
 #include <algorithm>
 
 #include "gallium/pipe/limits.h"
 #include "platform/egl/objects.h"
-#include "platform/x11/connection.h"
 
 namespace lp::platform::egl {
 namespace {
 
 constexpr int max_size = pipe::max_target_size;
 
-int api_bits(const Config&) {
-  return EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT | (supported_version(gl::Api::es).major >= 3 ? EGL_OPENGL_ES3_BIT : 0);
-}
+constexpr int api_bits = EGL_OPENGL_BIT | EGL_OPENGL_ES_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT;
 
 int surface_bits(const Config& config) {
-  return EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT | (config.visual != 0 ? EGL_WINDOW_BIT | EGL_PIXMAP_BIT : 0);
+  return EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT | (config.windows ? EGL_WINDOW_BIT : 0) |
+         (config.pixmaps ? EGL_PIXMAP_BIT : 0);
+}
+
+int component_type(const Config& config) {
+  return format::describe(config.color).is_float() ? EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT
+                                                   : EGL_COLOR_COMPONENT_TYPE_FIXED_EXT;
+}
+
+/// Most programs take the first config that fits, and expect eight bits a component of it.
+int select_group(const Config& config) { return config.has_8_bit_color() ? 0 : 1; }
+
+template <EGLint TextureFormat>
+int binds_as(const Config& config) {
+  return can_bind_to_texture(config, TextureFormat);
 }
 
 constexpr ConfigAttribute attributes[] = {
     {EGL_CONFIG_ID, Match::exact, dont_care, [](const Config& c) { return c.id; }},
     {EGL_BUFFER_SIZE, Match::at_least, 0, [](const Config& c) { return c.color_bits(); }},
-    {EGL_RED_SIZE, Match::at_least, 0, always<8>},
-    {EGL_GREEN_SIZE, Match::at_least, 0, always<8>},
-    {EGL_BLUE_SIZE, Match::at_least, 0, always<8>},
-    {EGL_ALPHA_SIZE, Match::at_least, 0, [](const Config& c) { return c.alpha_bits(); }},
+    {EGL_RED_SIZE, Match::at_least, 0, bits_of<0>},
+    {EGL_GREEN_SIZE, Match::at_least, 0, bits_of<1>},
+    {EGL_BLUE_SIZE, Match::at_least, 0, bits_of<2>},
+    {EGL_ALPHA_SIZE, Match::at_least, 0, bits_of<3>},
+    {EGL_COLOR_COMPONENT_TYPE_EXT, Match::exact, EGL_COLOR_COMPONENT_TYPE_FIXED_EXT, component_type},
+    {EGL_CONFIG_SELECT_GROUP_EXT, Match::ignore, 0, select_group},
     {EGL_LUMINANCE_SIZE, Match::at_least, 0, always<0>},
     {EGL_ALPHA_MASK_SIZE, Match::at_least, 0, always<0>},
     {EGL_DEPTH_SIZE, Match::at_least, 0, [](const Config& c) -> int { return c.depth_bits; }},
     {EGL_STENCIL_SIZE, Match::at_least, 0, [](const Config& c) -> int { return c.stencil_bits; }},
     {EGL_SAMPLE_BUFFERS, Match::at_least, 0, [](const Config& c) -> int { return c.samples != 0; }},
     {EGL_SAMPLES, Match::at_least, 0, [](const Config& c) -> int { return c.samples; }},
-    {EGL_BIND_TO_TEXTURE_RGB, Match::exact, dont_care, always<EGL_FALSE>},
-    {EGL_BIND_TO_TEXTURE_RGBA, Match::exact, dont_care, always<EGL_FALSE>},
+    {EGL_BIND_TO_TEXTURE_RGB, Match::exact, dont_care, binds_as<EGL_TEXTURE_RGB>},
+    {EGL_BIND_TO_TEXTURE_RGBA, Match::exact, dont_care, binds_as<EGL_TEXTURE_RGBA>},
     {EGL_COLOR_BUFFER_TYPE, Match::exact, EGL_RGB_BUFFER, always<EGL_RGB_BUFFER>},
     {EGL_CONFIG_CAVEAT, Match::exact, dont_care, always<EGL_NONE>},
-    {EGL_CONFORMANT, Match::mask, 0, api_bits},
-    // The default should be ES 1, but programs that leave it alone go on to ask for any API.
-    {EGL_RENDERABLE_TYPE, Match::mask, 0, api_bits},
+    {EGL_CONFORMANT, Match::mask, 0, always<api_bits>},
+    {EGL_RENDERABLE_TYPE, Match::mask, EGL_OPENGL_ES_BIT, always<api_bits>},
     {EGL_SURFACE_TYPE, Match::mask, EGL_WINDOW_BIT, surface_bits},
     {EGL_LEVEL, Match::exact, 0, always<0>},
     {EGL_MAX_PBUFFER_WIDTH, Match::ignore, 0, always<max_size>},
@@ -46,10 +60,10 @@ constexpr ConfigAttribute attributes[] = {
     {EGL_MAX_PBUFFER_PIXELS, Match::ignore, 0, always<max_size * max_size>},
     {EGL_MIN_SWAP_INTERVAL, Match::exact, dont_care, always<0>},
     {EGL_MAX_SWAP_INTERVAL, Match::exact, dont_care, always<1>},
-    {EGL_NATIVE_RENDERABLE, Match::exact, dont_care, [](const Config& c) -> int { return c.visual != 0; }},
+    {EGL_NATIVE_RENDERABLE, Match::exact, dont_care, [](const Config& c) -> int { return c.pixmaps; }},
     {EGL_NATIVE_VISUAL_ID, Match::ignore, 0, [](const Config& c) -> int { return c.visual; }},
     {EGL_NATIVE_VISUAL_TYPE, Match::exact, dont_care,
-     [](const Config& c) -> int { return c.visual != 0 ? TrueColor : EGL_NONE; }},
+     [](const Config& c) -> int { return c.pixmaps ? TrueColor : EGL_NONE; }},
     {EGL_TRANSPARENT_TYPE, Match::exact, EGL_NONE, always<EGL_NONE>},
     {EGL_TRANSPARENT_RED_VALUE, Match::ignore, dont_care, always<0>},
     {EGL_TRANSPARENT_GREEN_VALUE, Match::ignore, dont_care, always<0>},
@@ -57,46 +71,82 @@ constexpr ConfigAttribute attributes[] = {
 };
 
 bool is_valid_request(EGLAttrib name, EGLAttrib value) {
-  const auto is_one_of = [&](std::initializer_list<EGLAttrib> values) {
-    return std::ranges::count(values, value) != 0;
-  };
   if (value == EGL_DONT_CARE) return name != EGL_LEVEL && name != EGL_MATCH_NATIVE_PIXMAP;
   switch (name) {
     case EGL_BIND_TO_TEXTURE_RGB:
     case EGL_BIND_TO_TEXTURE_RGBA:
-    case EGL_NATIVE_RENDERABLE: return is_one_of({EGL_FALSE, EGL_TRUE});
-    case EGL_COLOR_BUFFER_TYPE: return is_one_of({EGL_RGB_BUFFER, EGL_LUMINANCE_BUFFER});
-    case EGL_CONFIG_CAVEAT: return is_one_of({EGL_NONE, EGL_SLOW_CONFIG, EGL_NON_CONFORMANT_CONFIG});
-    case EGL_TRANSPARENT_TYPE: return is_one_of({EGL_NONE, EGL_TRANSPARENT_RGB});
+    case EGL_NATIVE_RENDERABLE: return is_one_of(value, {EGL_FALSE, EGL_TRUE});
+    case EGL_COLOR_BUFFER_TYPE: return is_one_of(value, {EGL_RGB_BUFFER, EGL_LUMINANCE_BUFFER});
+    case EGL_COLOR_COMPONENT_TYPE_EXT:
+      return is_one_of(value, {EGL_COLOR_COMPONENT_TYPE_FIXED_EXT, EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT});
+    case EGL_CONFIG_CAVEAT: return is_one_of(value, {EGL_NONE, EGL_SLOW_CONFIG, EGL_NON_CONFORMANT_CONFIG});
+    case EGL_TRANSPARENT_TYPE: return is_one_of(value, {EGL_NONE, EGL_TRANSPARENT_RGB});
     default: return value >= 0 || name == EGL_LEVEL;
   }
 }
 
-EGLBoolean hand_over(const std::vector<const Config*>& found, EGLConfig* configs, EGLint room, EGLint* count) {
-  if (count == nullptr) return fail(EGL_BAD_PARAMETER);
-  *count = static_cast<EGLint>(found.size());
-  if (configs == nullptr) return EGL_TRUE;
-  *count = std::clamp(room, 0, *count);
-  for (EGLint i = 0; i < *count; ++i) configs[i] = const_cast<Config*>(found[i]);
-  return EGL_TRUE;
+Error read_request(const Display& display, ConfigRequest& request, const EGLint* list) {
+  bool needs_pixmaps = false;
+  for (const auto& [name, value] : Attributes(list)) {
+    if (!is_valid_request(name, value)) return EGL_BAD_ATTRIBUTE;
+    if (name == EGL_MATCH_NATIVE_PIXMAP) {
+      needs_pixmaps = value != EGL_NONE;
+      if (needs_pixmaps && !display.window_system()->open_pixmap(value)) return EGL_BAD_NATIVE_PIXMAP;
+    } else if (!request.set(static_cast<int>(name), static_cast<int>(value))) {
+      return EGL_BAD_ATTRIBUTE;
+    }
+  }
+  const int surfaces = request.get(EGL_SURFACE_TYPE);
+  if (needs_pixmaps) request.set(EGL_SURFACE_TYPE, (surfaces == EGL_DONT_CARE ? 0 : surfaces) | EGL_PIXMAP_BIT);
+  if ((surfaces & EGL_WINDOW_BIT) == 0) request.set(EGL_NATIVE_VISUAL_TYPE, EGL_DONT_CARE);
+  return EGL_SUCCESS;
 }
 
-uint32_t first_visual(const Display& display, bool translucent) {
-  if (!display.connection) return 0;
-  const auto visuals = display.connection->visuals(translucent ? 32 : display.connection->screen().root_depth);
-  return visuals.empty() ? 0 : visuals.front().visual_id;
+/// Of the rules in section 3.4.1.2, the others never tell these configs apart.
+std::vector<int> rank(const ConfigRequest& request, const Config& config) {
+  int wanted_bits = 0;
+  for (unsigned component = 0; const int name : {EGL_RED_SIZE, EGL_GREEN_SIZE, EGL_BLUE_SIZE, EGL_ALPHA_SIZE}) {
+    if (request.get(name) > 0) wanted_bits += config.bits(component);
+    ++component;
+  }
+  return {select_group(config), component_type(config), -wanted_bits,       config.color_bits(),
+          config.samples,       config.depth_bits,      config.stencil_bits};
+}
+
+EGLBoolean hand_over_configs(const std::vector<const Config*>& found, EGLConfig* configs, EGLint room, EGLint* count) {
+  std::vector<EGLConfig> handles;
+  for (const Config* config : found) handles.push_back(const_cast<Config*>(config));
+  return hand_over<EGLConfig, EGLConfig>(handles, configs, room, count);
+}
+
+void add_kind(Display& display, Config kind) {
+  const auto visual = display.connection->visual_for(kind);
+  if (kind.translucent && !visual) return;
+  kind.windows = visual.has_value();
+  kind.pixmaps = visual && display.connection->has_pixmaps();
+  kind.visual = visual.value_or(0);
+  add_configs(display.configs, kind);
 }
 
 }  // namespace
 
 void add_display_configs(Display& display) {
-  for (const bool translucent : {false, true}) {
-    const uint32_t visual = first_visual(display, translucent);
-    if (translucent && visual == 0) continue;
-    for (const uint8_t samples : {0, 2, 4, 8, 16}) {
-      add_configs(display.configs, {.samples = samples, .translucent = translucent, .visual = visual});
-    }
+  using format::Format;
+  constexpr uint8_t sample_counts[] = {0, 2, 4, 8, 16};
+  for (const uint8_t samples : sample_counts) {
+    add_kind(display, {.samples = samples});
+    add_kind(display, {.color = Format::r8g8b8x8_unorm, .samples = samples});
   }
+  for (const uint8_t samples : sample_counts) add_kind(display, {.samples = samples, .translucent = true});
+  for (const Format color : {Format::b5g6r5_unorm, Format::r10g10b10a2_unorm, Format::r16g16b16a16_float}) {
+    add_kind(display, {.color = color});
+    add_kind(display, {.color = color, .samples = 4});
+  }
+}
+
+bool can_bind_to_texture(const Config& config, EGLint texture_format) {
+  return config.samples == 0 && config.has_8_bit_color() &&
+         (texture_format == EGL_TEXTURE_RGB || config.alpha_bits() != 0);
 }
 
 const Config* Display::find_config(EGLConfig handle) const {
@@ -109,23 +159,17 @@ EGLBoolean get_configs(EGLDisplay handle, EGLConfig* configs, EGLint room, EGLin
   if (display == nullptr) return EGL_FALSE;
   std::vector<const Config*> all;
   for (const Config& config : display->configs) all.push_back(&config);
-  return hand_over(all, configs, room, count);
+  return hand_over_configs(all, configs, room, count);
 }
 
 EGLBoolean choose_config(EGLDisplay handle, const EGLint* list, EGLConfig* configs, EGLint room, EGLint* count) {
   const Display* display = find_display(handle);
   if (display == nullptr) return EGL_FALSE;
   ConfigRequest request(attributes);
-  for (const auto& [name, value] : Attributes(list)) {
-    if (!is_valid_request(name, value)) return fail(EGL_BAD_ATTRIBUTE);
-    if (name == EGL_MATCH_NATIVE_PIXMAP) continue;  // Every config can draw to every pixmap.
-    if (!request.set(static_cast<int>(name), static_cast<int>(value))) return fail(EGL_BAD_ATTRIBUTE);
-  }
-  // Of the rules in section 3.4.1.2, the others never tell these configs apart.
-  const auto rank = [](const Config& c) {
-    return std::vector<int>{c.color_bits(), c.samples, c.depth_bits, c.stencil_bits};
-  };
-  return hand_over(request.choose(display->configs, EGL_CONFIG_ID, rank), configs, room, count);
+  if (const Error error = read_request(*display, request, list); error != EGL_SUCCESS) return fail(error);
+  const auto chosen =
+      request.choose(display->configs, EGL_CONFIG_ID, [&](const Config& c) { return rank(request, c); });
+  return hand_over_configs(chosen, configs, room, count);
 }
 
 EGLBoolean get_config_attrib(EGLDisplay handle, EGLConfig config_handle, EGLint name, EGLint* value) {

@@ -1,4 +1,4 @@
-// Contexts (EGL 1.5 section 3.7) and synchronisation (section 3.8).
+// Contexts (EGL 1.5 section 3.7), and waiting for them (section 3.8).
 
 #include "platform/egl/objects.h"
 
@@ -28,6 +28,7 @@ Error read_attribute(ContextRequest& request, EGLAttrib& profile, const Attribut
     case EGL_CONTEXT_FLAGS_KHR: return read_flags(request, value);
     case EGL_CONTEXT_OPENGL_PROFILE_MASK: profile = value; return request.es ? EGL_BAD_ATTRIBUTE : EGL_SUCCESS;
     case EGL_CONTEXT_OPENGL_DEBUG: return read_choice(request.debug, value);
+    case EGL_CONTEXT_OPENGL_NO_ERROR_KHR: return read_choice(request.no_error, value);
     case EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE:
       return request.es ? EGL_BAD_ATTRIBUTE : read_choice(request.forward_compatible, value);
     case EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT:
@@ -53,7 +54,7 @@ Error read_request(ContextRequest& request, const EGLint* list) {
   if (has_profiles && !request.core_profile && profile != EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT) {
     return EGL_BAD_MATCH;
   }
-  return request.is_defined() && request.is_supported() ? EGL_SUCCESS : EGL_BAD_MATCH;
+  return request.is_defined() && request.is_supported() && request.is_consistent() ? EGL_SUCCESS : EGL_BAD_MATCH;
 }
 
 /// EGL lets a surface be current in only one thread.
@@ -72,22 +73,10 @@ Error find_drawable(const Display& display, EGLSurface handle, std::shared_ptr<D
   return is_bound_elsewhere(display, drawable) ? EGL_BAD_ACCESS : EGL_SUCCESS;
 }
 
-/// Null, with the error set, unless both handles are good.
-std::shared_ptr<Sync> find_sync(EGLDisplay display_handle, EGLSync handle) {
-  const Display* display = find_display(display_handle);
-  if (display == nullptr) return nullptr;
-  auto sync = display->syncs.find(handle);
-  if (!sync) fail(EGL_BAD_PARAMETER);
-  return sync;
-}
-
-EGLSync create_fence(EGLDisplay handle, EGLenum type, bool has_attributes, Error unknown_type) {
-  Display* display = find_display(handle);
-  if (display == nullptr) return EGL_NO_SYNC;
-  if (type != EGL_SYNC_FENCE) return fail(unknown_type);
-  if (has_attributes) return fail(EGL_BAD_ATTRIBUTE);
-  if (Context::current() == nullptr || current_display() != handle) return fail(EGL_BAD_MATCH);
-  return display->syncs.add(std::make_shared<Sync>(Sync{Context::current()->submit().flush()}));
+Error check_drawable(const Context& context, const std::shared_ptr<Drawable>& drawable) {
+  if (!drawable) return EGL_SUCCESS;
+  if (context.config() && !context.config()->is_compatible(drawable->config())) return EGL_BAD_MATCH;
+  return drawable->is_usable() ? EGL_SUCCESS : EGL_BAD_NATIVE_WINDOW;
 }
 
 }  // namespace
@@ -101,7 +90,7 @@ EGLContext create_context(EGLDisplay handle, EGLConfig config_handle, EGLContext
   if (!share && share_handle != EGL_NO_CONTEXT) return fail(EGL_BAD_CONTEXT);
   ContextRequest request{.find_image = find_current_image};
   if (const Error error = read_request(request, list); error != EGL_SUCCESS) return fail(error);
-  if (share && share->request().lose_on_reset != request.lose_on_reset) return fail(EGL_BAD_MATCH);
+  if (share && !request.can_share_with(share->request())) return fail(EGL_BAD_MATCH);
   return display->contexts.add(std::make_shared<Context>(request, config, share.get()));
 }
 
@@ -121,6 +110,9 @@ EGLBoolean query_context(EGLDisplay handle, EGLContext context_handle, EGLint na
     case EGL_CONFIG_ID: *value = context->config() ? context->config()->id : 0; break;
     case EGL_CONTEXT_CLIENT_TYPE: *value = context->request().es ? EGL_OPENGL_ES_API : EGL_OPENGL_API; break;
     case EGL_CONTEXT_CLIENT_VERSION: *value = context->request().version.major; break;
+    case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT:
+      *value = context->request().lose_on_reset ? EGL_LOSE_CONTEXT_ON_RESET : EGL_NO_RESET_NOTIFICATION;
+      break;
     case EGL_RENDER_BUFFER: {
       const std::scoped_lock lock(object_mutex());
       const auto& draw = context->draw();
@@ -147,6 +139,10 @@ EGLBoolean make_current(EGLDisplay handle, EGLSurface draw_handle, EGLSurface re
   if (const Error error = find_drawable(*display, draw_handle, draw); error != EGL_SUCCESS) return fail(error);
   if (const Error error = find_drawable(*display, read_handle, read); error != EGL_SUCCESS) return fail(error);
   if (!draw != !read) return fail(EGL_BAD_MATCH);
+  if (const Error error = check_drawable(*context, draw); error != EGL_SUCCESS) return fail(error);
+  if (const Error error = read != draw ? check_drawable(*context, read) : EGL_SUCCESS; error != EGL_SUCCESS) {
+    return fail(error);
+  }
   return finish(context->make_current(draw, read) ? EGL_SUCCESS : EGL_BAD_ACCESS);
 }
 
@@ -156,67 +152,14 @@ EGLBoolean release_thread() {
 }
 
 EGLBoolean wait_client() {
-  if (Context* context = Context::current()) context->wait_gl();
-  return EGL_TRUE;
+  Context* context = Context::current();
+  return finish(context == nullptr || context->wait_gl() ? EGL_SUCCESS : EGL_BAD_CURRENT_SURFACE);
 }
 
 EGLBoolean wait_native(EGLint engine) {
   if (engine != EGL_CORE_NATIVE_ENGINE) return fail(EGL_BAD_PARAMETER);
-  if (Context* context = Context::current()) context->wait_native();
-  return EGL_TRUE;
-}
-
-EGLSync create_sync(EGLDisplay handle, EGLenum type, const EGLAttrib* list) {
-  return create_fence(handle, type, !Attributes(list).empty(), EGL_BAD_PARAMETER);
-}
-
-EGLSync create_sync_khr(EGLDisplay handle, EGLenum type, const EGLint* list) {
-  return create_fence(handle, type, !Attributes(list).empty(), EGL_BAD_ATTRIBUTE);
-}
-
-EGLBoolean destroy_sync(EGLDisplay handle, EGLSync sync) {
-  Display* display = find_display(handle);
-  if (display == nullptr) return EGL_FALSE;
-  return finish(display->syncs.remove(sync) ? EGL_SUCCESS : EGL_BAD_PARAMETER);
-}
-
-EGLint client_wait_sync(EGLDisplay display, EGLSync handle, EGLint /*flags*/, EGLTime timeout) {
-  const auto sync = find_sync(display, handle);
-  if (!sync) return EGL_FALSE;
-  // Waiting does the work, so a thread that is willing to wait at all sees it through.
-  if (timeout != 0) sync->fence->wait();
-  return sync->fence->is_done() ? EGL_CONDITION_SATISFIED : EGL_TIMEOUT_EXPIRED;
-}
-
-/// Contexts wait for each other's submitted work by themselves, so only the checks are left.
-EGLBoolean wait_sync(EGLDisplay display, EGLSync handle, EGLint flags) {
-  if (!find_sync(display, handle)) return EGL_FALSE;
-  if (Context::current() == nullptr) return fail(EGL_BAD_MATCH);
-  return finish(flags == 0 ? EGL_SUCCESS : EGL_BAD_PARAMETER);
-}
-
-EGLint wait_sync_khr(EGLDisplay display, EGLSync handle, EGLint flags) {
-  return static_cast<EGLint>(wait_sync(display, handle, flags));
-}
-
-EGLBoolean get_sync_attrib(EGLDisplay display, EGLSync handle, EGLint name, EGLAttrib* value) {
-  const auto sync = find_sync(display, handle);
-  if (!sync) return EGL_FALSE;
-  if (value == nullptr) return fail(EGL_BAD_PARAMETER);
-  switch (name) {
-    case EGL_SYNC_TYPE: *value = EGL_SYNC_FENCE; break;
-    case EGL_SYNC_STATUS: *value = sync->fence->is_done() ? EGL_SIGNALED : EGL_UNSIGNALED; break;
-    case EGL_SYNC_CONDITION: *value = EGL_SYNC_PRIOR_COMMANDS_COMPLETE; break;
-    default: return fail(EGL_BAD_ATTRIBUTE);
-  }
-  return EGL_TRUE;
-}
-
-EGLBoolean get_sync_attrib_khr(EGLDisplay display, EGLSync handle, EGLint name, EGLint* value) {
-  EGLAttrib wide = 0;
-  if (get_sync_attrib(display, handle, name, value != nullptr ? &wide : nullptr) == EGL_FALSE) return EGL_FALSE;
-  *value = static_cast<EGLint>(wide);
-  return EGL_TRUE;
+  Context* context = Context::current();
+  return finish(context == nullptr || context->wait_native() ? EGL_SUCCESS : EGL_BAD_CURRENT_SURFACE);
 }
 
 }  // namespace lp::platform::egl

@@ -1,10 +1,13 @@
 // Displays, devices and their strings.
 
 #include <cstdlib>
+#include <cstring>
 #include <list>
 #include <string_view>
 
 #include "platform/egl/objects.h"
+#include "platform/gbm/window_system.h"
+#include "platform/wayland/connection.h"
 #include "platform/x11/connection.h"
 
 namespace lp::platform::egl {
@@ -13,12 +16,33 @@ namespace {
 constexpr const char* client_extensions =
     "EGL_EXT_device_base EGL_EXT_device_enumeration EGL_EXT_device_query EGL_EXT_platform_base";
 constexpr const char* display_extensions =
-    "EGL_EXT_buffer_age EGL_EXT_create_context_robustness "
-    "EGL_KHR_config_attribs EGL_KHR_context_flush_control EGL_KHR_create_context "
-    "EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace EGL_KHR_gl_renderbuffer_image "
-    "EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base "
-    "EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync EGL_MESA_configless_context";
-constexpr const char* device_extensions = "EGL_EXT_device_query_name EGL_MESA_device_software";
+    "EGL_EXT_buffer_age EGL_EXT_config_select_group EGL_EXT_create_context_robustness EGL_EXT_image_dma_buf_import "
+    "EGL_EXT_image_dma_buf_import_modifiers EGL_EXT_pixel_format_float EGL_EXT_query_reset_notification_strategy "
+    "EGL_EXT_swap_buffers_with_damage EGL_KHR_config_attribs EGL_KHR_context_flush_control EGL_KHR_create_context "
+    "EGL_KHR_create_context_no_error EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace "
+    "EGL_KHR_gl_renderbuffer_image EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image "
+    "EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base EGL_KHR_no_config_context EGL_KHR_partial_update "
+    "EGL_KHR_reusable_sync EGL_KHR_surfaceless_context EGL_KHR_swap_buffers_with_damage EGL_KHR_wait_sync "
+    "EGL_MESA_configless_context EGL_MESA_query_driver";
+constexpr const char* pixmap_extensions = " EGL_KHR_image EGL_KHR_image_pixmap";
+constexpr const char* wayland_extensions = " EGL_EXT_present_opaque";
+constexpr const char* device_extensions =
+    "EGL_EXT_device_drm_render_node EGL_EXT_device_query_name EGL_MESA_device_software";
+
+/// For EGL_MESA_query_driver: the driver has no driconf options.
+constexpr const char* driver_options = R"(<?xml version="1.0" standalone="yes"?>
+<!DOCTYPE driinfo [
+<!ELEMENT driinfo (section*)>
+<!ELEMENT section (description+, option+)>
+<!ELEMENT description (enum*)>
+<!ATTLIST description lang CDATA #REQUIRED text CDATA #REQUIRED>
+<!ELEMENT option (description+)>
+<!ATTLIST option name CDATA #REQUIRED type (bool|enum|int|float) #REQUIRED default CDATA #REQUIRED valid CDATA #IMPLIED>
+<!ELEMENT enum EMPTY>
+<!ATTLIST enum value CDATA #REQUIRED text CDATA #REQUIRED>
+]>
+<driinfo/>
+)";
 
 /// The one device. Only its address matters.
 char device;
@@ -46,6 +70,8 @@ EGLenum default_platform() {
 
 Error check_native(EGLenum platform, void* native) {
   switch (platform) {
+    case EGL_PLATFORM_GBM_KHR:
+    case EGL_PLATFORM_WAYLAND_KHR:
     case EGL_PLATFORM_X11_KHR:
     case EGL_PLATFORM_XCB_EXT: return EGL_SUCCESS;
     case EGL_NONE:
@@ -55,24 +81,46 @@ Error check_native(EGLenum platform, void* native) {
   }
 }
 
-/// False if the display cannot be used. The default display makes do without a server.
-bool connect(Display& display) {
-  if (display.platform == EGL_PLATFORM_SURFACELESS_MESA || display.platform == EGL_PLATFORM_DEVICE_EXT) return true;
-  if (display.native == nullptr) {
-    display.connection = x11::Connection::open(display.screen);
-  } else if (display.platform == EGL_PLATFORM_XCB_EXT) {
-    display.connection = x11::Connection::borrow(static_cast<xcb_connection_t*>(display.native), display.screen);
-  } else {
-    display.connection = x11::Connection::borrow(static_cast<::Display*>(display.native), display.screen);
+std::shared_ptr<WindowSystem> connect_to_x(const Display& display) {
+  if (display.native == nullptr) return x11::Connection::open(display.screen);
+  if (display.platform == EGL_PLATFORM_XCB_EXT) {
+    return x11::Connection::borrow(static_cast<xcb_connection_t*>(display.native), display.screen);
   }
-  return display.connection != nullptr || display.platform == EGL_NONE;
+  return x11::Connection::borrow(static_cast<::Display*>(display.native), display.screen);
+}
+
+/// Null if the display cannot be used. The default display makes do without a server.
+std::shared_ptr<WindowSystem> connect(const Display& display) {
+  switch (display.platform) {
+    case EGL_PLATFORM_GBM_KHR: return gbm::open(static_cast<gbm_device*>(display.native));
+    case EGL_PLATFORM_WAYLAND_KHR: return wayland::Connection::open(static_cast<wl_display*>(display.native));
+    case EGL_PLATFORM_X11_KHR:
+    case EGL_PLATFORM_XCB_EXT: return connect_to_x(display);
+    case EGL_NONE:
+      if (auto connection = connect_to_x(display)) return connection;
+      [[fallthrough]];
+    default: return std::make_shared<WindowSystem>();
+  }
+}
+
+void describe(Display& display) {
+  display.extensions = display_extensions;
+  if (display.connection->has_pixmaps()) display.extensions += pixmap_extensions;
+  if (display.platform == EGL_PLATFORM_WAYLAND_KHR) display.extensions += wayland_extensions;
+  add_display_configs(display);
 }
 
 }  // namespace
 
 const char* const platform_extensions =
-    "EGL_EXT_platform_device EGL_EXT_platform_x11 EGL_EXT_platform_xcb EGL_KHR_platform_x11 "
+    "EGL_EXT_explicit_device EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_EXT_platform_x11 "
+    "EGL_EXT_platform_xcb EGL_KHR_platform_gbm EGL_KHR_platform_wayland EGL_KHR_platform_x11 EGL_MESA_platform_gbm "
     "EGL_MESA_platform_surfaceless";
+
+std::shared_ptr<WindowSystem> Display::window_system() const {
+  const std::scoped_lock lock(object_mutex());
+  return connection ? connection : std::make_shared<WindowSystem>();
+}
 
 void* new_handle() {
   static uintptr_t last = 0x1000;
@@ -90,6 +138,10 @@ EGLDisplay get_platform_display(EGLenum platform, void* native, const EGLAttrib*
   if (const Error error = check_native(platform, native); error != EGL_SUCCESS) return fail(error);
   int screen = -1;
   for (const auto& [name, value] : Attributes(list)) {
+    if (name == EGL_DEVICE_EXT && platform != EGL_PLATFORM_DEVICE_EXT) {
+      if (!is_one_of(value, {0, reinterpret_cast<EGLAttrib>(&device)})) return fail(EGL_BAD_DEVICE_EXT);
+      continue;
+    }
     const bool names_screen = (platform == EGL_PLATFORM_X11_KHR && name == EGL_PLATFORM_X11_SCREEN_KHR) ||
                               (platform == EGL_PLATFORM_XCB_EXT && name == EGL_PLATFORM_XCB_SCREEN_EXT);
     if (!names_screen) return fail(EGL_BAD_ATTRIBUTE);
@@ -112,8 +164,9 @@ EGLBoolean initialize(EGLDisplay handle, EGLint* major, EGLint* minor) {
   if (display == nullptr) return EGL_FALSE;
   const std::scoped_lock lock(object_mutex());
   if (!display->initialized) {
-    if (!connect(*display)) return fail(EGL_NOT_INITIALIZED);
-    if (display->configs.empty()) add_display_configs(*display);
+    display->connection = connect(*display);
+    if (!display->connection) return fail(EGL_NOT_INITIALIZED);
+    if (display->configs.empty()) describe(*display);
     display->initialized = true;
   }
   if (major != nullptr) *major = 1;
@@ -125,7 +178,7 @@ EGLBoolean terminate(EGLDisplay handle) {
   Display* display = find_any_display(handle);
   if (display == nullptr) return EGL_FALSE;
   display->initialized = false;
-  display->syncs.remove_all();
+  destroy_all_syncs(*display);
   display->images.remove_all();
   display->contexts.remove_all();
   display->surfaces.remove_all();
@@ -138,14 +191,24 @@ EGLBoolean terminate(EGLDisplay handle) {
 
 const char* query_string(EGLDisplay handle, EGLint name) {
   if (handle == EGL_NO_DISPLAY && name == EGL_EXTENSIONS) return client_extensions;
-  if (find_display(handle) == nullptr) return nullptr;
+  const Display* display = find_display(handle);
+  if (display == nullptr) return nullptr;
   switch (name) {
     case EGL_CLIENT_APIS: return "OpenGL OpenGL_ES";
-    case EGL_EXTENSIONS: return display_extensions;
+    case EGL_EXTENSIONS: return display->extensions.c_str();
     case EGL_VENDOR: return "lanepipe";
     case EGL_VERSION: return "1.5 lanepipe " LP_VERSION;
     default: return fail(EGL_BAD_PARAMETER);
   }
+}
+
+const char* get_driver_name(EGLDisplay handle) { return find_display(handle) != nullptr ? "lanepipe" : nullptr; }
+
+char* get_driver_config(EGLDisplay handle) {
+  if (find_display(handle) == nullptr) return nullptr;
+  char* copy = strdup(driver_options);
+  if (copy == nullptr) fail(EGL_BAD_ALLOC);
+  return copy;
 }
 
 EGLBoolean query_devices(EGLint room, EGLDeviceEXT* devices, EGLint* count) {
@@ -172,6 +235,7 @@ const char* query_device_string(EGLDeviceEXT handle, EGLint name) {
   switch (name) {
     case EGL_EXTENSIONS: return device_extensions;
     case EGL_VENDOR: return "lanepipe";
+    case EGL_DRM_RENDER_NODE_FILE_EXT: return nullptr;
     case EGL_RENDERER_EXT: return renderer_name();
     default: return fail(EGL_BAD_PARAMETER);
   }

@@ -34,23 +34,52 @@ Error read_attributes(gl::ImageSource& source, const Attributes& attributes) {
   return EGL_SUCCESS;
 }
 
+using Image = std::shared_ptr<const gl::EglImage>;
+
+Error export_object(const Context* context, EGLenum target, uintptr_t name, const Attributes& attributes,
+                    Image& image) {
+  gl::ImageSource source{.name = name};
+  if (const Error error = read_target(source, target); error != EGL_SUCCESS) return error;
+  if (context == nullptr) return EGL_BAD_CONTEXT;
+  if (const Error error = read_attributes(source, attributes); error != EGL_SUCCESS) return error;
+  switch (gl::export_image(context->gl(), source, image)) {
+    case gl::ExportError::unfit_object: return EGL_BAD_PARAMETER;
+    case gl::ExportError::no_such_level: return EGL_BAD_MATCH;
+    case gl::ExportError::already_shared: return EGL_BAD_ACCESS;
+    case gl::ExportError::none: break;
+  }
+  return EGL_SUCCESS;
+}
+
+Error import_pixmap(const Display& display, uintptr_t pixmap, const Attributes& attributes, Image& image) {
+  for (const Attribute& attribute : attributes) {
+    if (attribute.name != EGL_IMAGE_PRESERVED) return EGL_BAD_PARAMETER;
+  }
+  image = display.window_system()->pixmap_image(pixmap);
+  return image ? EGL_SUCCESS : EGL_BAD_PARAMETER;
+}
+
+Error find_source(const Display& display, const Context* context, EGLenum target, uintptr_t buffer,
+                  const Attributes& attributes, Image& image) {
+  switch (target) {
+    case EGL_LINUX_DMA_BUF_EXT:
+      return context != nullptr || buffer != 0 ? EGL_BAD_PARAMETER : import_dma_buf(attributes, image);
+    case EGL_NATIVE_PIXMAP_KHR:
+      return context != nullptr ? EGL_BAD_PARAMETER : import_pixmap(display, buffer, attributes, image);
+    default: return export_object(context, target, buffer, attributes, image);
+  }
+}
+
 EGLImage make_image(EGLDisplay handle, EGLContext context_handle, EGLenum target, EGLClientBuffer buffer,
                     const Attributes& attributes) {
   Display* display = find_display(handle);
   if (display == nullptr) return EGL_NO_IMAGE;
-  gl::ImageSource source{.name = reinterpret_cast<uintptr_t>(buffer)};
-  if (const Error error = read_target(source, target); error != EGL_SUCCESS) return fail(error);
   const auto context = display->contexts.find(context_handle);
-  if (!context) return fail(EGL_BAD_CONTEXT);
-  if (const Error error = read_attributes(source, attributes); error != EGL_SUCCESS) return fail(error);
-
-  std::shared_ptr<const gl::EglImage> image;
-  switch (gl::export_image(context->gl(), source, image)) {
-    case gl::ExportError::unfit_object: return fail(EGL_BAD_PARAMETER);
-    case gl::ExportError::no_such_level: return fail(EGL_BAD_MATCH);
-    case gl::ExportError::already_shared: return fail(EGL_BAD_ACCESS);
-    case gl::ExportError::none: break;
-  }
+  if (!context && context_handle != EGL_NO_CONTEXT) return fail(EGL_BAD_CONTEXT);
+  Image image;
+  const Error error =
+      find_source(*display, context.get(), target, reinterpret_cast<uintptr_t>(buffer), attributes, image);
+  if (error != EGL_SUCCESS) return fail(error);
   return display->images.add(std::move(image));
 }
 

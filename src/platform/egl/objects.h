@@ -7,14 +7,13 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "platform/context.h"
-
-namespace lp::platform::x11 {
-class Connection;
-}
+#include "platform/window_system.h"
 
 /// EGL 1.5, as a GLVND vendor.
 namespace lp::platform::egl {
@@ -52,6 +51,10 @@ class Handles {
     const std::scoped_lock lock(object_mutex());
     return std::exchange(objects_, {});
   }
+  std::map<void*, std::shared_ptr<Object>> all() const {
+    const std::scoped_lock lock(object_mutex());
+    return objects_;
+  }
   template <typename Predicate>
   bool any_of(Predicate predicate) const {
     const std::scoped_lock lock(object_mutex());
@@ -72,15 +75,20 @@ void* Handles<Object>::add(std::shared_ptr<Object> object) {
 
 struct Surface {
   std::shared_ptr<Drawable> drawable;
-  uint32_t native = 0;  ///< The window or pixmap.
+  uintptr_t native = 0;  ///< The window or pixmap.
   EGLint render_buffer = EGL_BACK_BUFFER;
+  EGLint texture_format = EGL_NO_TEXTURE;
   EGLint mipmap_level = 0;
   bool mipmap_texture = false;
+  // Since the last swap, for EGL_KHR_partial_update.
+  bool age_was_read = false;
+  bool damage_was_set = false;
+
+  /// By the calling thread's context.
+  bool is_drawn_to() const { return Context::current() != nullptr && Context::current()->draw() == drawable; }
 };
 
-struct Sync {
-  std::shared_ptr<pipe::Fence> fence;
-};
+class Sync;
 
 /// It lives as long as the process, as EGL requires.
 struct Display {
@@ -89,19 +97,25 @@ struct Display {
   int screen = -1;  ///< Negative for the default.
 
   std::atomic<bool> initialized = false;
-  std::shared_ptr<x11::Connection> connection;  ///< Null on the platforms that have no windows.
-  std::vector<Config> configs;                  ///< Made once, so that pointers to them stay valid.
+  std::shared_ptr<WindowSystem> connection;  ///< While it is initialised. Read it through window_system().
+  // These two are made once, so that pointers into them stay valid.
+  std::vector<Config> configs;
+  std::string extensions;
   Handles<Context> contexts;
   Handles<Surface> surfaces;
   Handles<Sync> syncs;
   Handles<const gl::EglImage> images;
 
+  /// Never null, even if another thread terminates the display.
+  std::shared_ptr<WindowSystem> window_system() const;
   /// Null if the handle is not one of this display's.
   const Config* find_config(EGLConfig handle) const;
 };
 
 /// Null, with the error set, unless the handle names an initialised display.
 Display* find_display(EGLDisplay handle);
+/// Null, with the error set, unless both handles are good.
+std::shared_ptr<Surface> find_surface(EGLDisplay display_handle, EGLSurface handle);
 
 /// Looks in the display of the calling thread's context, and leaves the EGL error alone.
 std::shared_ptr<const gl::EglImage> find_current_image(void* handle);
@@ -138,7 +152,26 @@ EGLenum bound_api();
 /// The display of the calling thread's context.
 EGLDisplay current_display();
 
+inline bool is_one_of(EGLAttrib value, std::initializer_list<EGLAttrib> choices) {
+  return std::ranges::count(choices, value) != 0;
+}
+
+/// Copies as much of a list as there is room for, and counts it. Without room, it counts the whole.
+template <typename Out, typename In>
+EGLBoolean hand_over(std::span<const In> list, Out* room, EGLint capacity, EGLint* count) {
+  if (count == nullptr) return fail(EGL_BAD_PARAMETER);
+  *count = static_cast<EGLint>(list.size());
+  if (room == nullptr) return EGL_TRUE;
+  *count = std::clamp(capacity, 0, *count);
+  std::copy_n(list.begin(), *count, room);
+  return EGL_TRUE;
+}
+
 void add_display_configs(Display& display);
+bool can_bind_to_texture(const Config& config, EGLint texture_format);
+/// Wakes the threads that wait for them.
+void destroy_all_syncs(Display& display);
+Error import_dma_buf(const Attributes& attributes, std::shared_ptr<const gl::EglImage>& image);
 
 EGLDisplay get_platform_display(EGLenum platform, void* native, const EGLAttrib* list);
 extern const char* const platform_extensions;

@@ -1,8 +1,8 @@
-// Surfaces (EGL 1.5 sections 3.5, 3.6 and 3.10).
+// Surfaces (EGL 1.5 sections 3.5 and 3.6).
 
 #include "gallium/pipe/limits.h"
+#include "mesa/texture/foreign.h"
 #include "platform/egl/objects.h"
-#include "platform/x11/output.h"
 
 namespace lp::platform::egl {
 namespace {
@@ -12,9 +12,27 @@ struct SurfaceRequest {
   EGLAttrib width = 0;
   EGLAttrib height = 0;
   EGLint render_buffer = EGL_BACK_BUFFER;
+  EGLint texture_format = EGL_NO_TEXTURE;
+  EGLint texture_target = EGL_NO_TEXTURE;
   bool largest = false;
   bool mipmap_texture = false;
 };
+
+Error check_choice(EGLAttrib value, std::initializer_list<EGLAttrib> choices) {
+  return is_one_of(value, choices) ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
+}
+
+Error read_window_attribute(SurfaceRequest& request, const Attribute& attribute) {
+  switch (attribute.name) {
+    case EGL_RENDER_BUFFER:  // It is only a wish: windows are drawn through a back buffer.
+      request.render_buffer = static_cast<EGLint>(attribute.value);
+      return check_choice(attribute.value, {EGL_BACK_BUFFER, EGL_SINGLE_BUFFER});
+    case EGL_PRESENT_OPAQUE_EXT:
+      request.config.present_opaque = attribute.value == EGL_TRUE;
+      return check_choice(attribute.value, {EGL_FALSE, EGL_TRUE});
+    default: return EGL_BAD_ATTRIBUTE;
+  }
+}
 
 Error read_pbuffer_attribute(SurfaceRequest& request, const Attribute& attribute) {
   const EGLAttrib value = attribute.value;
@@ -23,8 +41,12 @@ Error read_pbuffer_attribute(SurfaceRequest& request, const Attribute& attribute
     case EGL_HEIGHT: request.height = value; return value < 0 ? EGL_BAD_PARAMETER : EGL_SUCCESS;
     case EGL_LARGEST_PBUFFER: request.largest = value != 0; return EGL_SUCCESS;
     case EGL_MIPMAP_TEXTURE: request.mipmap_texture = value != 0; return EGL_SUCCESS;
-    case EGL_TEXTURE_FORMAT:  // No config can be bound to a texture.
-    case EGL_TEXTURE_TARGET: return value == EGL_NO_TEXTURE ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
+    case EGL_TEXTURE_FORMAT:
+      request.texture_format = static_cast<EGLint>(value);
+      return check_choice(value, {EGL_NO_TEXTURE, EGL_TEXTURE_RGB, EGL_TEXTURE_RGBA});
+    case EGL_TEXTURE_TARGET:
+      request.texture_target = static_cast<EGLint>(value);
+      return check_choice(value, {EGL_NO_TEXTURE, EGL_TEXTURE_2D});
     default: return EGL_BAD_ATTRIBUTE;
   }
 }
@@ -34,21 +56,25 @@ Error read_attribute(SurfaceRequest& request, DrawableKind kind, const Attribute
   switch (attribute.name) {
     case EGL_GL_COLORSPACE:
       request.config.srgb = value == EGL_GL_COLORSPACE_SRGB;
-      return request.config.srgb || value == EGL_GL_COLORSPACE_LINEAR ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
-    case EGL_RENDER_BUFFER:  // It is only a wish: windows are drawn through a back buffer.
-      request.render_buffer = static_cast<EGLint>(value);
-      return kind == DrawableKind::window && (value == EGL_BACK_BUFFER || value == EGL_SINGLE_BUFFER)
-                 ? EGL_SUCCESS
-                 : EGL_BAD_ATTRIBUTE;
-    case EGL_VG_COLORSPACE: return value == EGL_VG_COLORSPACE_sRGB ? EGL_SUCCESS : EGL_BAD_MATCH;
-    case EGL_VG_ALPHA_FORMAT: return value == EGL_VG_ALPHA_FORMAT_NONPRE ? EGL_SUCCESS : EGL_BAD_MATCH;
-    default: return kind == DrawableKind::pbuffer ? read_pbuffer_attribute(request, attribute) : EGL_BAD_ATTRIBUTE;
+      if (request.config.srgb && !request.config.has_8_bit_color()) return EGL_BAD_MATCH;
+      return check_choice(value, {EGL_GL_COLORSPACE_LINEAR, EGL_GL_COLORSPACE_SRGB});
+    case EGL_VG_COLORSPACE:
+      return value == EGL_VG_COLORSPACE_LINEAR ? EGL_BAD_MATCH : check_choice(value, {EGL_VG_COLORSPACE_sRGB});
+    case EGL_VG_ALPHA_FORMAT:
+      return value == EGL_VG_ALPHA_FORMAT_PRE ? EGL_BAD_MATCH : check_choice(value, {EGL_VG_ALPHA_FORMAT_NONPRE});
+    default:
+      if (kind == DrawableKind::window) return read_window_attribute(request, attribute);
+      return kind == DrawableKind::pbuffer ? read_pbuffer_attribute(request, attribute) : EGL_BAD_ATTRIBUTE;
   }
 }
 
 Error make_pbuffer(Surface& surface, const SurfaceRequest& request) {
-  constexpr EGLAttrib limit = pipe::max_target_size;
-  if (!request.largest && std::max(request.width, request.height) > limit) return EGL_BAD_ALLOC;
+  const bool is_texture = request.texture_format != EGL_NO_TEXTURE;
+  if (is_texture != (request.texture_target != EGL_NO_TEXTURE)) return EGL_BAD_MATCH;
+  if (is_texture && !can_bind_to_texture(request.config, request.texture_format)) return EGL_BAD_ATTRIBUTE;
+  const EGLAttrib limit = is_texture ? pipe::max_texture_size : pipe::max_target_size;
+  if (!request.largest && std::max(request.width, request.height) > limit)
+    return is_texture ? EGL_BAD_MATCH : EGL_BAD_ALLOC;
   const Size size{static_cast<uint32_t>(std::min(request.width, limit)),
                   static_cast<uint32_t>(std::min(request.height, limit))};
   surface.drawable = std::make_shared<Drawable>(request.config, size);
@@ -60,14 +86,22 @@ Error bad_native(DrawableKind kind) {
   return kind == DrawableKind::window ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP;
 }
 
+/// The name of a window that is gone may have been given to a new one.
+bool has_surface(const Display& display, uintptr_t native) {
+  return std::ranges::any_of(display.surfaces.all(), [&](const auto& entry) {
+    return entry.second->native == native && entry.second->drawable->synchronize();
+  });
+}
+
 Error make_native(Surface& surface, const Display& display, DrawableKind kind, Config config) {
   const bool is_window = kind == DrawableKind::window;
-  if (display.connection->is_window(surface.native) != is_window) return bad_native(kind);
-  if (display.surfaces.any_of([&](const Surface& other) { return other.native == surface.native; })) {
-    return EGL_BAD_ALLOC;
-  }
-  auto output = x11::create_output(display.connection, surface.native);
+  if (surface.native == 0) return bad_native(kind);
+  if (!(is_window ? config.windows : config.pixmaps)) return EGL_BAD_MATCH;
+  if (has_surface(display, surface.native)) return EGL_BAD_ALLOC;
+  const auto system = display.window_system();
+  auto output = is_window ? system->open_window(surface.native, config) : system->open_pixmap(surface.native);
   if (!output) return bad_native(kind);
+  if (is_window && !system->suits(surface.native, config)) return EGL_BAD_MATCH;
   if (!is_window) {
     config.double_buffered = false;
     surface.render_buffer = EGL_SINGLE_BUFFER;
@@ -76,21 +110,27 @@ Error make_native(Surface& surface, const Display& display, DrawableKind kind, C
   return EGL_SUCCESS;
 }
 
-/// `native` is the window or pixmap, or null if there is none.
-EGLSurface create_surface(EGLDisplay handle, EGLConfig config_handle, DrawableKind kind, const void* native,
+bool has_natives(const Display& display, DrawableKind kind) {
+  return std::ranges::any_of(display.configs, kind == DrawableKind::window ? &Config::windows : &Config::pixmaps);
+}
+
+EGLSurface create_surface(EGLDisplay handle, EGLConfig config_handle, DrawableKind kind, uintptr_t native,
                           const Attributes& attributes) {
   Display* display = find_display(handle);
   if (display == nullptr) return EGL_NO_SURFACE;
-  if (kind != DrawableKind::pbuffer && !display->connection) return fail(bad_native(kind));
+  if (kind != DrawableKind::pbuffer && !has_natives(*display, kind)) {
+    const bool is_refused = display->platform == EGL_PLATFORM_WAYLAND_KHR || display->platform == EGL_PLATFORM_GBM_KHR;
+    return fail(is_refused && kind == DrawableKind::pixmap ? EGL_BAD_PARAMETER : bad_native(kind));
+  }
   const Config* config = display->find_config(config_handle);
   if (config == nullptr) return fail(EGL_BAD_CONFIG);
   SurfaceRequest request{*config};
   for (const Attribute& attribute : attributes) {
     if (const Error error = read_attribute(request, kind, attribute); error != EGL_SUCCESS) return fail(error);
   }
-  // Xlib's ids are wider than xcb's, but both start with the same four bytes.
-  Surface surface{.native = native != nullptr ? *static_cast<const uint32_t*>(native) : 0,
+  Surface surface{.native = native,
                   .render_buffer = request.render_buffer,
+                  .texture_format = request.texture_format,
                   .mipmap_texture = request.mipmap_texture};
   const Error error = kind == DrawableKind::pbuffer ? make_pbuffer(surface, request)
                                                     : make_native(surface, *display, kind, request.config);
@@ -98,7 +138,27 @@ EGLSurface create_surface(EGLDisplay handle, EGLConfig config_handle, DrawableKi
   return display->surfaces.add(std::make_shared<Surface>(std::move(surface)));
 }
 
-/// Null, with the error set, unless both handles are good.
+EGLSurface create_platform_surface(EGLDisplay handle, EGLConfig config, DrawableKind kind, const void* argument,
+                                   const Attributes& attributes) {
+  const Display* display = find_display(handle);
+  if (display == nullptr) return EGL_NO_SURFACE;
+  const uintptr_t native = argument != nullptr ? display->window_system()->native_at(argument) : 0;
+  return create_surface(handle, config, kind, native, attributes);
+}
+
+/// The pbuffer, unless it cannot be a texture: then null, with the error set.
+std::shared_ptr<Surface> find_texture_surface(EGLDisplay display, EGLSurface handle, EGLint buffer) {
+  auto surface = find_surface(display, handle);
+  if (!surface) return nullptr;
+  const Error error = surface->drawable->kind() != DrawableKind::pbuffer ? EGL_BAD_SURFACE
+                      : buffer != EGL_BACK_BUFFER                        ? EGL_BAD_PARAMETER
+                      : surface->texture_format == EGL_NO_TEXTURE        ? EGL_BAD_MATCH
+                                                                         : EGL_SUCCESS;
+  return finish(error) == EGL_TRUE ? surface : nullptr;
+}
+
+}  // namespace
+
 std::shared_ptr<Surface> find_surface(EGLDisplay display_handle, EGLSurface handle) {
   const Display* display = find_display(display_handle);
   if (display == nullptr) return nullptr;
@@ -107,38 +167,32 @@ std::shared_ptr<Surface> find_surface(EGLDisplay display_handle, EGLSurface hand
   return surface;
 }
 
-bool is_drawn_to(const Surface& surface) {
-  return Context::current() != nullptr && Context::current()->draw() == surface.drawable;
-}
-
-}  // namespace
-
 EGLSurface create_window_surface(EGLDisplay display, EGLConfig config, EGLNativeWindowType window, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::window, &window, Attributes(list));
+  return create_surface(display, config, DrawableKind::window, window, Attributes(list));
 }
 
 EGLSurface create_platform_window_surface(EGLDisplay display, EGLConfig config, void* window, const EGLAttrib* list) {
-  return create_surface(display, config, DrawableKind::window, window, Attributes(list));
+  return create_platform_surface(display, config, DrawableKind::window, window, Attributes(list));
 }
 
 EGLSurface create_platform_window_surface_ext(EGLDisplay display, EGLConfig config, void* window, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::window, window, Attributes(list));
+  return create_platform_surface(display, config, DrawableKind::window, window, Attributes(list));
 }
 
 EGLSurface create_pixmap_surface(EGLDisplay display, EGLConfig config, EGLNativePixmapType pixmap, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::pixmap, &pixmap, Attributes(list));
+  return create_surface(display, config, DrawableKind::pixmap, pixmap, Attributes(list));
 }
 
 EGLSurface create_platform_pixmap_surface(EGLDisplay display, EGLConfig config, void* pixmap, const EGLAttrib* list) {
-  return create_surface(display, config, DrawableKind::pixmap, pixmap, Attributes(list));
+  return create_platform_surface(display, config, DrawableKind::pixmap, pixmap, Attributes(list));
 }
 
 EGLSurface create_platform_pixmap_surface_ext(EGLDisplay display, EGLConfig config, void* pixmap, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::pixmap, pixmap, Attributes(list));
+  return create_platform_surface(display, config, DrawableKind::pixmap, pixmap, Attributes(list));
 }
 
 EGLSurface create_pbuffer_surface(EGLDisplay display, EGLConfig config, const EGLint* list) {
-  return create_surface(display, config, DrawableKind::pbuffer, nullptr, Attributes(list));
+  return create_surface(display, config, DrawableKind::pbuffer, 0, Attributes(list));
 }
 
 /// The only type of client buffer is OpenVG's.
@@ -177,12 +231,16 @@ EGLBoolean query_surface(EGLDisplay display, EGLSurface handle, EGLint name, EGL
     case EGL_VG_COLORSPACE: *value = EGL_VG_COLORSPACE_sRGB; break;
     case EGL_VG_ALPHA_FORMAT: *value = EGL_VG_ALPHA_FORMAT_NONPRE; break;
     case EGL_LARGEST_PBUFFER: if_pbuffer(drawable.hints.largest_pbuffer); break;
-    case EGL_TEXTURE_FORMAT:
-    case EGL_TEXTURE_TARGET: if_pbuffer(EGL_NO_TEXTURE); break;
+    case EGL_TEXTURE_FORMAT: if_pbuffer(surface->texture_format); break;
+    case EGL_TEXTURE_TARGET:
+      if_pbuffer(surface->texture_format != EGL_NO_TEXTURE ? EGL_TEXTURE_2D : EGL_NO_TEXTURE);
+      break;
+    case EGL_PRESENT_OPAQUE_EXT: *value = drawable.config().present_opaque; break;
     case EGL_MIPMAP_TEXTURE: if_pbuffer(surface->mipmap_texture); break;
     case EGL_MIPMAP_LEVEL: if_pbuffer(surface->mipmap_level); break;
     case EGL_BUFFER_AGE_EXT:
-      if (!is_drawn_to(*surface)) return fail(EGL_BAD_SURFACE);
+      if (!surface->is_drawn_to()) return fail(EGL_BAD_SURFACE);
+      surface->age_was_read = true;
       *value = drawable.buffer_age();
       break;
     default: return fail(EGL_BAD_ATTRIBUTE);
@@ -206,39 +264,24 @@ EGLBoolean surface_attrib(EGLDisplay display, EGLSurface handle, EGLint name, EG
   }
 }
 
-/// Binding and releasing fail alike, since every pbuffer's texture format is EGL_NO_TEXTURE.
 EGLBoolean bind_tex_image(EGLDisplay display, EGLSurface handle, EGLint buffer) {
-  const auto surface = find_surface(display, handle);
-  if (!surface) return EGL_FALSE;
-  if (surface->drawable->kind() != DrawableKind::pbuffer) return fail(EGL_BAD_SURFACE);
-  return fail(buffer == EGL_BACK_BUFFER ? EGL_BAD_MATCH : EGL_BAD_PARAMETER);
+  const auto surface = find_texture_surface(display, handle, buffer);
+  Context* context = Context::current();
+  if (!surface || context == nullptr) return surface != nullptr;
+  context->flush();
+  const pipe::Surface image = surface->drawable->surface(context->submit(), gl::WindowBuffer::back);
+  if (gl::has_surface(context->gl(), image)) return fail(EGL_BAD_ACCESS);
+  const bool has_alpha = surface->texture_format == EGL_TEXTURE_RGBA;
+  return finish(gl::bind_surface(context->gl(), gl::SurfaceTarget::texture_2d, image, has_alpha) ? EGL_SUCCESS
+                                                                                                 : EGL_BAD_MATCH);
 }
 
-EGLBoolean swap_surface(EGLDisplay display, EGLSurface handle) {
-  const auto surface = find_surface(display, handle);
-  if (!surface) return EGL_FALSE;
-  if (!is_drawn_to(*surface)) return fail(EGL_BAD_SURFACE);
-  return finish(swap_buffers(*surface->drawable) ? EGL_SUCCESS : EGL_BAD_NATIVE_WINDOW);
-}
-
-EGLBoolean swap_interval(EGLDisplay display, EGLint interval) {
-  if (find_display(display) == nullptr) return EGL_FALSE;
-  const Context* context = Context::current();
-  if (context == nullptr) return fail(EGL_BAD_CONTEXT);
-  if (!context->draw()) return fail(EGL_BAD_SURFACE);
-  context->draw()->hints.swap_interval = std::clamp(interval, 0, 1);
-  return EGL_TRUE;
-}
-
-EGLBoolean copy_buffers(EGLDisplay display, EGLSurface handle, EGLNativePixmapType pixmap) {
-  const auto surface = find_surface(display, handle);
-  if (!surface) return EGL_FALSE;
-  if (!is_drawn_to(*surface)) return fail(EGL_BAD_SURFACE);
-  const auto& connection = find_display(display)->connection;
-  const auto output = connection ? x11::create_output(connection, static_cast<uint32_t>(pixmap)) : nullptr;
-  if (!output) return fail(EGL_BAD_NATIVE_PIXMAP);
-  surface->drawable->copy_to(Context::current()->submit(), *output);
-  return EGL_TRUE;
+EGLBoolean release_tex_image(EGLDisplay display, EGLSurface handle, EGLint buffer) {
+  const auto surface = find_texture_surface(display, handle, buffer);
+  if (Context* context = Context::current(); surface && context != nullptr) {
+    gl::release_surface(context->gl(), surface->drawable->surface(context->submit(), gl::WindowBuffer::back));
+  }
+  return surface != nullptr;
 }
 
 }  // namespace lp::platform::egl

@@ -49,6 +49,16 @@ constexpr ConfigAttribute attributes[] = {
     {GLX_MAX_PBUFFER_HEIGHT, Match::ignore, 0, always<max_size>},
     {GLX_MAX_PBUFFER_PIXELS, Match::ignore, 0, always<max_size * max_size>},
     {GLX_VISUAL_ID, Match::ignore, 0, [](const Config& c) -> int { return c.visual; }},
+    {GLX_SWAP_METHOD_OML, Match::exact, dont_care,
+     [](const Config& c) { return c.double_buffered ? GLX_SWAP_COPY_OML : GLX_SWAP_UNDEFINED_OML; }},
+    {GLX_VISUAL_SELECT_GROUP_SGIX, Match::ignore, 0, always<0>},
+    {GLX_OPTIMAL_PBUFFER_WIDTH_SGIX, Match::ignore, 0, always<0>},
+    {GLX_OPTIMAL_PBUFFER_HEIGHT_SGIX, Match::ignore, 0, always<0>},
+    {GLX_BIND_TO_TEXTURE_RGB_EXT, Match::exact, dont_care, always<True>},
+    {GLX_BIND_TO_TEXTURE_RGBA_EXT, Match::exact, dont_care, [](const Config& c) -> int { return c.alpha_bits() != 0; }},
+    {GLX_BIND_TO_MIPMAP_TEXTURE_EXT, Match::exact, dont_care, always<False>},
+    {GLX_BIND_TO_TEXTURE_TARGETS_EXT, Match::mask, 0, always<GLX_TEXTURE_2D_BIT_EXT | GLX_TEXTURE_RECTANGLE_BIT_EXT>},
+    {GLX_Y_INVERTED_EXT, Match::exact, dont_care, always<True>},
     {GLX_USE_GL, Match::ignore, 0, always<True>},
     {GLX_RGBA, Match::ignore, 0, always<True>},
 };
@@ -84,7 +94,11 @@ void add_with_visuals(std::vector<Config>& configs, std::span<const Config> kind
                       const std::vector<xcb_visualtype_t>& visuals) {
   if (visuals.empty()) return;
   const size_t first = configs.size();
-  for (const Config& kind : kinds) add_configs(configs, kind);
+  for (Config kind : kinds) {
+    add_configs(configs, kind);
+    kind.color = format::Format::r8g8b8x8_unorm;
+    if (!kind.translucent) add_configs(configs, kind);
+  }
   for (size_t i = 0; first + i < configs.size(); ++i) {
     configs[first + i].visual = visuals[i < visuals.size() ? i : 0].visual_id;
   }

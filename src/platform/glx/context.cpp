@@ -44,7 +44,8 @@ GLXContext create(Display* display, int opcode, const ContextRequest& request, i
                   GLXContext share_handle) {
   const auto share = find_context(share_handle);
   if (share_handle != nullptr && !share) return refuse(display, opcode, glx_error(GLXBadContext));
-  if (share && share->request().lose_on_reset != request.lose_on_reset) return refuse(display, opcode, {BadMatch});
+  if (share && (share->screen != screen || !request.can_share_with(share->request())))
+    return refuse(display, opcode, {BadMatch});
   auto context = std::make_shared<ScreenContext>(request, config, share.get(), screen);
   const std::scoped_lock lock(object_mutex());
   contexts().emplace(context.get(), context);
@@ -63,6 +64,7 @@ struct Attributes {
       case GLX_CONTEXT_MAJOR_VERSION_ARB: request.version.major = value; return true;
       case GLX_CONTEXT_MINOR_VERSION_ARB: request.version.minor = value; return true;
       case GLX_CONTEXT_PROFILE_MASK_ARB: profile = value; return true;
+      case GLX_CONTEXT_OPENGL_NO_ERROR_ARB: request.no_error = value != False; return true;
       case GLX_SCREEN: screen = value; return true;
       case GLX_RENDER_TYPE: render_type = value; return value == GLX_RGBA_TYPE || value == GLX_COLOR_INDEX_TYPE;
       case GLX_CONTEXT_FLAGS_ARB:
@@ -91,7 +93,7 @@ struct Attributes {
       return glx_error(GLXBadProfileARB);
     }
     if (!request.is_defined()) return request.es ? glx_error(GLXBadProfileARB) : Error{BadMatch};
-    if (render_type != GLX_RGBA_TYPE) return Error{BadMatch};
+    if (render_type != GLX_RGBA_TYPE || !request.is_consistent()) return Error{BadMatch};
     if (!request.is_supported()) return glx_error(GLXBadFBConfig);
     return std::nullopt;
   }
@@ -169,8 +171,14 @@ void destroy_context(Display* display, GLXContext handle) {
   contexts().erase(handle);
 }
 
-void copy_context(Display* display, GLXContext /*from*/, GLXContext /*to*/, unsigned long /*mask*/) {
-  raise(display, X_GLXCopyContext, {BadImplementation});
+void copy_context(Display* display, GLXContext from_handle, GLXContext to_handle, unsigned long mask) {
+  const auto from = find_context(from_handle);
+  const auto to = find_context(to_handle);
+  if (!from || !to) return raise(display, X_GLXCopyContext, glx_error(GLXBadContext));
+  if (from->screen != to->screen) return raise(display, X_GLXCopyContext, {BadMatch});
+  if (to->is_current()) return raise(display, X_GLXCopyContext, {BadAccess});
+  if (from.get() == Context::current()) from->flush();
+  gl::copy_attributes(from->gl(), to->gl(), static_cast<unsigned>(mask));
 }
 
 Bool is_direct(Display* /*display*/, GLXContext /*context*/) { return True; }

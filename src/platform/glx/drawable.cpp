@@ -42,10 +42,13 @@ std::shared_ptr<Drawable> make_drawable(const Screen& screen, const Config& conf
   return output ? std::make_shared<Drawable>(config, kind, std::move(output)) : nullptr;
 }
 
-GLXPixmap add_pixmap(Display* display, int request, const Screen& screen, const Config& config, Pixmap pixmap) {
+GLXPixmap add_pixmap(Display* display, int request, const Screen& screen, const Config& config, Pixmap pixmap,
+                     const int* list) {
   auto drawable = make_drawable(screen, config, DrawableKind::pixmap, pixmap);
   if (!drawable) return refuse(display, request, {BadPixmap}, pixmap);
-  return add_surface(display, {std::move(drawable), &screen, pixmap});
+  Surface surface{std::move(drawable), &screen, pixmap};
+  if (const auto error = prepare_texture(surface, list)) return refuse(display, request, *error, pixmap);
+  return add_surface(display, std::move(surface));
 }
 
 const Config* config_of_window(const Screen& screen, XID window) {
@@ -61,6 +64,11 @@ std::shared_ptr<Surface> find_surface(Display* display, int request, XID id) {
   auto surface = screen != nullptr ? find_or_adopt(display, *screen, id, nullptr) : nullptr;
   if (!surface) raise(display, request, glx_error(GLXBadDrawable), id);
   return surface;
+}
+
+unsigned type_bit(DrawableKind kind) {
+  if (kind == DrawableKind::window) return GLX_WINDOW_BIT;
+  return kind == DrawableKind::pixmap ? GLX_PIXMAP_BIT : GLX_PBUFFER_BIT;
 }
 
 Drawable* current_drawable() { return Context::current() != nullptr ? Context::current()->draw().get() : nullptr; }
@@ -106,17 +114,17 @@ void destroy_window(Display* display, GLXWindow window) {
     raise(display, X_GLXDestroyWindow, glx_error(GLXBadWindow), window);
 }
 
-GLXPixmap create_pixmap(Display* display, GLXFBConfig config, Pixmap pixmap, const int* /*list*/) {
+GLXPixmap create_pixmap(Display* display, GLXFBConfig config, Pixmap pixmap, const int* list) {
   const Screen* screen = Server::of(display).screen_of(config);
   if (screen == nullptr) return refuse(display, X_GLXCreatePixmap, glx_error(GLXBadFBConfig));
-  return add_pixmap(display, X_GLXCreatePixmap, *screen, config_of(config), pixmap);
+  return add_pixmap(display, X_GLXCreatePixmap, *screen, config_of(config), pixmap, list);
 }
 
 GLXPixmap create_glx_pixmap(Display* display, XVisualInfo* visual, Pixmap pixmap) {
   const Screen* screen = Server::of(display).screen(visual->screen);
   const Config* config = screen != nullptr ? screen->config_of_visual(visual->visualid) : nullptr;
   if (config == nullptr) return refuse(display, X_GLXCreateGLXPixmap, {BadValue});
-  return add_pixmap(display, X_GLXCreateGLXPixmap, *screen, *config, pixmap);
+  return add_pixmap(display, X_GLXCreateGLXPixmap, *screen, *config, pixmap, nullptr);
 }
 
 void destroy_pixmap(Display* display, GLXPixmap pixmap) {
@@ -157,7 +165,7 @@ void query_drawable(Display* display, GLXDrawable id, int name, unsigned* value)
   switch (name) {
     case GLX_WIDTH:
     case GLX_HEIGHT:
-      if (!drawable.synchronize() && drawable.kind() == DrawableKind::window) {
+      if (!drawable.is_usable()) {
         return raise(display, X_GLXGetDrawableAttributes, glx_error(GLXBadDrawable), id);
       }
       *value = name == GLX_WIDTH ? drawable.width() : drawable.height();
@@ -169,6 +177,12 @@ void query_drawable(Display* display, GLXDrawable id, int name, unsigned* value)
     case GLX_SWAP_INTERVAL_EXT: *value = drawable.hints.swap_interval; break;
     case GLX_MAX_SWAP_INTERVAL_EXT: *value = INT_MAX; break;
     case GLX_BACK_BUFFER_AGE_EXT: *value = drawable.buffer_age(); break;
+    case GLX_DRAWABLE_TYPE: *value = type_bit(drawable.kind()); break;
+    case GLX_EVENT_MASK: *value = static_cast<unsigned>(surface->event_mask); break;
+    case GLX_TEXTURE_FORMAT_EXT: *value = surface->texture.format; break;
+    case GLX_TEXTURE_TARGET_EXT: *value = surface->texture.target; break;
+    case GLX_MIPMAP_TEXTURE_EXT: *value = False; break;
+    case GLX_Y_INVERTED_EXT: *value = True; break;
     default: break;
   }
 }
@@ -190,10 +204,7 @@ void swap_drawable(Display* display, GLXDrawable id) {
 void copy_sub_buffer(Display* display, GLXDrawable id, int left, int bottom, int width, int height) {
   const auto surface = find_surface(display, X_GLXVendorPrivate, id);
   if (!surface || Context::current() == nullptr) return;
-  const auto end = [](int64_t start, int size) {
-    return static_cast<int>(std::clamp<int64_t>(start + size, 0, INT_MAX));
-  };
-  surface->drawable->present_part(Context::current()->submit(), {left, bottom, end(left, width), end(bottom, height)});
+  surface->drawable->present_part(Context::current()->submit(), rectangle(left, bottom, width, height));
 }
 
 void swap_interval_ext(Display* display, GLXDrawable id, int interval) {

@@ -4,10 +4,11 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "platform/context.h"
-#include "platform/x11/connection.h"
+#include "platform/x11/output.h"
 
 // These come last, since they need Xlib's own headers.
 #include <GL/glxproto.h>
@@ -27,6 +28,14 @@ struct Screen {
   std::vector<Config> configs;
 };
 
+/// How a GLXPixmap becomes a texture (EXT_texture_from_pixmap).
+struct PixmapTexture {
+  int format = GLX_TEXTURE_FORMAT_NONE_EXT;
+  int target = GLX_TEXTURE_2D_EXT;
+  std::shared_ptr<x11::PixmapMemory> memory;  ///< Null unless it has a format.
+  pipe::Surface mirror;
+};
+
 /// A GLXWindow, GLXPixmap or GLXPbuffer, or a plain window that has been made current.
 struct Surface {
   std::shared_ptr<Drawable> drawable;
@@ -34,6 +43,7 @@ struct Surface {
   XID native = None;         ///< The window or pixmap; for a plain window, the same as its key.
   bool provisional = false;  ///< A plain window whose config came from its visual, not from a context.
   unsigned long event_mask = 0;
+  PixmapTexture texture;
 };
 
 /// What belongs to one Display. It goes when the display is closed.
@@ -76,10 +86,15 @@ void raise(Display* display, int request, Error error, XID resource = None);
 /// The surface of a GLX drawable or of a plain window, which gets `config` if it is new. Null if it is neither.
 std::shared_ptr<Surface> find_or_adopt(Display* display, const Screen& screen, XID id, const Config* config);
 
+/// Reads the attributes of glXCreatePixmap into a surface that has its pixmap.
+std::optional<Error> prepare_texture(Surface& surface, const int* list);
+
 // The entry points, under the names that functions.def gives them.
 #define LP_GLX_FUNCTION(name, function) decltype(::name) function;
 #define LP_GLX_EXTENSION(name, function, owner) LP_GLX_FUNCTION(name, function)
+#define LP_GLX_FORERUNNER LP_GLX_FUNCTION
 #include "platform/glx/functions.def"
+#undef LP_GLX_FORERUNNER
 #undef LP_GLX_EXTENSION
 #undef LP_GLX_FUNCTION
 

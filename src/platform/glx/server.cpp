@@ -14,12 +14,13 @@ namespace {
 using x11::x;
 
 constexpr const char* extensions =
-    "GLX_ARB_context_flush_control GLX_ARB_create_context GLX_ARB_create_context_profile "
-    "GLX_ARB_create_context_robustness GLX_ARB_framebuffer_sRGB "
+    "GLX_ARB_context_flush_control GLX_ARB_create_context GLX_ARB_create_context_no_error "
+    "GLX_ARB_create_context_profile GLX_ARB_create_context_robustness GLX_ARB_framebuffer_sRGB "
     "GLX_ARB_get_proc_address GLX_ARB_multisample GLX_EXT_buffer_age GLX_EXT_create_context_es2_profile "
-    "GLX_EXT_create_context_es_profile GLX_EXT_framebuffer_sRGB GLX_EXT_no_config_context GLX_EXT_swap_control "
-    "GLX_EXT_visual_info GLX_EXT_visual_rating GLX_MESA_copy_sub_buffer GLX_MESA_query_renderer "
-    "GLX_MESA_swap_control GLX_SGI_swap_control";
+    "GLX_EXT_create_context_es_profile GLX_EXT_framebuffer_sRGB GLX_EXT_get_drawable_type GLX_EXT_no_config_context "
+    "GLX_EXT_swap_control GLX_EXT_texture_from_pixmap GLX_EXT_visual_info GLX_EXT_visual_rating "
+    "GLX_MESA_copy_sub_buffer GLX_MESA_query_renderer GLX_MESA_swap_control GLX_OML_swap_method GLX_SGIS_multisample "
+    "GLX_SGIX_fbconfig GLX_SGIX_pbuffer GLX_SGIX_visual_select_group GLX_SGI_make_current_read GLX_SGI_swap_control";
 
 std::map<Display*, std::unique_ptr<Server>>& servers() {
   static auto& all = *new std::map<Display*, std::unique_ptr<Server>>;  // Programs call GLX from their exit handlers.
@@ -152,7 +153,7 @@ Bool query_current_renderer_integer(int name, unsigned* value) {
     case GLX_RENDERER_PREFERRED_PROFILE_MESA: return put(value, {GLX_CONTEXT_CORE_PROFILE_BIT_ARB});
     case GLX_RENDERER_OPENGL_CORE_PROFILE_VERSION_MESA: return put(value, supported_version(gl::Api::core));
     case GLX_RENDERER_OPENGL_COMPATIBILITY_PROFILE_VERSION_MESA: return put(value, supported_version(gl::Api::compat));
-    case GLX_RENDERER_OPENGL_ES_PROFILE_VERSION_MESA: return put(value, {0, 0});
+    case GLX_RENDERER_OPENGL_ES_PROFILE_VERSION_MESA: return put(value, supported_version(gl::Api::es1));
     case GLX_RENDERER_OPENGL_ES2_PROFILE_VERSION_MESA: return put(value, supported_version(gl::Api::es));
     default: return False;
   }

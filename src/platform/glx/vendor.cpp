@@ -60,7 +60,10 @@ Entry entry(const GLubyte* wanted) {
   static const Entry entries[] = {
 #define LP_GLX_FUNCTION(name, function) {#name, reinterpret_cast<void*>(Guarded<function>::call)},
 #define LP_GLX_EXTENSION(name, function, owner) extension_entry<function, by_##owner>(#name),
+#define LP_GLX_FORERUNNER(name, function) \
+  {#name, reinterpret_cast<void*>(Guarded<function>::call), reinterpret_cast<void*>(Guarded<function>::call)},
 #include "platform/glx/functions.def"
+#undef LP_GLX_FORERUNNER
 #undef LP_GLX_EXTENSION
 #undef LP_GLX_FUNCTION
   };

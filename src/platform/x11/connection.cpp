@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "platform/x11/output.h"
 #include "util/options.h"
 
 namespace lp::platform::x11 {
@@ -35,6 +36,25 @@ std::shared_ptr<Connection> Connection::borrow(Display* display, int screen) {
 
 Connection::~Connection() {
   if (owned_) x.xcb_disconnect(xcb_);
+}
+
+std::optional<uint32_t> Connection::visual_for(const Config& config) const {
+  const auto candidates = visuals(config.translucent ? 32 : screen_.root_depth);
+  if (candidates.empty() || !config.has_8_bit_color()) return std::nullopt;
+  return candidates.front().visual_id;
+}
+
+std::unique_ptr<Output> Connection::open_window(uintptr_t window, const Config& /*config*/) {
+  return is_window(window) ? create_output(shared_from_this(), window) : nullptr;
+}
+
+std::unique_ptr<Output> Connection::open_pixmap(uintptr_t pixmap) {
+  return is_window(pixmap) ? nullptr : create_output(shared_from_this(), pixmap);
+}
+
+std::shared_ptr<const gl::EglImage> Connection::pixmap_image(uintptr_t pixmap) {
+  const auto memory = is_window(pixmap) ? nullptr : PixmapMemory::open(shared_from_this(), pixmap);
+  return memory ? gl::make_image(memory->create_mirror(), memory, false) : nullptr;
 }
 
 std::vector<xcb_visualtype_t> Connection::visuals(uint8_t depth) const {
@@ -84,6 +104,7 @@ std::optional<Geometry> Connection::geometry(xcb_get_geometry_cookie_t asked) co
 }
 
 std::optional<xcb_visualid_t> Connection::window_visual(xcb_window_t window) const {
+  if (!is_open()) return std::nullopt;
   const auto asked = x.xcb_get_window_attributes(xcb_, window);
   const Reply<xcb_get_window_attributes_reply_t> reply(x.xcb_get_window_attributes_reply(xcb_, asked, nullptr));
   return reply ? std::optional(reply->visual) : std::nullopt;

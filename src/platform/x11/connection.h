@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "platform/output.h"
+#include "platform/window_system.h"
 #include "platform/x11/library.h"
 
 namespace lp::platform::x11 {
@@ -24,7 +24,7 @@ struct Geometry {
 };
 
 /// One screen of an X server. Its requests never give the application an event or an error.
-class Connection {
+class Connection final : public WindowSystem, public std::enable_shared_from_this<Connection> {
  public:
   // These give null if the libraries, the server or the screen are missing. A negative screen is the default one.
   static std::shared_ptr<Connection> open(int screen);
@@ -34,10 +34,17 @@ class Connection {
   Connection(xcb_connection_t* xcb, const xcb_screen_t& screen) : xcb_(xcb), screen_(screen) {}
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
-  ~Connection();
+  ~Connection() override;
 
-  /// The application is closing the connection, which must not be used again.
-  void abandon() { abandoned_ = true; }
+  std::optional<uint32_t> visual_for(const Config& config) const override;
+  bool has_pixmaps() const override { return true; }
+  /// Xlib's ids are wider than xcb's, but both start with the same four bytes.
+  uintptr_t native_at(const void* argument) const override { return *static_cast<const uint32_t*>(argument); }
+  std::unique_ptr<Output> open_window(uintptr_t window, const Config& config) override;
+  std::unique_ptr<Output> open_pixmap(uintptr_t pixmap) override;
+  std::shared_ptr<const gl::EglImage> pixmap_image(uintptr_t pixmap) override;
+  void abandon() override { abandoned_ = true; }
+
   bool is_open() const { return !abandoned_ && x.xcb_connection_has_error(xcb_) == 0; }
   xcb_connection_t* xcb() const { return xcb_; }
   const xcb_screen_t& screen() const { return screen_; }

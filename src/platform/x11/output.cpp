@@ -1,14 +1,12 @@
 #include "platform/x11/output.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <span>
 #include <utility>
 #include <vector>
 
+#include "platform/drawable.h"
+#include "platform/mapping.h"
 #include "util/bits.h"
 
 namespace lp::platform::x11 {
@@ -32,42 +30,37 @@ class Segment {
     if (size <= memory_.size()) return true;
     release();
     size += size / 4;  // A window that is being dragged larger grows a little at each frame.
-    const int file = memfd_create("lanepipe", MFD_CLOEXEC);
-    if (file < 0) return false;
-    void* mapped = ftruncate(file, static_cast<off_t>(size)) == 0
-                       ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                       : MAP_FAILED;
-    if (mapped == MAP_FAILED) {
-      close(file);
-      return false;
-    }
-    memory_ = {static_cast<std::byte*>(mapped), size};
+    File file = File::anonymous(size);
+    memory_ = Mapping(file.get(), size);
+    if (!memory_) return false;
     id_ = x.xcb_generate_id(connection_.xcb());
-    return connection_.succeeds(x.xcb_shm_attach_fd_checked(connection_.xcb(), id_, file, 1));  // It closes the file.
+    return connection_.succeeds(x.xcb_shm_attach_fd_checked(connection_.xcb(), id_, file.release(), 1));
   }
 
  private:
   void release() {
-    if (memory_.empty()) return;
+    if (!memory_) return;
     if (connection_.is_open()) connection_.ignore(x.xcb_shm_detach_checked(connection_.xcb(), id_));
-    munmap(memory_.data(), memory_.size());
     memory_ = {};
   }
 
   const Connection& connection_;
-  std::span<std::byte> memory_;
+  Mapping memory_;
   xcb_shm_seg_t id_ = 0;
 };
 
+enum class Row0 : uint8_t { bottom, top };
+
 class XOutput final : public Output {
  public:
-  XOutput(std::shared_ptr<Connection> connection, xcb_drawable_t drawable, uint8_t depth, Format format)
+  XOutput(std::shared_ptr<Connection> connection, xcb_drawable_t drawable, uint8_t depth, Format format, Row0 row0)
       : connection_(std::move(connection)),
         xcb_(connection_->xcb()),
         drawable_(drawable),
         gc_(x.xcb_generate_id(xcb_)),
         depth_(depth),
         format_(format),
+        row0_(row0),
         share_memory_(connection_->may_share_memory()),
         segments_{Segment(*connection_), Segment(*connection_)} {
     const uint32_t exposures = 0;
@@ -82,8 +75,9 @@ class XOutput final : public Output {
 
   // The one round trip of a frame runs while the frame is being finished and copied. Its reply also shows that the
   // server is done with the picture before, so the two segments can take turns without any other wait.
-  std::optional<Size> present(pipe::Context& pipe, const pipe::Surface& image, const pipe::Rect& area) override {
-    if (!connection_->is_open()) return std::nullopt;
+  std::optional<Size> present(pipe::Context& pipe, const Frame& frame) override {
+    const pipe::Rect& area = frame.damage;
+    if (area.empty() || !connection_->is_open()) return size();
     const size_t stride = row_bytes(area.width());
     Segment& segment = segments_[next_segment_];
     next_segment_ ^= 1;
@@ -93,13 +87,10 @@ class XOutput final : public Output {
     const auto asked = x.xcb_get_geometry(xcb_, drawable_);
     x.xcb_flush(xcb_);
     std::byte* pixels = share_memory_ ? segment.data() : private_memory_.data();
-    pipe::HostRows<std::byte> rows = top_row_first(pixels, area);
-    // The server ignores the fourth byte, so alpha may stay in it and the pixels need no conversion.
-    if (format_ == Format::b8g8r8x8_unorm && image.format == Format::b8g8r8a8_unorm) rows.format = image.format;
-    pipe.read(image, area, rows);
+    pipe.read(frame.image, area, rows(cheapest_equivalent(format_, frame.image), pixels, area));
     const auto geometry = connection_->geometry(asked);
 
-    const auto top = static_cast<int16_t>(image.texture->shape().height - area.y1);
+    const auto top = static_cast<int16_t>(row0_ == Row0::top ? area.y0 : bounds(frame.image).y1 - area.y1);
     if (share_memory_) {
       connection_->ignore(x.xcb_shm_put_image_checked(xcb_, drawable_, gc_, area.width(), area.height(), 0, 0,
                                                       area.width(), area.height(), area.x0, top, depth_,
@@ -113,12 +104,11 @@ class XOutput final : public Output {
 
   void fetch(pipe::Context& pipe, const pipe::Surface& image) override {
     if (!connection_->is_open()) return;
-    const pipe::TextureShape& shape = image.texture->shape();
-    const pipe::Rect area{0, 0, static_cast<int32_t>(shape.width), static_cast<int32_t>(shape.height)};
+    const pipe::Rect area = bounds(image);
     const auto asked = x.xcb_get_image(xcb_, XCB_IMAGE_FORMAT_Z_PIXMAP, drawable_, 0, 0, area.x1, area.y1, ~0U);
     const Reply<xcb_get_image_reply_t> reply(x.xcb_get_image_reply(xcb_, asked, nullptr));
     if (!reply || size_t{reply->length} * 4 < row_bytes(area.x1) * area.y1) return;
-    pipe.write(image, area, top_row_first(reinterpret_cast<const std::byte*>(x.xcb_get_image_data(reply.get())), area));
+    pipe.write(image, area, rows(format_, reinterpret_cast<const std::byte*>(x.xcb_get_image_data(reply.get())), area));
   }
 
  private:
@@ -129,9 +119,10 @@ class XOutput final : public Output {
   size_t row_bytes(int32_t width) const { return align_up<size_t>(width * format::describe(format_).bytes, 4); }
 
   template <typename Byte>
-  pipe::HostRows<Byte> top_row_first(Byte* pixels, const pipe::Rect& area) const {
-    const auto stride = static_cast<ptrdiff_t>(row_bytes(area.width()));
-    return {format_, pixels + (area.height() - 1) * stride, -stride};
+  pipe::HostRows<Byte> rows(Format format, Byte* pixels, const pipe::Rect& area) const {
+    const size_t stride = row_bytes(area.width());
+    if (row0_ == Row0::top) return {format, pixels, static_cast<ptrdiff_t>(stride)};
+    return top_row_first(format, pixels, stride, area.height());
   }
 
   /// Requests have a greatest length.
@@ -140,10 +131,10 @@ class XOutput final : public Output {
     const size_t room = size_t{x.xcb_get_maximum_request_length(xcb_)} * 4 - 2 * sizeof(xcb_put_image_request_t);
     const auto band = static_cast<int32_t>(std::clamp<size_t>(room / stride, 1, area.height()));
     for (int32_t row = 0; row < area.height(); row += band) {
-      const int32_t rows = std::min(band, area.height() - row);
+      const int32_t count = std::min(band, area.height() - row);
       const auto* pixels = reinterpret_cast<const uint8_t*>(&private_memory_[row * stride]);
-      connection_->ignore(x.xcb_put_image_checked(xcb_, XCB_IMAGE_FORMAT_Z_PIXMAP, drawable_, gc_, area.width(), rows,
-                                                  area.x0, top + row, 0, depth_, rows * stride, pixels));
+      connection_->ignore(x.xcb_put_image_checked(xcb_, XCB_IMAGE_FORMAT_Z_PIXMAP, drawable_, gc_, area.width(), count,
+                                                  area.x0, top + row, 0, depth_, count * stride, pixels));
     }
   }
 
@@ -153,19 +144,44 @@ class XOutput final : public Output {
   xcb_gcontext_t gc_;
   uint8_t depth_;
   Format format_;
+  Row0 row0_;
   bool share_memory_;
   std::array<Segment, 2> segments_;
   unsigned next_segment_ = 0;
   std::vector<std::byte> private_memory_;
 };
 
+std::unique_ptr<Output> make_output(const std::shared_ptr<Connection>& connection, xcb_drawable_t drawable,
+                                    const std::optional<Geometry>& geometry, Row0 row0) {
+  const Format format = geometry ? connection->pixel_format(geometry->depth) : Format::none;
+  if (format == Format::none) return nullptr;
+  return std::make_unique<XOutput>(connection, drawable, geometry->depth, format, row0);
+}
+
 }  // namespace
 
 std::unique_ptr<Output> create_output(const std::shared_ptr<Connection>& connection, xcb_drawable_t drawable) {
-  const auto geometry = connection->geometry(drawable);
-  const Format format = geometry ? connection->pixel_format(geometry->depth) : Format::none;
-  if (format == Format::none) return nullptr;
-  return std::make_unique<XOutput>(connection, drawable, geometry->depth, format);
+  return make_output(connection, drawable, connection->geometry(drawable), Row0::bottom);
+}
+
+std::shared_ptr<PixmapMemory> PixmapMemory::open(const std::shared_ptr<Connection>& connection, xcb_pixmap_t pixmap) {
+  const auto geometry = connection->geometry(pixmap);
+  auto output = make_output(connection, pixmap, geometry, Row0::top);
+  return output ? std::make_shared<PixmapMemory>(std::move(output), *geometry) : nullptr;
+}
+
+pipe::Surface PixmapMemory::create_mirror() const {
+  return create_image(geometry_.depth == 32 ? Format::r8g8b8a8_unorm : Format::r8g8b8x8_unorm, geometry_.size);
+}
+
+void PixmapMemory::load(pipe::Context& pipe, const pipe::Surface& mirror) {
+  const std::scoped_lock lock(mutex_);
+  output_->fetch(pipe, mirror);
+}
+
+void PixmapMemory::store(pipe::Context& pipe, const pipe::Surface& mirror) {
+  const std::scoped_lock lock(mutex_);
+  output_->present(pipe, {mirror, bounds(mirror)});
 }
 
 }  // namespace lp::platform::x11

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <utility>
 
+#include "mesa/texture/foreign.h"
 #include "platform/output.h"
 #include "platform/x11/connection.h"
 
@@ -9,5 +12,23 @@ namespace lp::platform::x11 {
 
 /// The output for a window or pixmap. Null if there is no such drawable, or its depth is not supported.
 std::unique_ptr<Output> create_output(const std::shared_ptr<Connection>& connection, xcb_drawable_t drawable);
+
+/// A pixmap as the source of a texture, whose row 0 is the pixmap's top row.
+class PixmapMemory final : public gl::ForeignMemory {
+ public:
+  /// Null as for create_output.
+  static std::shared_ptr<PixmapMemory> open(const std::shared_ptr<Connection>& connection, xcb_pixmap_t pixmap);
+  PixmapMemory(std::unique_ptr<Output> output, const Geometry& geometry)
+      : output_(std::move(output)), geometry_(geometry) {}
+
+  pipe::Surface create_mirror() const;
+  void load(pipe::Context& pipe, const pipe::Surface& mirror) override;
+  void store(pipe::Context& pipe, const pipe::Surface& mirror) override;
+
+ private:
+  std::mutex mutex_;
+  std::unique_ptr<Output> output_;
+  Geometry geometry_;
+};
 
 }  // namespace lp::platform::x11

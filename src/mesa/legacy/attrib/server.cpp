@@ -13,6 +13,7 @@
 #include "mesa/legacy/raster/state.h"
 #include "mesa/state/state.h"
 #include "mesa/vertex/vertex_array.h"
+#include "util/float_mode.h"
 
 namespace lp::gl {
 namespace {
@@ -63,7 +64,8 @@ constexpr auto capabilities = std::to_array<GLenum>({GL_ALPHA_TEST,
 /// Plain state is copied whatever the mask, which is as quick as choosing.
 class SavedServerState {
  public:
-  SavedServerState(Context& ctx, GLbitfield groups) : ctx_(ctx), mask_(groups) {
+  /// It saves the state of `ctx`, to restore it in `target`.
+  SavedServerState(Context& ctx, GLbitfield groups, Context& target) : source_(ctx), ctx_(target), mask_(groups) {
     for (unsigned unit = 0; unit < targets_.size(); ++unit) targets_[unit] = ctx.textures.units[unit].enabled_targets;
     if (has(GL_TEXTURE_BIT)) textures_.emplace(ctx.textures);
     for (size_t i = 0; has(GL_ENABLE_BIT) && i < capabilities.size(); ++i)
@@ -179,36 +181,42 @@ class SavedServerState {
     ctx_.evaluators.settings.enabled = evaluators_.enabled;
   }
 
+  const Context& source_;  ///< Only for the initialisers below.
   Context& ctx_;
   GLbitfield mask_;
-  RenderState state_ = ctx_.state;
+  RenderState state_ = source_.state;
   std::bitset<capabilities.size()> enabled_;
 
-  std::array<pipe::Bits4, slot_count> current_ = ctx_.vertex.current;
-  decltype(RasterState::position) raster_position_ = ctx_.raster.position;
-  EvaluatorSettings evaluators_ = ctx_.evaluators.settings;
-  GLuint list_base_ = ctx_.lists.base;
+  std::array<pipe::Bits4, slot_count> current_ = source_.vertex.current;
+  decltype(RasterState::position) raster_position_ = source_.raster.position;
+  EvaluatorSettings evaluators_ = source_.evaluators.settings;
+  GLuint list_base_ = source_.lists.base;
 
-  LightingState lighting_ = ctx_.fixed.lighting;
-  FogState fog_ = ctx_.fixed.fog;
-  TransformState transform_ = ctx_.fixed.transform;
-  std::array<FixedUnit, limits::texture_coords> units_ = ctx_.fixed.units;
+  LightingState lighting_ = source_.fixed.lighting;
+  FogState fog_ = source_.fixed.fog;
+  TransformState transform_ = source_.fixed.transform;
+  std::array<FixedUnit, limits::texture_coords> units_ = source_.fixed.units;
   std::array<uint8_t, limits::fixed_texture_units> targets_{};
   std::optional<SavedTextures> textures_;
 
-  PixelTransfer transfer_ = ctx_.pixel.transfer;
-  ClearValues clear_ = ctx_.framebuffers.clear;
-  bool srgb_ = ctx_.framebuffers.srgb;
-  bool draws_to_window_ = ctx_.framebuffers.draw->is_window();
-  bool reads_from_window_ = ctx_.framebuffers.read->is_window();
-  std::array<GLenum, limits::draw_buffers> draw_buffers_ = ctx_.framebuffers.draw->draw_buffers;
-  GLenum read_buffer_ = ctx_.framebuffers.read->read_buffer;
+  PixelTransfer transfer_ = source_.pixel.transfer;
+  ClearValues clear_ = source_.framebuffers.clear;
+  bool srgb_ = source_.framebuffers.srgb;
+  bool draws_to_window_ = source_.framebuffers.draw->is_window();
+  bool reads_from_window_ = source_.framebuffers.read->is_window();
+  std::array<GLenum, limits::draw_buffers> draw_buffers_ = source_.framebuffers.draw->draw_buffers;
+  GLenum read_buffer_ = source_.framebuffers.read->read_buffer;
 };
+
+void copy_attributes(Context& from, Context& to, unsigned groups) {
+  const StandardFloatMode float_mode;
+  SavedServerState(from, groups, to).restore();
+}
 
 void api::push_attrib(Context& ctx, GLbitfield mask) {
   auto& stack = ctx.attrib_stacks.server;
   if (stack.size() == limits::attrib_stack_depth) return ctx.error(GL_STACK_OVERFLOW, "the stack is full");
-  stack.push_back(std::make_shared<SavedServerState>(ctx, mask));
+  stack.push_back(std::make_shared<SavedServerState>(ctx, mask, ctx));
 }
 
 void api::pop_attrib(Context& ctx) {

@@ -33,7 +33,8 @@ void SavedTextures::restore(Context& ctx) const {
       const Target target = bound->target;
       const Binding* binding = nullptr;
       if (saved != bindings_.end() && saved->unit == unit && saved->texture->target == target) binding = &*saved++;
-      if (binding && !binding->texture->deleted) {
+      // It may have been deleted, or after glXCopyContext belong to another share group.
+      if (binding && ctx.shared->textures.find(binding->texture->name) == binding->texture) {
         if (bound != binding->texture) bind_texture(ctx, unit, target, binding->texture);
         restore_parameters(ctx, *binding->texture, binding->parameters);
       } else if (bound->name != 0) {

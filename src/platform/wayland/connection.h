@@ -1,0 +1,69 @@
+#pragma once
+
+#include <wayland-client.h>
+
+#include <atomic>
+#include <functional>
+#include <memory>
+
+#include "platform/window_system.h"
+
+namespace lp::platform::wayland {
+
+/// The symbols of libwayland-client. They are loaded on demand, so its headers' inline functions cannot be used.
+struct Symbols {
+#define LP_WAYLAND_SYMBOL(name) decltype(&::name) name = nullptr;
+#include "platform/wayland/functions.def"
+#undef LP_WAYLAND_SYMBOL
+};
+extern Symbols wl;
+
+/// Owns something of libwayland's.
+template <typename T>
+using Owned = std::unique_ptr<T, std::function<void(T*)>>;
+
+/// A compositor. Events for the driver go to queues of its own, so the application's are never dispatched here.
+class Connection final : public WindowSystem, public std::enable_shared_from_this<Connection> {
+ public:
+  /// For a null display, it connects anew. Null if the library, the compositor or its wl_shm is missing.
+  static std::shared_ptr<Connection> open(wl_display* display);
+
+  Connection(wl_display* display, bool owned) : display_(display), owned_(owned) {}
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection() override;
+
+  std::optional<uint32_t> visual_for(const Config& config) const override;
+  std::unique_ptr<Output> open_window(uintptr_t window, const Config& config) override;
+  void abandon() override;
+
+  bool is_open() const { return !abandoned_ && wl.wl_display_get_error(display_) == 0; }
+  wl_proxy* shm() const { return shm_.get(); }
+  void flush() const { wl.wl_display_flush(display_); }
+  /// Runs the listeners of a queue, after waiting at most so long for an event. False if the compositor is gone.
+  bool dispatch(wl_event_queue* queue, int milliseconds) const;
+
+  // What these return must die before the connection. After abandon(), it dies without a call of libwayland.
+  Owned<wl_event_queue> create_queue() const;
+  /// Stands for `proxy`, but the objects that are made through it send their events to `queue`.
+  Owned<wl_proxy> wrap(void* proxy, wl_event_queue* queue) const;
+  /// `destroy_request` is negative if the interface has none.
+  Owned<wl_proxy> own(wl_proxy* proxy, int destroy_request = -1) const;
+
+ private:
+  bool bind_shm();
+
+  wl_display* display_;
+  bool owned_;
+  std::atomic<bool> abandoned_ = false;
+  Owned<wl_event_queue> queue_;
+  Owned<wl_proxy> shm_;
+};
+
+/// The listener must outlive the proxy.
+template <typename Listener>
+void listen(const Owned<wl_proxy>& proxy, const Listener& listener, void* data) {
+  wl.wl_proxy_add_listener(proxy.get(), reinterpret_cast<void (**)()>(const_cast<Listener*>(&listener)), data);
+}
+
+}  // namespace lp::platform::wayland
