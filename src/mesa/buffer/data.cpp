@@ -128,7 +128,8 @@ void write_buffer(Context& ctx, const Buffer& buffer, ByteRange range, const voi
     return ctx.invalid_operation("the storage of buffer {} is not dynamic", buffer.name);
   }
   if (range.size == 0 || !data) return;
-  ctx.pipe->write(*buffer.storage, range.offset, {static_cast<const std::byte*>(data), static_cast<size_t>(range.size)});
+  ctx.pipe->write(*buffer.storage, range.offset,
+                  {static_cast<const std::byte*>(data), static_cast<size_t>(range.size)});
 }
 
 void read_buffer_data(Context& ctx, const Buffer& buffer, ByteRange range, void* data) {
@@ -140,7 +141,8 @@ void copy_buffer(Context& ctx, const Buffer& from, const Buffer& to, ByteRange s
   if (!check_unmapped(ctx, from) || !check_unmapped(ctx, to)) return;
   if (!check_range(ctx, source, from.size()) || !check_range(ctx, {write_offset, source.size}, to.size())) return;
   if (source.size == 0) return;
-  if (&from == &to && std::abs(source.offset - write_offset) < source.size) return ctx.invalid_value("the ranges overlap");
+  if (&from == &to && std::abs(source.offset - write_offset) < source.size)
+    return ctx.invalid_value("the ranges overlap");
   std::byte* destination = ctx.pipe->map(*to.storage, pipe::Access::write) + write_offset;
   std::memcpy(destination, ctx.pipe->map(*from.storage, pipe::Access::read) + source.offset, source.size);
 }
@@ -157,7 +159,7 @@ void clear_buffer_range(Context& ctx, const Buffer& buffer, ByteRange range, GLe
   if ((given.format.kind == PixelKind::integer) != internal->is_integer()) {
     return ctx.invalid_operation("only one of the two formats holds integers");
   }
-  const PixelBuffer texel(internal->layout, {1, 1, 1});
+  const PixelBuffer texel(internal->buffer_layout(), {1, 1, 1});
   const unsigned bytes = texel.format.layout.bytes;
   if (range.offset % bytes != 0 || range.size % bytes != 0) {
     return ctx.invalid_value("the offset and the size must be multiples of {}", bytes);

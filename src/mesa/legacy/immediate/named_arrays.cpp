@@ -25,6 +25,11 @@ bool is_array_value(GLenum pname) {
          within(GL_SECONDARY_COLOR_ARRAY_SIZE, GL_SECONDARY_COLOR_ARRAY) || pname == GL_CLIENT_ACTIVE_TEXTURE;
 }
 
+bool is_array_pointer(GLenum pname) {
+  return (pname >= GL_VERTEX_ARRAY_POINTER && pname <= GL_EDGE_FLAG_ARRAY_POINTER) ||
+         pname == GL_FOG_COORD_ARRAY_POINTER || pname == GL_SECONDARY_COLOR_ARRAY_POINTER;
+}
+
 }  // namespace
 
 std::optional<Substitution<unsigned>> select_client_unit(Context& ctx, int64_t unit, GLenum error) {
@@ -57,15 +62,18 @@ void api::get_pointeri_v_ext(Context& ctx, GLenum pname, GLuint unit, void** poi
 }
 
 void get_named_array_value(Context& ctx, const VertexArray& object, GLenum pname, Results& out) {
+  if (is_array_pointer(pname)) {
+    void* pointer = nullptr;
+    get_named_array_pointer(ctx, object, pname, &pointer);
+    return out.put(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer)));
+  }
   if (!is_array_value(pname)) return ctx.invalid_enum("vertex array parameter", pname);
   const auto bound = as_if_bound(ctx, object);
   get_values(ctx, pname, no_index, out);
 }
 
 void get_named_array_pointer(Context& ctx, const VertexArray& object, GLenum pname, void** pointer) {
-  const bool is_array_pointer = (pname >= GL_VERTEX_ARRAY_POINTER && pname <= GL_EDGE_FLAG_ARRAY_POINTER) ||
-                                pname == GL_FOG_COORD_ARRAY_POINTER || pname == GL_SECONDARY_COLOR_ARRAY_POINTER;
-  if (!is_array_pointer) return ctx.invalid_enum("array pointer", pname);
+  if (!is_array_pointer(pname)) return ctx.invalid_enum("array pointer", pname);
   const auto bound = as_if_bound(ctx, object);
   const void* found = nullptr;
   get_pointer(ctx, pname, no_index, found);
