@@ -54,16 +54,32 @@ void Emitter::emit_loop(Block body, Block step) {
   emit(node);
 }
 
+Expr* Emitter::emit_intrinsic(IntrinsicOp op, const Type* result,
+                              std::span<Expr* const, Intrinsic::operand_count> operands) {
+  auto* node = statement<Intrinsic>(location);
+  node->op = op;
+  node->operands = shader_.arena.copy(std::span<Expr* const>(operands));
+  Expr* value = result ? temporary(result) : nullptr;
+  if (value) node->result = value->to<VariableRef>().variable;
+  emit(node);
+  if (op != IntrinsicOp::load) note_change();
+  return value;
+}
+
+Expr* Emitter::without_indexed_swizzle(Expr* place) {
+  const auto* pick = place->as<Index>();
+  if (!pick || !pick->base()->as<Swizzle>()) return place;
+  // `v.zyx[i]` is `v[ivec3(2, 1, 0)[i]]`.
+  const Swizzle& order = pick->base()->to<Swizzle>();
+  Expr* positions[4];
+  for (unsigned i = 0; i < order.type->rows; ++i) positions[i] = splat(int_type(), order.components[i]);
+  Expr* table = construct(int_type(order.type->rows), std::span(positions, order.type->rows));
+  return index(order.base(), index(table, pick->index()));
+}
+
 void Emitter::store(Expr* target, Expr* value) {
   if (!root_variable(target)->name.empty()) note_change();
-  if (const auto* pick = target->as<Index>(); pick && pick->base()->as<Swizzle>()) {
-    // `v.zyx[i]` is `v[ivec3(2, 1, 0)[i]]`.
-    const Swizzle& order = pick->base()->to<Swizzle>();
-    Expr* positions[4];
-    for (unsigned i = 0; i < order.type->rows; ++i) positions[i] = splat(int_type(), order.components[i]);
-    Expr* table = construct(int_type(order.type->rows), std::span(positions, order.type->rows));
-    target = index(order.base(), index(table, pick->index()));
-  }
+  target = without_indexed_swizzle(target);
   const Swizzle* part = target->as<Swizzle>();
   if (!part) return emit(assign(target, value, location));
 

@@ -22,8 +22,12 @@ class Emitter : public Builder {
   void emit_jump(JumpKind kind) { emit(jump(kind, location)); }
   void emit_if(Expr* condition, Block then_block, Block else_block = {});
   void emit_loop(Block body, Block step = {});
+  /// Gives the result, which has the type `result`; or null if that is.
+  Expr* emit_intrinsic(IntrinsicOp op, const Type* result, std::span<Expr* const, Intrinsic::operand_count> operands);
   /// `target` may be a swizzle.
   void store(Expr* target, Expr* value);
+  /// The same place, with no Swizzle under an Index.
+  Expr* without_indexed_swizzle(Expr* place);
 
   /// Adds to the open function, or else to the shader's globals.
   void add(Variable* variable);

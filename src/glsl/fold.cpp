@@ -8,7 +8,32 @@
 namespace lp::glsl {
 namespace {
 
+/// Holds every signed and unsigned operand.
+__extension__ using Wide = __int128;
+
 Scalar word(uint64_t value) { return {.bits = static_cast<uint32_t>(value)}; }
+
+Wide integer_value(BaseType base, Scalar scalar) {
+  return base == BaseType::int32 ? Wide{scalar.i} : base == BaseType::int64 ? Wide{scalar.i64} : Wide{scalar.bits};
+}
+
+/// An integer keeps the low bits.
+Scalar from_integer(BaseType base, Wide value) {
+  switch (base) {
+    case BaseType::float32: return word(std::bit_cast<uint32_t>(static_cast<float>(value)));
+    case BaseType::float64: return {.d = static_cast<double>(value)};
+    case BaseType::boolean: return word(value != 0);
+    case BaseType::int64:
+    case BaseType::uint64: return {.bits = static_cast<uint64_t>(value)};
+    default: return word(static_cast<uint64_t>(value));
+  }
+}
+
+uint32_t reversed(uint32_t bits) {
+  uint32_t result = 0;
+  for (const unsigned position : SetBits(bits)) result |= 1U << (31 - position);
+  return result;
+}
 
 uint32_t to_half(double value) {
   if (std::isnan(value)) return 0x7E00;
@@ -51,6 +76,7 @@ double fold_floating(Op op, double a, double b, double c) {
     case Op::min: return std::fmin(a, b);
     case Op::max: return std::fmax(a, b);
     case Op::mix: return a * (1 - c) + b * c;
+    case Op::fma: return std::fma(a, b, c);
     case Op::floor: return std::floor(a);
     case Op::ceil: return std::ceil(a);
     case Op::trunc: return std::trunc(a);
@@ -68,15 +94,16 @@ double fold_floating(Op op, double a, double b, double c) {
   }
 }
 
-// 64 bits hold both signed and unsigned operands, and the caller keeps the low 32.
-int64_t fold_integer(Op op, int64_t a, int64_t b) {
+Wide fold_integer(Op op, Wide a, Wide b, unsigned width) {
+  const auto low = static_cast<uint32_t>(a);
   switch (op) {
     case Op::negate: return -a;
-    case Op::abs: return std::abs(a);
+    case Op::abs: return a < 0 ? -a : a;
     case Op::sign: return (a > 0) - (a < 0);
     case Op::add: return a + b;
     case Op::subtract: return a - b;
-    case Op::multiply: return static_cast<uint32_t>(a) * static_cast<uint32_t>(b);
+    case Op::multiply: return Wide{static_cast<uint64_t>(a) * static_cast<uint64_t>(b)};
+    case Op::multiply_high: return a * b >> 32;
     case Op::divide: return b ? a / b : -1;
     case Op::remainder: return b ? a % b : -1;
     case Op::min: return std::min(a, b);
@@ -85,41 +112,59 @@ int64_t fold_integer(Op op, int64_t a, int64_t b) {
     case Op::bit_and: return a & b;
     case Op::bit_or: return a | b;
     case Op::bit_xor: return a ^ b;
-    case Op::shift_left: return a << (b & 31);
-    default: return a >> (b & 31);
+    case Op::shift_left: return a << (b & (width - 1));
+    case Op::shift_right: return a >> (b & (width - 1));
+    case Op::bit_reverse: return reversed(low);
+    case Op::bit_count: return std::popcount(low);
+    case Op::find_msb: return 31 - std::countl_zero(low);
+    case Op::less: return a < b;
+    case Op::greater_equal: return a >= b;
+    case Op::equal: return a == b;
+    case Op::not_equal: return a != b;
+    default: return a;  // A conversion.
   }
 }
 
-Scalar fold_component(Op op, BaseType base, std::span<Expr* const> operands, size_t index) {
+Scalar fold_from_integers(Op op, BaseType base, std::span<Expr* const> operands, size_t index) {
+  const auto operand = [&](const Expr* expr) { return integer_value(expr->type->base, component(expr, index)); };
+  const Wide result =
+      fold_integer(op, operand(operands.front()), operand(operands.back()), operands[0]->type->is_64bit() ? 64 : 32);
+  return from_integer(base, base == BaseType::boolean && op == Op::bit_not ? result & 1 : result);
+}
+
+Scalar fold_from_floats(Op op, BaseType base, std::span<Expr* const> operands, size_t index) {
   const auto operand = [&](size_t which) { return which < operands.size() ? number(operands[which], index) : 0; };
   const double a = operand(0);
   const double b = operand(1);
-  const Scalar bits = component(operands[0], index);
   switch (op) {
     case Op::convert: return make_scalar(base, a);
-    case Op::bitcast: return bits;
-    case Op::pack_half: return word(to_half(bits.f));
-    case Op::unpack_half: return make_scalar(base, from_half(bits.u));
+    case Op::pack_half: return word(to_half(a));
     case Op::less: return word(a < b);
     case Op::greater_equal: return word(a >= b);
     case Op::equal: return word(a == b);
     case Op::not_equal: return word(a != b);
-    case Op::select: return component(operands[bits.u ? 1 : 2], index);
     case Op::cross: {
       const size_t next = (index + 1) % 3;
       const size_t last = (index + 2) % 3;
       return make_scalar(base, number(operands[0], next) * number(operands[1], last) -
                                    number(operands[0], last) * number(operands[1], next));
     }
-    default: break;
+    default: return make_scalar(base, fold_floating(op, a, b, operand(2)));
   }
-  if (operands[0]->type->is_floating()) return make_scalar(base, fold_floating(op, a, b, operand(2)));
-  const int64_t result = fold_integer(op, static_cast<int64_t>(a), static_cast<int64_t>(b));
-  return word(base == BaseType::boolean ? result & 1 : result);
+}
+
+Scalar fold_component(Op op, BaseType base, std::span<Expr* const> operands, size_t index) {
+  const Scalar first = component(operands[0], index);
+  if (op == Op::bitcast) return first;
+  if (op == Op::unpack_half) return make_scalar(base, from_half(first.u));
+  if (op == Op::select) return component(operands[first.u ? 1 : 2], index);
+  return operands[0]->type->is_floating() ? fold_from_floats(op, base, operands, index)
+                                          : fold_from_integers(op, base, operands, index);
 }
 
 bool equal_values(const Type* type, const Scalar* a, const Scalar* b) {
-  if (type->is_scalar()) return scalar_value(type->base, *a) == scalar_value(type->base, *b);
+  if (type->is_scalar())
+    return type->is_floating() ? scalar_value(type->base, *a) == scalar_value(type->base, *b) : a->bits == b->bits;
   const size_t parts = type->element ? type->element_count() : type->fields.size();
   for (size_t index = 0, at = 0; index < parts; ++index) {
     const Type* part = type->element ? type->element : type->fields[index].type;
@@ -148,6 +193,10 @@ Scalar make_scalar(BaseType base, double value) {
     case BaseType::float32: return word(std::bit_cast<uint32_t>(static_cast<float>(value)));
     case BaseType::float64: return {.d = value};
     case BaseType::boolean: return word(value != 0);
+    case BaseType::int64:
+    case BaseType::uint64:
+      if (std::isnan(value)) return {};
+      return from_integer(base, std::min<Wide>(static_cast<Wide>(std::clamp(value, -0x1p63, 0x1p64)), UINT64_MAX));
     default:
       return word(std::isnan(value) ? 0 : static_cast<int64_t>(std::clamp<double>(value, INT32_MIN, UINT32_MAX)));
   }
@@ -157,8 +206,7 @@ double scalar_value(BaseType base, Scalar scalar) {
   switch (base) {
     case BaseType::float32: return scalar.f;
     case BaseType::float64: return scalar.d;
-    case BaseType::int32: return scalar.i;
-    default: return scalar.u;
+    default: return static_cast<double>(integer_value(base, scalar));
   }
 }
 
@@ -170,6 +218,11 @@ void fold(Op op, const Type* type, std::span<Expr* const> operands, std::span<Sc
       break;
     case Op::any: result[0] = word(std::ranges::any_of(first, &Scalar::u)); break;
     case Op::all: result[0] = word(std::ranges::all_of(first, &Scalar::u)); break;
+    case Op::pack_64: result[0].bits = first[0].bits | first[1].bits << 32; break;
+    case Op::unpack_64:
+      result[0] = word(first[0].bits);
+      result[1] = word(first[0].bits >> 32);
+      break;
     case Op::dot:
     case Op::matrix_multiply: fold_product(operands[0], operands[1], result); break;
     default:

@@ -8,7 +8,7 @@ namespace lp::glsl {
 
 /// A number as a constant of `base` holds it.
 Scalar make_scalar(BaseType base, double value);
-/// Exact for every base.
+/// Exact for every base but the 64-bit integers.
 double scalar_value(BaseType base, Scalar scalar);
 
 /// Evaluates an operation on operands that are all constants.

@@ -9,8 +9,9 @@ namespace {
 
 constexpr std::string_view mode_names[] = {"",     "",        "uniform ", "buffer ", "shared ", "in ",
                                            "out ", "system ", "",         "out ",    "inout "};
-constexpr std::string_view texture_names[] = {"sample",          "sample_bias", "sample_lod",
-                                              "sample_gradient", "fetch",       "size"};
+constexpr std::string_view texture_names[] = {"sample", "sample_bias", "sample_lod", "sample_gradient", "fetch",
+                                              "size", "gather", "query_lod", "levels", "samples"};
+constexpr std::string_view intrinsic_labels[] = {"", "", "sample: ", "", "other: "};
 constexpr std::string_view texture_labels[] = {
     "", "", "reference: ", "projector: ", "offset: ", "level: ", "ddx: ", "ddy: "};
 constexpr std::string_view jump_names[] = {"break", "continue", "return", "discard", "emit_vertex", "end_primitive"};
@@ -21,6 +22,8 @@ std::string print_scalar(BaseType base, Scalar value) {
     case BaseType::float64: return fmt::format("{:#}lf", value.d);
     case BaseType::int32: return fmt::format("{}", value.i);
     case BaseType::uint32: return fmt::format("{}u", value.u);
+    case BaseType::int64: return fmt::format("{}l", value.i64);
+    case BaseType::uint64: return fmt::format("{}ul", value.u64);
     default: return value.u ? "true" : "false";
   }
 }
@@ -48,7 +51,7 @@ class Printer {
         return;
       case ExprKind::member:
         print(*expr.operands[0]);
-        text += fmt::format(".{}", expr.operands[0]->type->fields[expr.to<Member>().field].name);
+        print_field(*expr.operands[0]->type, expr.to<Member>().field);
         return;
       case ExprKind::swizzle:
         print(*expr.operands[0]);
@@ -59,6 +62,7 @@ class Printer {
       case ExprKind::construct: return print_call(expr.type->name, expr.operands);
       case ExprKind::operation: {
         const Op op = expr.to<Operation>().op;
+        if (expr.to<Operation>().precise) text += "precise ";
         return print_call(op == Op::convert ? expr.type->name : info(op).name, expr.operands);
       }
       case ExprKind::texture:
@@ -75,6 +79,11 @@ class Printer {
     if (added) entry->second = uses_[variable.name]++;
     text += variable.name;
     if (variable.name.empty() || entry->second != 0) text += fmt::format("%{}", entry->second);
+  }
+
+  void print_field(const Type& record, uint32_t field) {
+    const std::string_view name = record.fields[field].name;
+    text += name.empty() ? fmt::format(".{}", field) : fmt::format(".{}", name);
   }
 
   void print_constant(const Type* type, const Scalar* values) {
@@ -98,7 +107,7 @@ class Printer {
     text += fmt::format("{}(", name);
     for (size_t index = 0; index < operands.size(); ++index) {
       if (!operands[index]) continue;
-      if (index != 0) text += ", ";
+      if (!text.ends_with('(')) text += ", ";
       if (!labels.empty()) text += labels[index];
       print(*operands[index]);
     }
@@ -108,10 +117,13 @@ class Printer {
   void print_declaration(const Variable& variable) {
     const Qualifiers& qualifiers = variable.qualifiers;
     if (qualifiers.location >= 0) text += fmt::format("layout(location = {}) ", qualifiers.location);
+    if (qualifiers.binding >= 0) text += fmt::format("layout(binding = {}) ", qualifiers.binding);
     if (qualifiers.invariant) text += "invariant ";
     if (qualifiers.interpolation == Interpolation::flat) text += "flat ";
     if (qualifiers.interpolation == Interpolation::noperspective) text += "noperspective ";
     if (qualifiers.sampling == Sampling::centroid) text += "centroid ";
+    if (qualifiers.sampling == Sampling::sample) text += "sample ";
+    if (qualifiers.patch) text += "patch ";
     text += fmt::format("{}{} ", mode_names[static_cast<unsigned>(variable.mode)], variable.type->name);
     if (variable.block_member >= 0) text += fmt::format("{}::", variable.block->name);
     print_name(variable);
@@ -160,6 +172,7 @@ class Printer {
         case StatementKind::branch: print(statement.to<If>()); break;
         case StatementKind::loop: print(statement.to<Loop>()); break;
         case StatementKind::jump: print(statement.to<Jump>()); break;
+        case StatementKind::intrinsic: print(statement.to<Intrinsic>()); break;
       }
       text += '\n';
     }
@@ -176,11 +189,19 @@ class Printer {
     print(*assign.value);
   }
 
+  void print_result(const Variable* result) {
+    if (!result) return;
+    print_name(*result);
+    text += " = ";
+  }
+
+  void print(const Intrinsic& intrinsic) {
+    print_result(intrinsic.result);
+    print_call(name_of(intrinsic.op), intrinsic.operands, intrinsic_labels);
+  }
+
   void print(const Call& call) {
-    if (call.result) {
-      print_name(*call.result);
-      text += " = ";
-    }
+    print_result(call.result);
     text += "call ";
     print_call(call.callee->name, call.arguments);
   }

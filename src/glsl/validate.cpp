@@ -3,15 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <unordered_set>
 
+#include "glsl/shapes.h"
 #include "glsl/visit.h"
 
 namespace lp::glsl {
 namespace {
 
 bool is_column(const Type* type) { return type->is_scalar() || type->is_vector(); }
-bool is_index(const Type* type) { return type->is_scalar() && type->is_integer(); }
+bool is_index(const Type* type) { return type == int_type() || type == uint_type(); }
 
 /// A node keeps an unsized type when its array is sized later.
 bool refers_to(const Type* node, const Type* declared) {
@@ -24,6 +27,32 @@ bool valid_product(const Type* result, const Type* a, const Type* b) {
   return a->columns == b->rows && result == basic_type(a->base, a->rows, b->columns);
 }
 
+/// A variable under any number of Index and Member nodes.
+bool is_place(const Expr* expr) {
+  while (expr->as<Index>() || expr->as<Member>()) expr = expr->operands[0];
+  return expr->as<VariableRef>() != nullptr;
+}
+
+bool valid_retype(Op op, const Type* result, const Type* a) {
+  if (!is_column(a) && !(op == Op::convert && result->is_floating())) return false;
+  switch (op) {
+    case Op::convert: return result != a && result == a->with_base(result->base);
+    case Op::bitcast:
+      return result != a && result == a->with_base(result->base) && result->is_numeric() &&
+             result->is_64bit() == a->is_64bit();
+    case Op::pack_half: return result == uint_type(a->rows);
+    case Op::unpack_half: return result == float_type(a->rows);
+    default: return result == int_type(a->rows);
+  }
+}
+
+bool valid_interpolation(const Operation& node) {
+  const Type* where = node.op == Op::interpolate_at_sample ? int_type() : float_type(2);
+  return is_place(node.operands[0]) && node.operands[0]->type == node.type &&
+         node.type == float_type(std::max<unsigned>(node.type->rows, 1)) &&
+         (node.operands.size() == 1 || node.operands[1]->type == where);
+}
+
 bool valid(const Operation& node) {
   const OpInfo& op = info(node.op);
   if (node.operands.size() != op.operands) return false;
@@ -31,14 +60,23 @@ bool valid(const Operation& node) {
   const Type* a = node.operands.front()->type;
   const Type* last = node.operands.back()->type;
   if (op.shape == OpShape::whole_compare) return a == last && !a->has_opaque && type == bool_type();
+  if (op.shape == OpShape::interpolate) return valid_interpolation(node);
+  if (op.shape == OpShape::length) {
+    return a->is_unsized() && type == int_type() && is_place(node.operands[0]) &&
+           root_variable(node.operands[0])->mode == Mode::buffer;
+  }
   if (!type->is_basic() || !a->is_basic() || !op.takes(last->base)) return false;
   switch (op.shape) {
     case OpShape::componentwise:
+      if (node.op == Op::cross) return a == type && last == type && type->is_vector() && type->rows == 3;
       return std::ranges::all_of(node.operands, [&](const Expr* operand) {
         return operand->type == type || operand->type == basic_type(type->base);
       });
-    case OpShape::retype: return type != a && type == a->with_base(type->base);
-    case OpShape::shift: return a == type && a->is_integer() && (last->is_scalar() || last->rows == a->rows);
+    case OpShape::retype: return valid_retype(node.op, type, a);
+    case OpShape::regroup:
+      return node.op == Op::pack_64 ? a == uint_type(2) && type->is_scalar() && type->is_64bit()
+                                    : a->is_scalar() && type == uint_type(2);
+    case OpShape::shift: return a == type && a->is_integer() && !last->is_64bit() && (last->is_scalar() || last->rows == a->rows);
     case OpShape::compare: return a == last && is_column(a) && type == bool_type(a->rows);
     case OpShape::reduce: return a == last && a->is_vector() && type == a->element;
     case OpShape::select:
@@ -62,34 +100,105 @@ bool valid(const Construct& node) {
   return components == type->components;
 }
 
+const Type* type_of(const Expr* expr) { return expr ? expr->type : nullptr; }
+
+bool valid_query(const Texture& node, const Type* resource) {
+  const SamplerShape shape = resource->sampler;
+  const Type* level = type_of(node.operands[Texture::level]);
+  switch (node.op) {
+    case TextureOp::size: return node.type == int_type(size_component_count(shape)) && (!level || level == int_type());
+    case TextureOp::query_lod:
+      return resource->is_sampler() && node.type == float_type(2) &&
+             type_of(node.operands[Texture::coordinate]) == float_type(shape.dimensions());
+    default: return node.type == int_type() && (resource->is_sampler() || node.op == TextureOp::samples);
+  }
+}
+
 bool valid(const Texture& node) {
   if (node.operands.size() != Texture::operand_count) return false;
-  const auto type_of = [&](Texture::Operand which) {
-    return node.operands[which] ? node.operands[which]->type : nullptr;
-  };
+  const auto operand = [&](Texture::Operand which) { return type_of(node.operands[which]); };
   const auto absent_or = [&](Texture::Operand which, const Type* type) {
-    return !type_of(which) || type_of(which) == type;
+    return !operand(which) || operand(which) == type;
   };
-  if (!type_of(Texture::sampler) || !type_of(Texture::sampler)->is_sampler()) return false;
-  const SamplerShape shape = type_of(Texture::sampler)->sampler;
-  if (node.op == TextureOp::size) return node.type->base == BaseType::int32 && absent_or(Texture::level, int_type());
+  const Type* resource = operand(Texture::sampler);
+  if (!resource || !(resource->is_sampler() || resource->is_image()) || coordinate_count(resource->sampler) > 4)
+    return false;
+  if (node.op == TextureOp::size || node.op > TextureOp::gather) return valid_query(node, resource);
+  const SamplerShape shape = resource->sampler;
   const BaseType base = node.op == TextureOp::fetch ? BaseType::int32 : BaseType::float32;
   const Type* gradient = node.op == TextureOp::gradient ? float_type(shape.dimensions()) : nullptr;
-  const bool needs_level = node.op == TextureOp::bias || node.op == TextureOp::lod;
-  return type_of(Texture::coordinate) == basic_type(base, shape.dimensions() + shape.arrayed) &&
-         type_of(Texture::reference) == (shape.shadow ? float_type() : nullptr) &&
+  const Expr* level = node.operands[Texture::level];
+  const bool level_fits = node.op != TextureOp::gather
+                              ? absent_or(Texture::level, basic_type(base)) &&
+                                    (level || (node.op != TextureOp::bias && node.op != TextureOp::lod))
+                          : shape.shadow ? !level
+                                         : level && level->as<Constant>() && level->type == int_type() &&
+                                               level->to<Constant>().values[0].u < 4;
+  return resource->is_sampler() && operand(Texture::coordinate) == basic_type(base, coordinate_count(shape)) &&
+         operand(Texture::reference) == (shape.shadow ? float_type() : nullptr) &&
          absent_or(Texture::projector, float_type()) && absent_or(Texture::offset, int_type(shape.dimensions())) &&
-         absent_or(Texture::level, basic_type(base)) && (!needs_level || type_of(Texture::level)) &&
-         type_of(Texture::ddx) == gradient && type_of(Texture::ddy) == gradient &&
+         level_fits && operand(Texture::ddx) == gradient && operand(Texture::ddy) == gradient &&
          node.type == basic_type(shape.result, 4);
 }
 
 bool valid(const Assign& assign) {
-  const Expr* root = assign.target;
-  while (root->as<Index>() || root->as<Member>()) root = root->operands[0];
   const Type* type = assign.target->type;
-  return root->as<VariableRef>() && type == assign.value->type &&
+  return is_place(assign.target) && type == assign.value->type &&
          (!is_column(type) || (assign.write_mask != 0 && assign.write_mask >> type->rows == 0));
+}
+
+/// The types of the operands of an intrinsic, and then that of its result.
+using Signature = std::array<const Type*, Intrinsic::operand_count + 1>;
+
+std::optional<Signature> access_signature(const Intrinsic& node) {
+  const Expr* target = node.operands[Intrinsic::target];
+  if (!target || !is_place(target->as<Swizzle>() ? target->operands[0] : target)) return std::nullopt;
+  const Type* type = target->type;
+  const Type* data = type->is_counter() ? uint_type() : type;
+  Signature signature{type};
+  if (type->is_image()) {
+    if (coordinate_count(type->sampler) > 4) return std::nullopt;
+    data = basic_type(type->sampler.result, node.is_atomic() ? 1 : 4);
+    signature[Intrinsic::coordinate] = int_type(image_coordinate_count(type->sampler));
+    if (is_multisampled(type->sampler)) signature[Intrinsic::sample] = int_type();
+  } else if (type->is_counter()) {
+    if (node.op == IntrinsicOp::store) return std::nullopt;
+  } else {
+    const Mode mode = root_variable(target)->mode;
+    if (!node.is_atomic() || (mode != Mode::buffer && mode != Mode::shared) || !(is_index(type) || type == float_type()))
+      return std::nullopt;
+  }
+  if (data->is_floating() && node.op >= IntrinsicOp::atomic_and && node.op <= IntrinsicOp::atomic_xor)
+    return std::nullopt;
+  if (node.op != IntrinsicOp::load) signature[Intrinsic::value] = data;
+  if (node.op == IntrinsicOp::atomic_compare_exchange) signature[Intrinsic::other] = data;
+  if (node.op != IntrinsicOp::store) signature.back() = data;
+  return signature;
+}
+
+std::optional<Signature> signature_of(const Intrinsic& node) {
+  const Type* value = type_of(node.operands[Intrinsic::value]);
+  switch (node.op) {
+    case IntrinsicOp::barrier:
+    case IntrinsicOp::memory_barrier: return Signature{};
+    case IntrinsicOp::clock: return Signature{nullptr, nullptr, nullptr, nullptr, nullptr, uint_type(2)};
+    case IntrinsicOp::ballot: return Signature{nullptr, nullptr, nullptr, bool_type(), nullptr, uint_type()};
+    case IntrinsicOp::read_invocation:
+    case IntrinsicOp::read_first_invocation: {
+      if (!value || !is_column(value) || value->is_64bit()) return std::nullopt;
+      const Type* invocation = node.op == IntrinsicOp::read_invocation ? uint_type() : nullptr;
+      return Signature{nullptr, nullptr, nullptr, value, invocation, value};
+    }
+    default: return access_signature(node);
+  }
+}
+
+bool valid(const Intrinsic& node) {
+  if (node.operands.size() != Intrinsic::operand_count) return false;
+  Signature actual{};
+  std::ranges::transform(node.operands, actual.begin(), type_of);
+  if (node.result) actual.back() = node.result->type;
+  return signature_of(node) == actual;
 }
 
 class Validator {
@@ -148,6 +257,10 @@ class Validator {
         check(statement.to<Loop>().step, Place::loop_step);
         return true;
       case StatementKind::jump: return can_jump(statement.to<Jump>(), place);
+      case StatementKind::intrinsic: {
+        const auto& intrinsic = statement.to<Intrinsic>();
+        return (!intrinsic.result || variables_.contains(intrinsic.result)) && glsl::valid(intrinsic);
+      }
     }
     return false;
   }
@@ -157,7 +270,8 @@ class Validator {
       case JumpKind::break_loop: return place != Place::plain;
       case JumpKind::continue_loop: return place == Place::loop_body;
       case JumpKind::return_from: return (jump.value ? jump.value->type : void_type()) == return_type_;
-      default: return !jump.value;
+      case JumpKind::discard: return !jump.value;
+      default: return !jump.value || (jump.value->as<Constant>() && is_index(jump.value->type) && jump.value->to<Constant>().values[0].u < 4);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "glsl/builtins/formulas.h"
 
 #include <bit>
+#include <cmath>
 #include <numbers>
 
 #include "util/bits.h"
@@ -29,6 +30,20 @@ Term split_fields(Term word, unsigned count) {
   const unsigned width = 32 / count;
   return word << gather(count, [&](unsigned i) { return word.number(32 - width - i * width); }) >> (32 - width);
 }
+
+/// The fields of a float or double.
+struct Encoding {
+  BaseType bits;
+  unsigned fraction_width;
+  int bias;
+
+  explicit Encoding(const Type* type)
+      : bits(type->is_64bit() ? BaseType::uint64 : BaseType::uint32),
+        fraction_width(type->is_64bit() ? 52 : 23),
+        bias(type->is_64bit() ? 1023 : 127) {}
+  /// A value of the exponent's field, in its place.
+  double placed(int field) const { return std::ldexp(field, static_cast<int>(fraction_width)); }
+};
 
 /// The determinants of the square parts of a matrix, each computed once. Columns and rows are sets of bits.
 class Minors {
@@ -87,6 +102,75 @@ Term clamp(Term x, Term low, Term high) { return apply(Op::min, apply(Op::max, x
 Term smoothstep(Term low, Term high, Term x) {
   const Term t = let(clamp((x - low) / (high - low), 0, 1));
   return t * t * (3 - 2 * t);
+}
+
+Term median(Term a, Term b, Term c) { return max(min(a, b), min(max(a, b), c)); }
+
+Term frexp(Term x, Term exponent) {
+  const Encoding code(x.type());
+  constexpr int boost = 64;  // Makes a denormal normal.
+  const Term tiny = let(abs(x) < std::ldexp(1, 1 - code.bias));
+  const Term bits = let(bitcast(select(tiny, x * std::ldexp(1, boost), x), code.bits));
+  const Term field = convert(bits >> code.fraction_width, BaseType::int32) & (2 * code.bias + 1);
+  const Term power = field - select(tiny, field.number(code.bias - 1 + boost), field.number(code.bias - 1));
+  x.emit->store(exponent.expr, select(is_zero(x), power.number(0), power).expr);
+  const Term halved = (bits & ~bits.number(code.placed(2 * code.bias + 1))) | code.placed(code.bias - 1);
+  return select(is_zero(x), x, bitcast(halved, x.type()->base));
+}
+
+Term ldexp(Term x, Term exponent) {
+  const Encoding code(x.type());
+  const auto power = [&](Term n) {
+    return bitcast(convert(n + code.bias, code.bits) << code.fraction_width, x.type()->base);
+  };
+  // Three normal factors reach from the smallest number to the largest.
+  const double most = code.bias - 1;
+  const Term whole = let(clamp(exponent, -3 * most, 3 * most));
+  const Term last = let(clamp(whole, -most, most));
+  const Term middle = let(clamp(whole - last, -most, most));
+  return x * power(whole - last - middle) * power(middle) * power(last);
+}
+
+Term extract_bits(Term value, Term offset, Term count) {
+  return select(is_zero(count), value.number(0), value << (32 - offset - count) >> (32 - count));
+}
+
+Term insert_bits(Term base, Term value, Term offset, Term count) {
+  const Term ones = convert(~convert(count.number(0), BaseType::uint32) >> (32 - count) << offset, base.type()->base);
+  const Term mask = let(select(is_zero(count), base.number(0), ones));
+  return (base & ~mask) | (value << offset & mask);
+}
+
+Term find_lsb(Term x) { return retype(Op::find_msb, convert(x & -x, BaseType::uint32), BaseType::int32); }
+
+Term find_msb(Term x) {
+  // In a negative number it is the highest zero.
+  return retype(Op::find_msb, convert(x.type()->is_unsigned() ? x : x ^ x >> 31, BaseType::uint32), BaseType::int32);
+}
+
+Term add_with_carry(Term a, Term b, Term carry) {
+  const Term sum = let(a + b);
+  a.emit->store(carry.expr, convert(sum < a, BaseType::uint32).expr);
+  return sum;
+}
+
+Term subtract_with_borrow(Term a, Term b, Term borrow) {
+  a.emit->store(borrow.expr, convert(a < b, BaseType::uint32).expr);
+  return a - b;
+}
+
+Term multiply_extended(Term a, Term b, Term high, Term low) {
+  a.emit->store(high.expr, apply(Op::multiply_high, a, b).expr);
+  a.emit->store(low.expr, (a * b).expr);
+  return {};
+}
+
+Term pack_64(Term words, BaseType base) {
+  return {words.emit, words.emit->operation(Op::pack_64, basic_type(base), {convert(words, BaseType::uint32).expr})};
+}
+
+Term unpack_64(Term value, BaseType base) {
+  return convert({value.emit, value.emit->operation(Op::unpack_64, uint_type(2), {value.expr})}, base);
 }
 
 Term pack_unorm(Term vector) {

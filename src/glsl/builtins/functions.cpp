@@ -10,6 +10,7 @@
 #include "glsl/builtins/availability.h"
 #include "glsl/builtins/formulas.h"
 #include "glsl/builtins/lookup.h"
+#include "glsl/builtins/memory.h"
 #include "glsl/builtins/noise.h"
 #include "glsl/builtins/types.h"
 
@@ -18,9 +19,19 @@ namespace {
 
 using std::numbers::pi;
 using namespace lookup;
+using enum BaseType;
+using Do = IntrinsicOp;
 
-constexpr std::string_view bit_encoding = "330 es300 ARB_shader_bit_encoding";
+constexpr std::string_view bit_encoding = "330 es300 ARB_shader_bit_encoding ARB_gpu_shader5";
 constexpr std::string_view derivatives = "fs: 110 es300 OES_standard_derivatives";
+constexpr std::string_view derivative_control = "fs: 450 ARB_derivative_control";
+constexpr std::string_view interpolation = "fs: sample_interpolation";
+constexpr std::string_view packing = "desktop_shader5 es310 ARB_shading_language_packing";
+constexpr std::string_view buffer_atomics = "storage_blocks cs+compute";
+constexpr std::string_view image_atomics = "110+images es320 OES_shader_image_atomic";
+constexpr std::string_view shader4 = "EXT_gpu_shader4";
+constexpr std::string_view mipmapped =
+    "g1D g2D g3D gCube g1DArray g2DArray gCubeArray 1DShadow 2DShadow CubeShadow 1DArrayShadow 2DArrayShadow CubeArrayShadow";
 constexpr std::string_view old = "110-410 compat es100-100";
 constexpr std::string_view old_desktop = "110-410 compat";
 constexpr std::string_view old_desktop_lod = "vs+110-120 130-410 130+compat ARB_shader_texture_lod";
@@ -31,6 +42,16 @@ Term operate(const BuiltinCall& call, Op op) {
   Term operands[3];
   for (size_t i = 0; i < call.arguments.size(); ++i) operands[i] = call.once(i);
   return apply_to_all(op, std::span(operands, call.arguments.size()));
+}
+
+// Rows with the same operation or flags share their code.
+template <Op Which>
+Term operate(const BuiltinCall& call) {
+  return operate(call, Which);
+}
+template <Flags Which>
+Term look_up(const BuiltinCall& call) {
+  return expand(call, Which);
 }
 
 Term fixed_transform(const BuiltinCall& call) {
@@ -44,44 +65,90 @@ Term fixed_transform(const BuiltinCall& call) {
 }
 
 Term hand_on(const BuiltinCall& call, JumpKind kind) {
-  call.emit.emit_jump(kind);
+  Jump* jump = call.emit.jump(kind, call.emit.location);
+  if (!call.arguments.empty()) {
+    const Constant* stream = call.arguments[0]->as<Constant>();
+    const int32_t streams = call.environment.support.limits.max_vertex_streams;
+    if (!stream || stream->values[0].u >= static_cast<uint32_t>(streams)) {
+      call.environment.error(call.location, "a stream must be a constant from 0 to {}", streams - 1);
+    } else if (stream->values[0].u != 0) {
+      jump->value = call.arguments[0];
+    }
+  }
+  call.emit.emit(jump);
   return {};
 }
+
+Term width(Term x, Op across, Op down) { return abs(apply(across, x)) + abs(apply(down, x)); }
+
+Term all_agree(Term vote) {
+  const Term ayes = ballot(vote);
+  return is_zero(ayes) | is_zero(ballot(~vote));
+}
+
+enum class Listing : uint8_t { generic, samplers, images };
 
 struct Row {
   std::string_view name;
   std::string_view signatures;
   std::string_view availability;
   Term (*expand)(const BuiltinCall&);
-  Flags lookup = 0;  ///< If not 0, the signatures are samplers.
+  Listing listing = Listing::generic;
+  Flags lookup = 0;
 };
 
 constexpr Row rows[] = {
 #define LP_GLSL_FUNCTION(name, signatures, availability, ...) \
   {#name, signatures, availability, [](const BuiltinCall& x) { return __VA_ARGS__; }},
 #define LP_GLSL_OPERATION(name, signatures, availability, op) \
-  {#name, signatures, availability, [](const BuiltinCall& x) { return operate(x, Op::op); }},
+  {#name, signatures, availability, operate<Op::op>},
 #define LP_GLSL_LOOKUP(name, samplers, availability, flags) \
-  {#name, samplers, availability, [](const BuiltinCall& x) { return expand(x, flags); }, flags},
+  {#name, samplers, availability, look_up<(flags)>, Listing::samplers, flags},
+#define LP_GLSL_IMAGE(name, signature, availability, ...) \
+  {#name, signature, availability, [](const BuiltinCall& x) { return __VA_ARGS__; }, Listing::images},
 #include "glsl/builtins/functions.def"
+#include "glsl/builtins/lookups.def"
 #undef LP_GLSL_FUNCTION
 #undef LP_GLSL_OPERATION
 #undef LP_GLSL_LOOKUP
+#undef LP_GLSL_IMAGE
 };
 
 /// What a word of a signature stands for at one size; null if nothing.
 const Type* instantiate(std::string_view word, unsigned size, unsigned other_size) {
-  constexpr std::string_view scalars_too = "F-IUB";  // By BaseType.
-  if (word.size() == 1) return basic_type(static_cast<BaseType>(scalars_too.find(word[0])), size);
+  constexpr std::string_view letters = "FDIULWB";  // By BaseType.
+  if (word.size() == 1) return basic_type(static_cast<BaseType>(letters.find(word[0])), size);
   if (word.ends_with("vec")) {
-    const size_t base = word == "vec" ? 0 : std::string_view("-diub").find(word[0]);
+    const size_t base = word == "vec" ? 0 : std::string_view("--iu--b").find(word[0]);
     return size > 1 ? basic_type(static_cast<BaseType>(base), size) : nullptr;
   }
   if (word == "row") return float_type(other_size);
-  if (word == "mat" || word == "square") {
-    return size > 1 ? basic_type(BaseType::float32, size, word == "mat" ? other_size : size) : nullptr;
-  }
+  if (word == "mat" || word == "square")
+    return size > 1 ? basic_type(float32, size, word == "mat" ? other_size : size) : nullptr;
   return find_type_keyword(word)->type;
+}
+
+const Type* widened(const Type* type) {
+  const BaseType base = type->base;
+  return type->with_base(base == float32 ? float64 : base == int32 ? int64 : base == uint32 ? uint64 : base);
+}
+
+void list_sizes(std::string_view signature, SignatureSink add) {
+  std::vector<Parameter> parameters;
+  const bool has_two_sizes = signature.find("mat") != std::string_view::npos || signature.ends_with("row");
+  for (unsigned size = 1; size <= 4; ++size) {
+    for (unsigned other_size = has_two_sizes ? 2 : 4; other_size <= 4; ++other_size) {
+      parameters.clear();
+      for (std::string_view words = signature; !words.empty();) {
+        const std::string_view word = take_until(words, ' ');
+        const bool is_out = word[0] == '&';
+        const bool in_place = word[0] == '@';
+        parameters.push_back({instantiate(word.substr(is_out || in_place), size, other_size),
+                              is_out ? Mode::parameter_out : Mode::parameter_in, in_place});
+      }
+      if (std::ranges::count(parameters, nullptr, &Parameter::type) == 0) add(parameters, false);
+    }
+  }
 }
 
 class Catalogue {
@@ -104,40 +171,35 @@ class Catalogue {
   Overloads list(std::string_view name) {
     Overloads overloads;
     for (const Row& row : rows) {
-      if (row.name != name) continue;
-      const size_t first = overloads.size();
-      const auto add = [&](std::span<const Parameter> parameters, bool fragment_only) {
-        const auto same = [&](const BuiltinOverload& known) {
-          return std::ranges::equal(known.parameters, parameters);
-        };
-        if (std::ranges::any_of(std::span(overloads).subspan(first), same)) return;
-        overloads.push_back({arena_.copy(parameters), row.availability, fragment_only, row.expand});
-      };
-      if (row.lookup) {
-        list_signatures(row.signatures, row.lookup, add);
-      } else {
-        std::string_view signatures = row.signatures;
-        do list_sizes(take_until(signatures, '|'), add);
-        while (!signatures.empty());
-      }
+      if (row.name == name) list(row, overloads);
     }
     return overloads;
   }
 
-  static void list_sizes(std::string_view signature, SignatureSink add) {
-    std::vector<Parameter> parameters;
-    for (unsigned size = 1; size <= 4; ++size) {
-      for (unsigned other_size = 2; other_size <= 4; ++other_size) {
-        parameters.clear();
-        for (std::string_view words = signature; !words.empty();) {
-          const std::string_view word = take_until(words, ' ');
-          const bool is_out = word[0] == '&';
-          parameters.push_back(
-              {instantiate(word.substr(is_out), size, other_size), is_out ? Mode::parameter_out : Mode::parameter_in});
-        }
-        if (std::ranges::count(parameters, nullptr, &Parameter::type) == 0) add(parameters, false);
-      }
-    }
+  void list(const Row& row, Overloads& overloads) {
+    const size_t first = overloads.size();
+    const auto add_where = [&](std::string_view availability, std::span<const Parameter> parameters, bool fragment_only) {
+      const auto same = [&](const BuiltinOverload& known) { return std::ranges::equal(known.parameters, parameters); };
+      if (std::ranges::none_of(std::span(overloads).subspan(first), same))
+        overloads.push_back({arena_.copy(parameters), availability, fragment_only, row.expand});
+    };
+    const auto add = [&](std::span<const Parameter> parameters, bool fragment_only) {
+      add_where(row.availability, parameters, fragment_only);
+    };
+    const auto add_wide = [&](std::span<const Parameter> narrow, bool) {
+      std::vector<Parameter> parameters(narrow.begin(), narrow.end());
+      for (Parameter& parameter : parameters) parameter.type = widened(parameter.type);
+      if (parameters[0].type->is_64bit()) add_where(parameters[0].type->is_floating() ? "doubles" : "int64", parameters, false);
+    };
+    if (row.listing == Listing::samplers) return list_signatures(row.signatures, row.lookup, add);
+    if (row.listing == Listing::images) return list_image_signatures(row.signatures, add);
+    const bool widens = row.signatures.starts_with('*');
+    std::string_view signatures = row.signatures.substr(widens);
+    do {
+      const std::string_view signature = take_until(signatures, '|');
+      list_sizes(signature, add);
+      if (widens) list_sizes(signature, add_wide);
+    } while (!signatures.empty());
   }
 
   std::unordered_map<std::string_view, Overloads> overloads_;

@@ -12,6 +12,7 @@ namespace lp::glsl {
 struct Parameter {
   const Type* type;
   Mode mode = Mode::parameter_in;
+  bool in_place = false;  ///< The function gets the variable itself, neither a copy nor a conversion.
 
   bool operator==(const Parameter&) const = default;
 };
@@ -28,7 +29,11 @@ struct BuiltinCall {
   Term operator[](size_t position) const { return {&emit, arguments[position] = emit.share(arguments[position])}; }
   /// An argument that is used once.
   Term once(size_t position) const { return {&emit, arguments[position]}; }
+  Term number(BaseType base, double value) const { return {&emit, emit.splat(basic_type(base), value)}; }
 };
+
+/// Takes the parameters, and whether only fragment shaders have the overload.
+using SignatureSink = FunctionRef<void(std::span<const Parameter>, bool)>;
 
 struct BuiltinOverload {
   std::span<const Parameter> parameters;

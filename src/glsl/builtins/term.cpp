@@ -22,6 +22,10 @@ Term apply_to_all(Op op, std::span<const Term> operands) {
     const bool must_be_wide = shape == OpShape::compare || (shape == OpShape::shift && i == 0);
     exprs[i] = must_be_wide ? emit.broadcast(operands[i].expr, type->rows) : operands[i].expr;
   }
+  if (shape == OpShape::shift) {
+    type = exprs[0]->type;
+    if (exprs[1]->type->is_64bit()) exprs[1] = emit.convert(exprs[1], BaseType::uint32);
+  }
   if (shape == OpShape::compare) type = bool_type(type->rows);
   if (shape == OpShape::reduce) type = type->element;
   return {&emit, emit.operation(op, type, std::span(exprs, operands.size()))};

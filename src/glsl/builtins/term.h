@@ -28,11 +28,16 @@ Term apply(Op op, Term a, Term b);
 Term convert(Term value, BaseType base);
 /// An operation of shape `retype`.
 Term retype(Op op, Term value, BaseType base);
+inline Term bitcast(Term value, BaseType base) {
+  return value.type()->base == base ? value : retype(Op::bitcast, value, base);
+}
 Term select(Term condition, Term if_true, Term if_false);
 /// A vector of components or a matrix of columns.
 Term gather(unsigned count, FunctionRef<Term(unsigned)> part);
 
 inline Term operator-(Term a) { return apply(Op::negate, a); }
+inline Term operator~(Term a) { return apply(Op::bit_not, a); }
+inline Term is_zero(Term a) { return apply(Op::equal, a, a.number(0)); }
 #define LP_GLSL_TERM_OPERATOR(symbol, op)                                                 \
   inline Term operator symbol(Term a, Term b) { return apply(Op::op, a, b); }             \
   inline Term operator symbol(Term a, double b) { return apply(Op::op, a, a.number(b)); } \

@@ -8,6 +8,8 @@
 
 namespace lp::glsl {
 
+struct Term;
+
 /// The gl_* variables, constants and structures of one shader. Each is made when it is first named.
 class BuiltinVariables {
  public:
@@ -24,12 +26,16 @@ class BuiltinVariables {
 
   /// gl_PerVertex as it is before any redeclaration.
   const Type* per_vertex_block() const;
+  /// The size of an input or output that is an array over vertices; 0 until a layout has said.
+  unsigned vertices(Mode mode) const;
   /// The most elements that a built-in array without a size can have; 0 for any other variable.
   int32_t max_length(Builtin builtin) const;
 
  private:
   const Type* parse_type(std::string_view text) const;
-  Variable* make_constant(std::string_view name, int32_t value);
+  Variable* add(const Variable& variable);
+  Variable* make_constant(std::string_view name, const Expr* value);
+  Variable* make_subgroup_mask(std::string_view name, Term (*formula)(Term own));
 
   const Environment& environment_;
   Shader& shader_;

@@ -13,6 +13,8 @@ Expr* evaluate_member(Analyzer& an, const ast::Expr& node);
 /// A call of a method, of which there is one.
 Expr* evaluate_length(Analyzer& an, const ast::Expr& call);
 
+/// Whether the value may be read. Reports if not.
+bool check_readable(Analyzer& an, Location location, const Expr* value);
 /// Whether `place`, the value of `node`, can be written. Reports if not, and records the write if so.
 bool check_writable(Analyzer& an, const ast::Expr& node, const Expr* place);
 

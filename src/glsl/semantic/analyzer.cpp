@@ -5,6 +5,7 @@
 #include "glsl/bounds.h"
 #include "glsl/semantic/declarations.h"
 #include "glsl/semantic/interface.h"
+#include "glsl/semantic/precise.h"
 #include "glsl/semantic/precision.h"
 
 namespace lp::glsl {
@@ -25,7 +26,9 @@ void Analyzer::declare(const ast::Declaration& declaration) {
 }
 
 void Analyzer::finish() {
+  if (env.stage == Stage::compute && !env.failed()) env.require({1, 0, 1}, "a compute shader", "compute");
   check_outputs(*this);
+  if (has_precise && !env.failed()) propagate_precise(shader, precise_functions);
   shader.stage = env.stage;
   shader.language = env.language;
   shader.extensions = env.extensions;

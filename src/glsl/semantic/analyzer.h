@@ -1,6 +1,8 @@
 #pragma once
 
+#include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 #include "glsl/builtins/variables.h"
 #include "glsl/emitter.h"
@@ -49,6 +51,7 @@ class Analyzer {
     Function* function = nullptr;
     unsigned loops = 0;
     unsigned switches = 0;
+    unsigned branches = 0;
     bool returns = false;
   };
 
@@ -60,12 +63,18 @@ class Analyzer {
   BuiltinVariables builtins;
   Body body;
   bool wants_constant = false;  ///< The expression that is being read must be a constant one.
-  /// What `layout(...) uniform;` has set.
+  // What `layout(...) uniform;` and the like have set.
   Qualifiers uniform_defaults{.packing = Packing::shared};
+  Qualifiers buffer_defaults{.packing = Packing::shared};
+  Qualifiers output_defaults;
+  std::unordered_map<int32_t, int32_t> next_counter_offsets;  ///< By binding.
   /// The redeclaration of the output gl_PerVertex, if there is one.
   const Type* per_vertex_outputs = nullptr;
-  /// The first input of a geometry shader that has a size.
-  const Variable* sized_input = nullptr;
+  /// The first array over vertices that has a size, while no layout has said what that must be.
+  const Variable* sized_by_vertices = nullptr;
+  std::unordered_map<std::string_view, Function*> subroutine_types;
+  bool has_precise = false;
+  std::vector<const Function*> precise_functions;
   /// Unknown names that have been reported.
   std::unordered_set<std::string_view> unknown;
 

@@ -5,8 +5,9 @@
 
 #include "glsl/semantic/interface.h"
 #include "glsl/semantic/names.h"
+#include "glsl/semantic/per_vertex.h"
+#include "glsl/semantic/placement.h"
 #include "glsl/semantic/precision.h"
-#include "glsl/semantic/redeclarations.h"
 #include "glsl/semantic/types.h"
 
 namespace lp::glsl {
@@ -22,107 +23,162 @@ class BlockReader {
         location_(declaration.type->location),
         name_(declaration.type->text),
         instance_(declaration.declarators.first),
-        specifiers_(read_specifiers(an, declaration)) {}
+        specifiers_(read_specifiers(an, declaration)),
+        storage_(specifiers_.storage.value_or(Keyword::layout)),
+        shared_(specifiers_.qualifiers) {}
 
   void read() {
     read_storage();
-    if (name_ == "gl_PerVertex" && mode_ != Mode::uniform) return redeclare_per_vertex();
-    if (Symbol* symbol = claim_name(an_, location_, name_, Meaning::block)) {
+    const bool is_builtin = !is_in_buffer() && (name_ == "gl_PerVertex" || name_ == "gl_PerFragment");
+    if (Symbol* symbol = is_builtin ? nullptr : claim_name(an_, location_, name_, Meaning::block)) {
       if (symbol->blocks.has(mode_)) an_.error(location_, "there is already a block called `{}`", name_);
       symbol->blocks.set(mode_);
     }
-    FieldList fields(an_);
-    for_each_member([&](const ast::Declarator& declarator, const Type* type, Qualifiers qualifiers) {
-      fields.add(declarator, type, qualifiers);
-    });
-    const Type* block = fields.finish(location_, BaseType::block, name_);
+    FieldList fields(an_, is_builtin);
+    for (const ast::Declaration& member : declaration_.members) read_member(member, fields);
+    const Type* block = placed(fields.finish(location_, BaseType::block, name_));
+    if (is_builtin) return redeclare_builtin_block(an_, {location_, mode_, block, sources_, instance_});
     instance_ ? declare_instance(block) : declare_members(block);
   }
 
  private:
+  bool is_in_buffer() const { return mode_ == Mode::uniform || mode_ == Mode::buffer; }
+
   void read_storage() {
     if (!an_.scopes.is_global()) an_.env.fatal(location_, "a block must be at global scope");
-    if (specifiers_.storage == Keyword::uniform) {
-      an_.env.require(location_, "a uniform block", uniform_blocks);
-      if (instance_ && an_.env.has(uniform_blocks))
-        an_.env.require(instance_->location, "an instance name", "150 es300");
-      allow_only(an_, specifiers_, "a uniform block", {Keyword::uniform}, packing_layouts | order_layouts);
-      inherited_ = an_.uniform_defaults;
-      if (specifiers_.layouts.has_any(packing_layouts)) inherited_.packing = specifiers_.qualifiers.packing;
-      if (specifiers_.layouts.has_any(order_layouts)) inherited_.row_major = specifiers_.qualifiers.row_major;
-      return;
+    switch (storage_) {
+      case Keyword::uniform: return read_buffer_storage(Mode::uniform, an_.uniform_defaults);
+      case Keyword::buffer: return read_buffer_storage(Mode::buffer, an_.buffer_defaults);
+      case Keyword::in: return read_varying_storage(Mode::shader_in);
+      case Keyword::out: return read_varying_storage(Mode::shader_out);
+      default: an_.env.fatal(location_, "a block must be `uniform`, `buffer`, `in` or `out`");
     }
-    if (specifiers_.storage == Keyword::in) {
-      mode_ = Mode::shader_in;
-      an_.env.require(location_, "an input block", "gs fs: 150");
-    } else if (specifiers_.storage == Keyword::out) {
-      mode_ = Mode::shader_out;
-      an_.env.require(location_, "an output block", "vs gs: 150");
-    } else {
-      an_.env.fatal(location_, "a block must be `uniform`, `in` or `out`");
-    }
-    allow_only(an_, specifiers_, "a block", {*specifiers_.storage});
-    if (is_per_vertex() && !instance_) an_.error(location_, "an input block of a geometry shader must be an array");
   }
 
-  bool is_per_vertex() const { return mode_ == Mode::shader_in && an_.env.stage == Stage::geometry; }
-
-  Qualifiers read_member_qualifiers(const ast::Declaration& member) {
-    const Specifiers own = read_specifiers(an_, member);
-    const Keywords storage{*specifiers_.storage};
-    Qualifiers qualifiers = own.qualifiers;
-    if (mode_ != Mode::uniform) {
-      allow_only(an_, own, "a member of this block", storage | varying_keywords() | Keywords{Keyword::invariant});
-      return qualifiers;
+  void read_buffer_storage(Mode mode, const Qualifiers& defaults) {
+    mode_ = mode;
+    Layouts layouts = packing_layouts | order_layouts | Layouts{Layout::binding, Layout::align};
+    if (mode == Mode::buffer) {
+      allow_only(an_, specifiers_, "a storage block", memory_keywords | Keywords{storage_}, layouts);
+    } else {
+      if (an_.env.require(location_, "a uniform block", "uniform_blocks") && instance_)
+        an_.env.require(instance_->location, "an instance name", "150 es300");
+      layouts.set(Layout::std430, false);
+      allow_only(an_, specifiers_, "a uniform block", {storage_}, layouts);
     }
-    allow_only(an_, own, "a member of a uniform block", storage | precision_keywords, order_layouts);
-    qualifiers.packing = inherited_.packing;
-    if (!own.layouts.has_any(order_layouts)) qualifiers.row_major = inherited_.row_major;
+    if (!specifiers_.layouts.has_any(packing_layouts)) shared_.packing = defaults.packing;
+    if (!specifiers_.layouts.has_any(order_layouts)) shared_.row_major = defaults.row_major;
+  }
+
+  void read_varying_storage(Mode mode) {
+    mode_ = mode;
+    if (mode == Mode::shader_in) {
+      an_.env.require(location_, "an input block", "tcs tes gs fs: io_blocks");
+    } else {
+      an_.env.require(location_, "an output block", "vs tcs tes gs: io_blocks");
+      route_output(an_, location_, specifiers_, an_.output_defaults, shared_);
+    }
+    Keywords keywords{storage_, Keyword::precise};
+    keywords.set(Keyword::patch, can_be_patch(an_, mode));
+    Layouts layouts = varying_layouts(an_, mode);
+    layouts.set(Layout::component, false);
+    allow_only(an_, specifiers_, "a block", keywords, layouts);
+    if (specifiers_.has(Layout::location)) an_.env.require(location_, "the location of a block", "varying_locations");
+    if (is_per_vertex(an_, mode, shared_) && !instance_)
+      an_.error(location_, "this block must be an array, with an element for each vertex");
+  }
+
+  Qualifiers buffer_member_qualifiers(Location location, const Specifiers& own) {
+    const Keywords keywords = common_keywords | Keywords{storage_};
+    const bool is_storage = mode_ == Mode::buffer;
+    allow_only(an_, own, is_storage ? "a member of a storage block" : "a member of a uniform block",
+               is_storage ? keywords | memory_keywords : keywords, order_layouts | Layouts{Layout::offset, Layout::align});
+    if (own.has(Layout::offset)) an_.env.require(location, "the offset of a member", "enhanced_layouts");
+    Qualifiers qualifiers = own.qualifiers;
+    qualifiers.packing = shared_.packing;
+    qualifiers.memory |= shared_.memory;
+    if (!own.layouts.has_any(order_layouts)) qualifiers.row_major = shared_.row_major;
     return qualifiers;
   }
 
-  void for_each_member(FunctionRef<void(const ast::Declarator&, const Type*, Qualifiers)> visit) {
-    for (const ast::Declaration& member : declaration_.members) {
-      Qualifiers qualifiers = read_member_qualifiers(member);
-      // Only GLSL 1.10 lets definitions nest.
-      if (defines_structure(*member.type) && an_.env.language.version != 110) {
-        an_.error(member.location, "a structure cannot be defined in a block");
-      }
-      const Type* type = resolve_type(an_, *member.type);
-      qualifiers.precision = settle_precision(an_, member.location, type, qualifiers.precision);
-      if (type->has_opaque) type = an_.error(member.location, "a block cannot hold a `{}`", type->name)->type;
-      if (mode_ != Mode::uniform) check_interface_type(an_, member.location, mode_, type, qualifiers);
-      for (const ast::Declarator& declarator : member.declarators) {
-        const Type* own = declared_type(an_, type, declarator);
-        if (own->is_unsized() && an_.env.language.es)
-          an_.error(declarator.location, "member `{}` needs a size", declarator.name);
-        visit(declarator, own, qualifiers);
-      }
+  Qualifiers varying_member_qualifiers(Location location, const Specifiers& own) {
+    Keywords keywords = varying_keywords(an_, mode_) | Keywords{storage_};
+    keywords.set(Keyword::invariant, mode_ == Mode::shader_out || !an_.env.language.es);
+    keywords.set(Keyword::patch, shared_.patch);
+    allow_only(an_, own, "a member of this block", keywords, varying_layouts(an_, mode_));
+    if (own.has(Layout::location)) an_.env.require(location, "the location of a member", "enhanced_layouts es310");
+    Qualifiers qualifiers = own.qualifiers;
+    qualifiers.patch = shared_.patch;
+    qualifiers.precise |= shared_.precise;
+    if (mode_ == Mode::shader_out) route_output(an_, location, own, shared_, qualifiers);
+    if (qualifiers.stream != shared_.stream || qualifiers.xfb_buffer != shared_.xfb_buffer)
+      an_.error(location, "a member must have the stream and the feedback buffer of its block");
+    return qualifiers;
+  }
+
+  void read_member(const ast::Declaration& member, FieldList& fields) {
+    const Specifiers own = read_specifiers(an_, member);
+    Qualifiers qualifiers =
+        is_in_buffer() ? buffer_member_qualifiers(member.location, own) : varying_member_qualifiers(member.location, own);
+    // Only GLSL 1.10 lets definitions nest.
+    if (defines_structure(*member.type) && an_.env.language.version != 110)
+      an_.error(member.location, "a structure cannot be defined in a block");
+    const Type* type = resolve_type(an_, *member.type);
+    qualifiers.precision = settle_precision(an_, member.location, type, qualifiers.precision);
+    if (type->has_opaque) type = an_.error(member.location, "a block cannot hold a `{}`", type->name)->type;
+    if (!is_in_buffer()) check_interface_type(an_, member.location, mode_, type, qualifiers);
+    for (const ast::Declarator& declarator : member.declarators) {
+      const Type* declared = sized_within(an_, declarator.location, declared_type(an_, type, declarator));
+      const bool is_last = !member.next && !declarator.next;
+      const bool may_lack_size =
+          mode_ == Mode::buffer ? is_last : !an_.env.language.es || is_builtin_name(declarator.name);
+      if (declared->is_unsized() && !may_lack_size)
+        an_.error(declarator.location, "member `{}` needs a size", declarator.name);
+      if (fields.add(declarator, declared, qualifiers))
+        sources_.push_back({declarator.location, (own.has(Layout::align) ? own : specifiers_).number(Layout::align)});
     }
   }
 
-  void attach(Variable& instance, const Type* block) {
-    instance.block = block;
-    instance.member_max_index = an_.shader.arena.raw_array<int32_t>(block->fields.size());
-    std::ranges::fill(instance.member_max_index, -1);
+  const Type* placed(const Type* block) {
+    if (block->is_error()) return block;
+    std::vector<Field> fields(block->fields.begin(), block->fields.end());
+    if (is_in_buffer()) {
+      place_buffer_members(an_, fields, sources_);
+    } else {
+      place_varying_members(an_, shared_, fields, sources_);
+    }
+    return std::ranges::equal(fields, block->fields) ? block : block_type(name_, fields);
+  }
+
+  void check_binding(uint32_t count) {
+    const Limits& limits = an_.env.support.limits;
+    check_range(an_, location_, "binding", shared_.binding, count,
+                mode_ == Mode::buffer ? limits.max_shader_storage_buffer_bindings : limits.max_uniform_buffer_bindings);
   }
 
   void declare_instance(const Type* block) {
+    const Location location = instance_->location;
     Variable* instance = new_variable(an_, {.name = instance_->name,
-                                            .type = declared_type(an_, block, *instance_),
+                                            .type = sized_within(an_, location, declared_type(an_, block, *instance_)),
                                             .mode = mode_,
-                                            .qualifiers = inherited_,
-                                            .location = instance_->location});
-    attach(*instance, block);
+                                            .qualifiers = shared_,
+                                            .location = location});
+    instance->qualifiers.xfb_offset = -1;
+    attach_block(an_, *instance, block);
     an_.emit.add(instance);
-    if (is_per_vertex()) {
-      size_geometry_input(an_, instance->location, *instance);
+    if (is_per_vertex(an_, mode_, shared_)) {
+      size_by_vertices(an_, location, *instance);
     } else if (instance->type->is_unsized()) {
-      an_.error(instance->location, "array `{}` needs a size", instance->name);
+      an_.error(location, "array `{}` needs a size", instance->name);
     }
+    check_binding(instance->type->flat_length());
+    const Type* each = vertex_type(an_, *instance);
+    if (an_.env.language.es && each->is_array() && each->element->is_array())
+      an_.error(location, "a block cannot be an array of arrays");
   }
 
   void declare_members(const Type* block) {
+    check_binding(1);
     for (const ast::Declaration& member : declaration_.members) {
       for (const ast::Declarator& declarator : member.declarators) declare_member(block, declarator);
     }
@@ -136,67 +192,10 @@ class BlockReader {
       if (declared_ == block->fields.size() || block->fields[declared_].name != declarator.name) return;
       member.type = block->fields[declared_].type;
       member.qualifiers = block->fields[declared_].qualifiers;
+      member.qualifiers.binding = shared_.binding;
       member.block_member = static_cast<int32_t>(declared_++);
     }
     an_.emit.add(new_variable(an_, member));
-  }
-
-  /// GLSL 4.10, 7.1: some of the members, with other qualifiers and sizes.
-  const Type* read_per_vertex_members() {
-    const Type* whole = an_.builtins.per_vertex_block();
-    std::vector<Field> fields;
-    for_each_member([&](const ast::Declarator& declarator, const Type* type, Qualifiers qualifiers) {
-      const int position = whole->field_index(declarator.name);
-      if (position < 0 || std::ranges::count(fields, declarator.name, &Field::name) != 0) {
-        return an_.env.error(declarator.location, "`{}` is not a further member of gl_PerVertex", declarator.name);
-      }
-      const Field& known = whole->fields[position];
-      Variable member{.name = known.name, .type = known.type, .builtin = known.builtin};
-      if (known.type->is_unsized() && type->is_array() && type->element == known.type->element) {
-        resize(an_, declarator.location, member, type);
-      } else if (type != known.type && !type->is_error()) {
-        an_.error(declarator.location, "`{}` is a `{}`", known.name, known.type->name);
-      }
-      fields.push_back({known.name, member.type, qualifiers, known.builtin});
-    });
-    return block_type(name_, fields);
-  }
-
-  void redeclare_per_vertex() {
-    const Type* block = read_per_vertex_members();
-    if (mode_ == Mode::shader_out) return redeclare_outputs(block);
-    Variable* inputs = an_.builtins.find("gl_in");
-    if (!inputs || !instance_ || instance_->name != "gl_in") {
-      return an_.env.error(location_, "as an input, gl_PerVertex is the block of a geometry shader's `gl_in`");
-    }
-    if (inputs->read || inputs->redeclared)
-      return an_.env.error(location_, "`gl_in` can be redeclared only once, before it is used");
-    inputs->redeclared = true;
-    inputs->type = declared_type(an_, block, *instance_);
-    attach(*inputs, block);
-    size_geometry_input(an_, instance_->location, *inputs);
-  }
-
-  void redeclare_outputs(const Type* block) {
-    if (instance_) an_.error(instance_->location, "as an output, gl_PerVertex has no instance name");
-    const Type* whole = an_.builtins.per_vertex_block();
-    const bool touched = std::ranges::any_of(an_.shader.globals, [&](const Variable* variable) {
-      return variable->mode == Mode::shader_out && (variable->read || variable->redeclared) &&
-             whole->field_index(variable->name) >= 0;
-    });
-    if (touched)
-      return an_.env.error(location_, "gl_PerVertex can be redeclared only once, before its members are used");
-    an_.per_vertex_outputs = block;
-    for (size_t i = 0; i < block->fields.size(); ++i) {
-      const Field& field = block->fields[i];
-      Variable* output = an_.builtins.find(field.name);
-      if (!output || output->mode != Mode::shader_out) continue;
-      output->type = field.type;
-      output->qualifiers = field.qualifiers;
-      output->redeclared = true;
-      output->block = block;
-      output->block_member = static_cast<int32_t>(i);
-    }
   }
 
   Analyzer& an_;
@@ -205,12 +204,20 @@ class BlockReader {
   const std::string_view name_;
   const ast::Declarator* const instance_;
   const Specifiers specifiers_;
+  const Keyword storage_;
+  Qualifiers shared_;  ///< Those of the block as a whole.
   Mode mode_ = Mode::uniform;
-  Qualifiers inherited_;
-  size_t declared_ = 0;  ///< Members that have become variables.
+  std::vector<MemberSource> sources_;  ///< One for each field.
+  size_t declared_ = 0;                ///< Members that have become variables.
 };
 
 }  // namespace
+
+void attach_block(Analyzer& an, Variable& instance, const Type* block) {
+  instance.block = block;
+  instance.member_max_index = an.shader.arena.raw_array<int32_t>(block->fields.size());
+  std::ranges::fill(instance.member_max_index, -1);
+}
 
 void declare_block(Analyzer& an, const ast::Declaration& declaration) { BlockReader(an, declaration).read(); }
 

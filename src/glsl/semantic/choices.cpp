@@ -21,7 +21,9 @@ struct Arm {
 
 Arm evaluate_arm(Analyzer& an, const ast::Expr& node) {
   Arm arm;
+  ++an.body.branches;
   arm.effects = an.emit.capture([&] { arm.value = evaluate_operand(an, node); });
+  --an.body.branches;
   return arm;
 }
 

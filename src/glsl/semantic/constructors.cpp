@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "glsl/semantic/conversions.h"
+#include "glsl/semantic/expressions.h"
 #include "glsl/semantic/types.h"
 
 namespace lp::glsl {
@@ -94,12 +96,13 @@ Expr* construct_basic(Analyzer& an, Location location, const Type* type, std::sp
 }
 
 Expr* construct_aggregate(Analyzer& an, Location location, const Type* type, std::span<Expr*> arguments) {
-  const size_t count = type->is_array() ? type->length : type->fields.size();
+  const size_t count = type->element ? type->element_count() : type->fields.size();
   if (arguments.size() != count || count == 0) {
     return an.error(location, "`{}` cannot be made from {} arguments", type->name, arguments.size());
   }
   for (size_t i = 0; i < count; ++i) {
-    const Type* part = type->is_array() ? type->element : type->fields[i].type;
+    const Type* part = type->element ? type->element : type->fields[i].type;
+    if (arguments[i]->type->is_unsized()) return an.error(location, "an array without a size can only be indexed");
     if (arguments[i]->type == part) continue;
     arguments[i] = coerce(an, location, arguments[i], part, fmt::format("argument {} of `{}`", i + 1, type->name));
     if (failed(arguments[i])) return an.mistake();
@@ -110,12 +113,35 @@ Expr* construct_aggregate(Analyzer& an, Location location, const Type* type, std
 }  // namespace
 
 Expr* construct(Analyzer& an, Location location, const Type* type, std::span<Expr*> arguments) {
-  if (type->is_unsized()) type = checked_array(an, location, type->element, static_cast<int64_t>(arguments.size()));
+  if (type->flat_length() == 0 && !arguments.empty()) {
+    type = checked_array(an, location, sized_like(type->element, arguments[0]->type),
+                         type->length ? type->length : static_cast<int64_t>(arguments.size()));
+  }
   if (type->is_error()) return an.mistake();
   if (type->is_basic()) return construct_basic(an, location, type, arguments);
   if (type->has_opaque || type->is_void()) return an.error(location, "`{}` has no constructor", type->name);
   if (type->is_array()) an.env.require(location, "an array constructor", "120 es300");
   return construct_aggregate(an, location, type, arguments);
+}
+
+Expr* evaluate_list(Analyzer& an, const ast::Expr& list, const Type* type) {
+  const Analyzer::Nesting nesting(an, list.location);
+  if (type->is_error()) return an.mistake();
+  if (type->has_opaque || (!type->element && !type->is_struct()))
+    return an.error(list.location, "a `{}` cannot be made from a list", type->name);
+  std::vector<Expr*> parts;
+  std::vector<Emitter::Mark> marks;
+  for (const ast::Expr* item = list.b; item; item = item->next) {
+    if (type->is_struct() && parts.size() == type->fields.size())
+      return an.error(item->location, "`{}` has only {} members", type->name, parts.size());
+    const Type* part = type->is_struct() ? type->fields[parts.size()].type : type->element;
+    parts.push_back(item->kind == ast::Expr::Kind::list ? evaluate_list(an, *item, part) : evaluate_operand(an, *item));
+    marks.push_back(an.emit.mark());
+    if (failed(parts.back())) return an.mistake();
+  }
+  for (size_t i = 0; i < parts.size(); ++i) parts[i] = an.emit.value_at(marks[i], parts[i]);
+  // Unlike a constructor, a list gives a vector or matrix just its components or columns.
+  return type->is_basic() ? construct_aggregate(an, list.location, type, parts) : construct(an, list.location, type, parts);
 }
 
 }  // namespace lp::glsl

@@ -1,6 +1,6 @@
 #pragma once
 
-// Implicit conversions: GLSL 1.20, 4.1.10.
+// Implicit conversions: GLSL 4.60, 4.1.10.
 
 #include "glsl/semantic/analyzer.h"
 
@@ -8,9 +8,9 @@ namespace lp::glsl {
 
 /// Whether values of one base convert to the other. It also holds where only the oldest versions lack the conversion,
 /// so that their users are told which version has it.
-bool converts(Language language, BaseType from, BaseType to);
+bool converts(const Environment& env, BaseType from, BaseType to);
 /// Also true of equal types.
-bool converts(Language language, const Type* from, const Type* to);
+bool converts(const Environment& env, const Type* from, const Type* to);
 
 /// For a `base` that the value converts to.
 Expr* convert_implicitly(Analyzer& an, Location location, Expr* value, BaseType base);

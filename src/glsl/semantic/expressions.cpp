@@ -65,7 +65,7 @@ Expr* store(Analyzer& an, Expr* place, Expr* value, bool wanted) {
 }
 
 Expr* evaluate_assignment(Analyzer& an, const ast::Expr& node, bool wanted) {
-  Expr* place = evaluate(an, *node.a);
+  Expr* place = node.op == Operator::none ? evaluate_place(an, *node.a) : evaluate(an, *node.a);
   const Emitter::Mark mark = an.emit.mark();
   Expr* value = evaluate_operand(an, *node.b);
   if (!check_writable(an, *node.a, place) || !check_copyable(an, node.location, place->type)) return an.mistake();
@@ -100,17 +100,25 @@ Expr* evaluate(Analyzer& an, const ast::Expr& node, bool wanted) {
     case Kind::index: return evaluate_index(an, node);
     case Kind::member: return evaluate_member(an, node);
     case Kind::call: return node.a->kind == Kind::member ? evaluate_length(an, node) : evaluate_call(an, node);
+    case Kind::list: return an.error(node.location, "a list in braces can only be an initializer");
     default: return an.error(node.location, "expected a value, not a type");
   }
 }
 
-}  // namespace
-
-Expr* evaluate(Analyzer& an, const ast::Expr& node) {
-  return node.kind == Kind::index || node.kind == Kind::member ? evaluate(an, node, true) : evaluate_operand(an, node);
+Expr* read(Analyzer& an, Location location, Expr* value) {
+  return check_readable(an, location, value) ? value : an.mistake();
 }
 
-Expr* evaluate_operand(Analyzer& an, const ast::Expr& node) { return shortened(an, evaluate(an, node, true)); }
+}  // namespace
+
+Expr* evaluate_place(Analyzer& an, const ast::Expr& node) {
+  Expr* value = evaluate(an, node, true);
+  return node.kind == Kind::index || node.kind == Kind::member ? value : shortened(an, value);
+}
+
+Expr* evaluate(Analyzer& an, const ast::Expr& node) { return read(an, node.location, evaluate_place(an, node)); }
+
+Expr* evaluate_operand(Analyzer& an, const ast::Expr& node) { return shortened(an, evaluate(an, node)); }
 
 Expr* evaluate_as_constant(Analyzer& an, const ast::Expr& node) {
   const bool outer = std::exchange(an.wants_constant, true);
@@ -129,7 +137,7 @@ Expr* evaluate_condition(Analyzer& an, const ast::Expr& node) {
 std::optional<int64_t> evaluate_integer(Analyzer& an, const ast::Expr& node, std::string_view what) {
   const Expr* value = evaluate_as_constant(an, node);
   if (failed(value)) return std::nullopt;
-  if (!value->type->is_scalar() || !value->type->is_integer()) {
+  if (!is_word(value->type)) {
     an.error(node.location, "{} must be an integer, not `{}`", what, value->type->name);
   } else if (const Constant* known = value->as<Constant>()) {
     return static_cast<int64_t>(scalar_value(known->type->base, known->values[0]));

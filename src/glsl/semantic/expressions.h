@@ -9,7 +9,12 @@
 
 namespace lp::glsl {
 
-/// A variable or a part of one stays so, and can be written.
+/// An int or a uint.
+inline bool is_word(const Type* type) { return type->is_scalar() && type->is_integer() && !type->is_64bit(); }
+
+/// A variable or a part of one stays so. For what may not be read: the caller checks if it is.
+Expr* evaluate_place(Analyzer& an, const ast::Expr& node);
+/// Likewise, for what is read.
 Expr* evaluate(Analyzer& an, const ast::Expr& node);
 /// For what is only read, and goes into a larger expression: even a part of a variable may move into a temporary.
 Expr* evaluate_operand(Analyzer& an, const ast::Expr& node);

@@ -8,6 +8,7 @@
 #include "glsl/semantic/precision.h"
 #include "glsl/semantic/specifiers.h"
 #include "glsl/semantic/statements.h"
+#include "glsl/semantic/subroutines.h"
 #include "glsl/semantic/types.h"
 
 namespace lp::glsl {
@@ -15,15 +16,15 @@ namespace {
 
 using ast::Keyword;
 
-const Type* read_return_type(Analyzer& an, const ast::Declaration& declaration, Precision& precision) {
-  const Specifiers specifiers = read_specifiers(an, declaration);
-  allow_only(an, specifiers, "the result of a function", precision_keywords);
+const Type* read_return_type(Analyzer& an, const ast::Declaration& declaration, const Specifiers& specifiers, Precision& precision) {
+  allow_only(an, specifiers, "the result of a function", common_keywords | Keywords{Keyword::subroutine},
+             specifiers.subroutine_types.empty() ? Layouts{} : Layouts{Layout::index});
   const Location location = declaration.location;
   if (defines_structure(*declaration.type))
     an.env.require(location, "defining a structure in a return type", "110 es100-100");
   const Type* type = resolve_type(an, *declaration.type);
   precision = settle_precision(an, location, type, specifiers.qualifiers.precision);
-  if (type->has_opaque || type->is_unsized())
+  if (type->has_opaque || type->flat_length() == 0)
     return an.error(location, "a function cannot return `{}`", type->name)->type;
   if (type->is_array() || (type->has_array && an.env.language.es))
     an.env.require(location, "returning an array", "120 es300");
@@ -32,16 +33,16 @@ const Type* read_return_type(Analyzer& an, const ast::Declaration& declaration, 
 
 Variable* read_parameter(Analyzer& an, const ast::Declaration& declaration) {
   const Specifiers specifiers = read_specifiers(an, declaration);
-  allow_only(an, specifiers, "a parameter",
-             precision_keywords | Keywords{Keyword::constant, Keyword::in, Keyword::out, Keyword::inout});
   const ast::Declarator& declarator = *declaration.declarators.first;
   const Location location = declarator.location;
   if (defines_structure(*declaration.type)) an.error(location, "a structure cannot be defined in a parameter");
   const Type* type = declared_type(an, resolve_type(an, *declaration.type), declarator);
+  const Keywords keywords = common_keywords | Keywords{Keyword::constant, Keyword::in, Keyword::out, Keyword::inout};
+  allow_only(an, specifiers, "a parameter", type->without_arrays()->is_image() ? keywords | memory_keywords : keywords);
   const Mode mode = specifiers.has(Keyword::out)     ? Mode::parameter_out
                     : specifiers.has(Keyword::inout) ? Mode::parameter_inout
                                                      : Mode::parameter_in;
-  if (type->is_void() || type->is_unsized()) type = an.error(location, "a parameter cannot be `{}`", type->name)->type;
+  if (type->is_void() || type->flat_length() == 0) type = an.error(location, "a parameter cannot be `{}`", type->name)->type;
   if (mode != Mode::parameter_in) {
     if (specifiers.has(Keyword::constant)) an.error(location, "only an `in` parameter can be `const`");
     if (type->has_opaque) type = an.error(location, "a `{}` can only be an `in` parameter", type->name)->type;
@@ -52,7 +53,8 @@ Variable* read_parameter(Analyzer& an, const ast::Declaration& declaration) {
                .type = type,
                .mode = mode,
                .is_const = specifiers.has(Keyword::constant) && mode == Mode::parameter_in,
-               .qualifiers = {.precision = settle_precision(an, location, type, specifiers.qualifiers.precision)},
+               .qualifiers = {.precision = settle_precision(an, location, type, specifiers.qualifiers.precision),
+ .precise = specifiers.qualifiers.precise, .memory = specifiers.qualifiers.memory},
                .location = location});
 }
 
@@ -63,11 +65,11 @@ bool takes_void(const ast::Declaration& declaration) {
          only->qualifiers.empty() && only->declarators.first->name.empty();
 }
 
-Overload read_signature(Analyzer& an, const ast::Declaration& declaration) {
+Overload read_signature(Analyzer& an, const ast::Declaration& declaration, const Specifiers& specifiers) {
   Precision precision = Precision::none;
   const ast::Declarator& declarator = *declaration.declarators.first;
   Function function{.name = an.shader.arena.copy(declarator.name),
-                    .return_type = read_return_type(an, declaration, precision),
+                    .return_type = read_return_type(an, declaration, specifiers, precision),
                     .location = declarator.location};
   if (!takes_void(declaration)) {
     function.parameters = an.shader.arena.raw_array<Variable*>(declaration.members.size);
@@ -162,9 +164,18 @@ void define(Analyzer& an, Function& function, const ast::Statement& body) {
 
 void declare_function(Analyzer& an, const ast::Declaration& declaration) {
   if (!an.scopes.is_global()) an.env.require(declaration.location, "declaring a function within another", "110-110");
-  const Overload signature = read_signature(an, declaration);
+  const Specifiers specifiers = read_specifiers(an, declaration);
+  const Overload signature = read_signature(an, declaration, specifiers);
+  if (specifiers.has(Keyword::subroutine)) {
+    const bool is_type = specifiers.subroutine_types.empty();
+    if (is_type == (declaration.body != nullptr))
+      an.error(declaration.location, "{}", is_type ? "a subroutine type cannot have a body" : "a subroutine needs a body");
+    if (is_type) return declare_subroutine_type(an, *signature.function);
+    join_subroutine_types(an, specifiers, *signature.function);
+  }
   check_against_builtins(an, *signature.function);
   Function& function = enter(an, signature, declaration.body != nullptr);
+  if (specifiers.qualifiers.precise) an.precise_functions.push_back(&function);
   if (!declaration.body) return;
   function = *signature.function;
   define(an, function, *declaration.body);

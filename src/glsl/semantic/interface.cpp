@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "glsl/semantic/placement.h"
+
 namespace lp::glsl {
 namespace {
 
@@ -9,25 +11,26 @@ using ast::Keyword;
 
 bool is_attribute(const Analyzer& an, Mode mode) { return mode == Mode::shader_in && an.env.stage == Stage::vertex; }
 bool is_color(const Analyzer& an, Mode mode) { return mode == Mode::shader_out && an.env.stage == Stage::fragment; }
-bool has_integers(const Type* type) { return type->contains(BaseType::int32) || type->contains(BaseType::uint32); }
+bool has_integers(const Type* type) {
+  return type->contains(BaseType::int32) || type->contains(BaseType::uint32) || type->contains(BaseType::int64) ||
+         type->contains(BaseType::uint64);
+}
 
 void check_attribute_type(Analyzer& an, Location location, const Type* type) {
   if (type->contains(BaseType::structure)) return an.env.error(location, "a vertex input cannot be a structure");
   if (type->is_array()) an.env.require(location, "an array as a vertex input", "150");
-  if (has_integers(type)) an.env.require(location, "an integer vertex input", "130 es300");
+  if (has_integers(type)) an.env.require(location, "an integer vertex input", "integers");
+  if (type->contains(BaseType::float64)) an.env.require(location, "a vertex input of doubles", "410 ARB_vertex_attrib_64bit");
 }
 
 void check_varying_type(Analyzer& an, Location location, Mode mode, const Type* type, const Qualifiers& qualifiers) {
-  const Type* inner = type->without_arrays();
-  if (inner->is_struct() && !an.env.require(location, "passing a structure between shaders", "150 es300")) return;
-  if (inner->is_struct() && an.env.language.es && type->depth > 1) {
-    return an.env.error(location,
-                        "a structure that passes between shaders cannot hold or be part of an array or structure");
-  }
-  if (!has_integers(type) || !an.env.require(location, "passing an integer between shaders", "130 es300")) return;
-  const bool interpolated = an.env.language.es || (mode == Mode::shader_in && an.env.stage == Stage::fragment);
-  if (interpolated && qualifiers.interpolation != Interpolation::flat)
-    an.error(location, "an integer cannot be interpolated, and must be `flat`");
+  if (type->contains(BaseType::structure) && !an.env.require(location, "passing a structure between shaders", "150 es300"))
+    return;
+  const bool integers = has_integers(type);
+  if (integers && !an.env.require(location, "passing an integer between shaders", "integers")) return;
+  const bool interpolated = (mode == Mode::shader_in && an.env.stage == Stage::fragment) || an.env.has("es300-300");
+  if ((integers || type->contains_64bit()) && interpolated && qualifiers.interpolation != Interpolation::flat)
+    an.error(location, "{} cannot be interpolated, and must be `flat`", integers ? "an integer" : "a double");
 }
 
 void check_color(Analyzer& an, const Variable& output) {
@@ -39,50 +42,17 @@ void check_color(Analyzer& an, const Variable& output) {
   }
 }
 
-template <typename T>
-void set_once(Analyzer& an, Location location, std::string_view what, T& setting, T value, T unset) {
-  if (value == unset) return;
-  if (setting != unset && setting != value) return an.env.error(location, "another {} has been declared", what);
-  setting = value;
-}
-
-void declare_geometry_input(Analyzer& an, Location location, const Specifiers& specifiers) {
-  const Layouts primitives{Layout::points, Layout::lines, Layout::lines_adjacency, Layout::triangles,
-                           Layout::triangles_adjacency};
-  if (!allow_only(an, specifiers, "the input of a shader", {Keyword::in}, primitives)) return;
-  set_once(an, location, "input primitive", an.shader.layout.input_primitive, specifiers.primitive, Primitive::none);
-  for (Variable* variable : an.shader.globals) {
-    if (variable->mode == Mode::shader_in && variable->type->is_array()) size_geometry_input(an, location, *variable);
-  }
-}
-
-void declare_geometry_output(Analyzer& an, Location location, const Specifiers& specifiers) {
-  const Layouts allowed{Layout::points, Layout::line_strip, Layout::triangle_strip, Layout::max_vertices};
-  if (!allow_only(an, specifiers, "the output of a shader", {Keyword::out}, allowed)) return;
-  StageLayout& layout = an.shader.layout;
-  set_once(an, location, "output primitive", layout.output_primitive, specifiers.primitive, Primitive::none);
-  set_once(an, location, "`max_vertices`", layout.max_vertices, specifiers.max_vertices, -1);
-  if (const int32_t limit = an.env.support.limits.max_geometry_output_vertices; specifiers.max_vertices > limit) {
-    an.error(location, "`max_vertices` cannot be more than {}", limit);
-  }
-}
-
-void declare_uniform_defaults(Analyzer& an, const Specifiers& specifiers) {
-  allow_only(an, specifiers, "the default for uniform blocks", {Keyword::uniform}, packing_layouts | order_layouts);
-  if (specifiers.layouts.has_any(packing_layouts)) an.uniform_defaults.packing = specifiers.qualifiers.packing;
-  if (specifiers.layouts.has_any(order_layouts)) an.uniform_defaults.row_major = specifiers.qualifiers.row_major;
-}
-
 /// GLSL 1.50, 7.2.
 void check_kinds_of_color(Analyzer& an) {
   const auto kind = [](const Variable* output) {
     if (output->builtin == Builtin::secondary_frag_color) return Builtin::frag_color;
     return output->builtin == Builtin::secondary_frag_data ? Builtin::frag_data : output->builtin;
   };
+  const auto is_other = [](Builtin builtin) { return builtin == Builtin::frag_depth || builtin >= Builtin::frag_stencil; };
   const Variable* first = nullptr;
   for (const Variable* output : an.shader.globals) {
     if (output->mode != Mode::shader_out || !output->written) continue;
-    if (output->builtin == Builtin::frag_depth || output->builtin == Builtin::frag_stencil) continue;
+    if (is_other(output->builtin)) continue;
     if (!first) first = output;
     if (kind(output) != kind(first)) {
       return an.env.error(output->location, "a shader cannot write both `{}` and `{}`", first->name, output->name);
@@ -107,7 +77,19 @@ void check_color_locations(Analyzer& an) {
 
 }  // namespace
 
-Keywords varying_keywords() { return precision_keywords | interpolation_keywords | Keywords{Keyword::centroid}; }
+Keywords varying_keywords(const Analyzer& an, Mode mode) {
+  Keywords keywords = common_keywords | interpolation_keywords | Keywords{Keyword::centroid, Keyword::sample};
+  keywords.set(Keyword::patch, can_be_patch(an, mode));
+  return keywords;
+}
+
+bool can_be_patch(const Analyzer& an, Mode mode) {
+  return an.env.stage == (mode == Mode::shader_out ? Stage::tess_control : Stage::tess_evaluation);
+}
+
+void check_coherent_fetch(Analyzer& an, Location location) {
+  an.env.require(location, "a fetch without `layout(noncoherent)`", "EXT_shader_framebuffer_fetch");
+}
 
 bool can_be_invariant(const Analyzer& an, Mode mode) {
   if (mode == Mode::shader_out) return an.env.stage != Stage::fragment || an.env.language.at_least(130, 100);
@@ -117,32 +99,38 @@ bool can_be_invariant(const Analyzer& an, Mode mode) {
 Mode read_interface_mode(Analyzer& an, Location location, const Specifiers& specifiers) {
   const Keyword storage = *specifiers.storage;
   const Stage stage = an.env.stage;
-  const bool is_output = storage == Keyword::out || (storage == Keyword::varying && stage != Stage::fragment);
+  const bool is_output = storage == Keyword::out || storage == Keyword::inout || (storage == Keyword::varying && stage != Stage::fragment);
   const Mode mode = is_output ? Mode::shader_out : Mode::shader_in;
-  if (storage == Keyword::attribute) {
+  if (stage == Stage::compute) {
+    an.error(location, "a compute shader has no inputs or outputs of its own");
+  } else if (storage == Keyword::attribute) {
     an.env.require(location, "`attribute`", "vs: 110 es100");
   } else if (storage == Keyword::varying) {
-    if (stage == Stage::geometry)
-      an.env.tolerate(location, "a geometry shader should say `in` or `out`, not `varying`");
+    if (stage != Stage::vertex && stage != Stage::fragment)
+      an.env.tolerate(location, fmt::format("a {} shader should say `in` or `out`, not `varying`", stage_name(stage)));
   } else {
     an.env.require(location, is_output ? "`out` at global scope" : "`in` at global scope",
-                   "130 es300 ARB_explicit_attrib_location ARB_fragment_coord_conventions");
+                   "130 es300 ARB_explicit_attrib_location ARB_fragment_coord_conventions ARB_separate_shader_objects "
+"conservative_depth fs+EXT_gpu_shader4");
   }
 
-  Keywords keywords = precision_keywords | Keywords{storage};
+  Keywords keywords = common_keywords | Keywords{storage};
   keywords.set(Keyword::invariant, can_be_invariant(an, mode));
+  const Layouts placing = varying_layouts(an, mode);
+  std::string_view locations = "attribute_locations";
   if (is_attribute(an, mode)) {
-    allow_only(an, specifiers, "a vertex input", keywords,
-               storage == Keyword::in ? Layouts{Layout::location} : Layouts{});
+    allow_only(an, specifiers, "a vertex input", keywords, storage == Keyword::in ? placing : Layouts{});
   } else if (is_color(an, mode)) {
-    allow_only(an, specifiers, "a fragment output", keywords, {Layout::location, Layout::index});
-  } else if (storage == Keyword::varying) {
-    allow_only(an, specifiers, "a `varying`", keywords | Keywords{Keyword::centroid},
-               {Layout::origin_upper_left, Layout::pixel_center_integer});
+    allow_only(an, specifiers, "a fragment output", keywords,
+               placing | depth_layouts | Layouts{Layout::index, Layout::noncoherent});
+    if (storage == Keyword::inout && !specifiers.has(Layout::noncoherent)) check_coherent_fetch(an, location);
   } else {
-    allow_only(an, specifiers, is_output ? "this output" : "this input", keywords | varying_keywords(),
-               {Layout::origin_upper_left, Layout::pixel_center_integer});
+    locations = "varying_locations";
+    const bool is_plain = storage == Keyword::varying && !an.env.has("EXT_gpu_shader4");
+    allow_only(an, specifiers, storage == Keyword::varying ? "a `varying`" : is_output ? "this output" : "this input",
+               keywords | (is_plain ? Keywords{Keyword::centroid} : varying_keywords(an, mode)), placing | origin_layouts);
   }
+  if (specifiers.has(Layout::location)) an.env.require(location, "a location here", locations);
   return mode;
 }
 
@@ -152,7 +140,7 @@ void check_interface_type(Analyzer& an, Location location, Mode mode, const Type
     return an.env.error(location, "an input or output cannot be or hold a boolean");
   if (is_attribute(an, mode)) return check_attribute_type(an, location, type);
   if (!is_color(an, mode)) return check_varying_type(an, location, mode, type, qualifiers);
-  if (const Type* inner = type->without_arrays(); inner->is_matrix() || inner->is_struct()) {
+  if (const Type* inner = type->without_arrays(); inner->is_matrix() || inner->is_struct() || inner->is_64bit()) {
     an.error(location, "a fragment output cannot be `{}`", type->name);
   }
 }
@@ -160,40 +148,45 @@ void check_interface_type(Analyzer& an, Location location, Mode mode, const Type
 void check_interface_variable(Analyzer& an, Variable& variable) {
   check_interface_type(an, variable.location, variable.mode, variable.type, variable.qualifiers);
   if (is_color(an, variable.mode)) check_color(an, variable);
-  if (variable.mode == Mode::shader_in && an.env.stage == Stage::geometry)
-    size_geometry_input(an, variable.location, variable);
+  size_by_vertices(an, variable.location, variable);
+  const Type* type = vertex_type(an, variable);
+  // GLSL ES 3.20, 4.3.4 and 4.3.6.
+  if (an.env.language.es && type->depth > 1)
+    an.error(variable.location, "an input or output cannot hold or be part of an array or structure");
+  check_placement(an, variable.location, type, variable.qualifiers);
 }
 
-void size_geometry_input(Analyzer& an, Location location, Variable& input) {
-  const Type* type = input.type;
-  if (type->is_error()) return;
+bool is_per_vertex(const Analyzer& an, Mode mode, const Qualifiers& qualifiers) {
+  const Stage stage = an.env.stage;
+  if (qualifiers.patch) return false;
+  if (mode == Mode::shader_out) return stage == Stage::tess_control;
+  return mode == Mode::shader_in && stage > Stage::vertex && stage < Stage::fragment;
+}
+
+const Type* vertex_type(const Analyzer& an, const Variable& variable) {
+  const bool is_arrayed = variable.type->is_array() && is_per_vertex(an, variable.mode, variable.qualifiers);
+  return is_arrayed ? variable.type->element : variable.type;
+}
+
+void size_by_vertices(Analyzer& an, Location location, Variable& variable) {
+  const Type* type = variable.type;
+  if (type->is_error() || !is_per_vertex(an, variable.mode, variable.qualifiers)) return;
   if (!type->is_array()) {
-    input.type = an.error(location, "`{}` must be an array, with an element for each vertex", input.name)->type;
+    variable.type = an.error(location, "`{}` must be an array, with an element for each vertex", variable.name)->type;
     return;
   }
-  const unsigned vertices = vertex_count(an.shader.layout.input_primitive);
+  const unsigned vertices = an.builtins.vertices(variable.mode);
   if (vertices == 0) {
     if (type->is_unsized()) return;
-    if (!an.sized_input) an.sized_input = &input;
-    if (an.sized_input->type->length != type->length)
-      an.error(location, "`{}` and `{}` differ in size", input.name, an.sized_input->name);
-  } else if (type->is_unsized() ? input.max_index >= static_cast<int32_t>(vertices) : type->length != vertices) {
-    an.error(location, "`{}` does not fit the input primitive, which has {} vertices", input.name, vertices);
+    if (!an.sized_by_vertices) an.sized_by_vertices = &variable;
+    if (an.sized_by_vertices->type->length != type->length)
+      an.error(location, "`{}` and `{}` differ in size", variable.name, an.sized_by_vertices->name);
+  } else if (type->is_unsized() ? variable.max_index >= static_cast<int32_t>(vertices) : type->length != vertices) {
+    an.error(location, "`{}` does not fit the {}, which has {} vertices", variable.name,
+             an.env.stage == Stage::geometry ? "input primitive" : "patch", vertices);
   } else {
-    input.type = array_type(type->element, vertices);
+    variable.type = array_type(type->element, vertices);
   }
-}
-
-void declare_defaults(Analyzer& an, const ast::Declaration& declaration) {
-  const Specifiers specifiers = read_specifiers(an, declaration);
-  const Location location = declaration.location;
-  const bool in_geometry = an.env.stage == Stage::geometry;
-  if (!an.scopes.is_global() || !specifiers.has(Keyword::layout))
-    return an.env.error(location, "the qualifiers need a type after them");
-  if (specifiers.storage == Keyword::uniform) return declare_uniform_defaults(an, specifiers);
-  if (specifiers.storage == Keyword::in && in_geometry) return declare_geometry_input(an, location, specifiers);
-  if (specifiers.storage == Keyword::out && in_geometry) return declare_geometry_output(an, location, specifiers);
-  if (specifiers.layouts.any()) an.error(location, "this layout needs a variable");
 }
 
 void check_outputs(Analyzer& an) {

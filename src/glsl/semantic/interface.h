@@ -8,19 +8,25 @@ namespace lp::glsl {
 
 /// Checks the qualifiers of an input or output, and tells which it is.
 Mode read_interface_mode(Analyzer& an, Location location, const Specifiers& specifiers);
-/// What may qualify a value that passes between two shaders, besides its storage.
-Keywords varying_keywords();
+/// What may qualify a value that passes between two shaders, besides its storage and invariance.
+Keywords varying_keywords(const Analyzer& an, Mode mode);
 bool can_be_invariant(const Analyzer& an, Mode mode);
+bool can_be_patch(const Analyzer& an, Mode mode);
+/// Reports unless a fetch from the framebuffer may be coherent, which it is by default.
+void check_coherent_fetch(Analyzer& an, Location location);
+
+/// Whether such a variable is an array over vertices.
+bool is_per_vertex(const Analyzer& an, Mode mode, const Qualifiers& qualifiers);
+/// The type without that array.
+const Type* vertex_type(const Analyzer& an, const Variable& variable);
+/// Gives an array over vertices its size, if that is known, and compares it with the others. Leaves the rest alone.
+void size_by_vertices(Analyzer& an, Location location, Variable& variable);
 
 /// Checks the type of an input or output, or of a member of such a block.
 void check_interface_type(Analyzer& an, Location location, Mode mode, const Type* type, const Qualifiers& qualifiers);
-/// Likewise, and sizes an input of a geometry shader.
+/// Likewise, and sizes it.
 void check_interface_variable(Analyzer& an, Variable& variable);
-/// Gives an input of a geometry shader the size of the primitive, if that is known, and compares it with the others.
-void size_geometry_input(Analyzer& an, Location location, Variable& input);
 
-/// A declaration of nothing but qualifiers.
-void declare_defaults(Analyzer& an, const ast::Declaration& declaration);
 /// The rules about outputs that need the whole shader.
 void check_outputs(Analyzer& an);
 

@@ -10,7 +10,7 @@ namespace {
 bool conflicts(const Symbol& symbol, Meaning meaning, Language language) {
   // Only GLSL 1.10 keeps functions apart from variables.
   const bool apart = language.version == 110;
-  if (symbol.structure || (symbol.blocks.any() && meaning != Meaning::block)) return true;
+  if (symbol.structure || symbol.is_subroutine_type || (symbol.blocks.any() && meaning != Meaning::block)) return true;
   if (symbol.variable && !(apart && meaning == Meaning::function)) return true;
   return symbol.overloads && meaning != Meaning::function && !(apart && meaning == Meaning::variable);
 }
@@ -60,6 +60,8 @@ Expr* report_unknown(Analyzer& an, Location location, std::string_view name) {
   if (!an.unknown.insert(name).second) return an.mistake();
   std::string_view availability = an.builtins.availability(name);
   if (const TypeKeyword* keyword = find_type_keyword(name)) availability = keyword->availability;
+  if (name == "gl_WorkGroupSize" && an.env.stage == Stage::compute)
+    return an.error(location, "`{}` can be used only after the local size has been declared", name);
   if (availability.empty()) {
     if (!builtin_overloads(name).empty()) return an.error(location, "`{}` is not a variable", name);
     return an.error(location, "`{}` is not declared{}", name, suggest(an, name));

@@ -9,7 +9,7 @@ namespace lp::glsl {
 inline bool is_builtin_name(std::string_view name) { return name.starts_with("gl_"); }
 bool check_not_reserved(Analyzer& an, Location location, std::string_view name);
 
-enum class Meaning : uint8_t { variable, structure, function, block };
+enum class Meaning : uint8_t { variable, structure, function, block, subroutine_type };
 
 /// The symbol of the current scope that may take on the meaning. Null, and reported, if the name is taken.
 Symbol* claim_name(Analyzer& an, Location location, std::string_view name, Meaning meaning);

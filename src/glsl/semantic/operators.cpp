@@ -9,7 +9,7 @@ using ast::Operator;
 
 bool require_integer_operator(Analyzer& an, const ast::Expr& node) {
   return an.env.language.at_least(130, 300) ||
-         an.env.require(node.location, fmt::format("`{}`", node.text), "130 es300");
+         an.env.require(node.location, fmt::format("`{}`", node.text), "integers");
 }
 
 // The functions from here to `binary` give null for operands that do not fit.
@@ -35,7 +35,7 @@ Expr* multiply(Emitter& emit, Expr* a, Expr* b) {
 Expr* shift(Emitter& emit, Op op, Expr* a, Expr* b) {
   const bool fits =
       a->type->is_integer() && b->type->is_integer() && (b->type->is_scalar() || b->type->rows == a->type->rows);
-  return fits ? emit.operation(op, a->type, {a, b}) : nullptr;
+  return fits ? emit.operation(op, a->type, {a, b->type->is_64bit() ? emit.convert(b, BaseType::uint32) : b}) : nullptr;
 }
 
 Expr* order(Emitter& emit, Op op, Expr* a, Expr* b) {

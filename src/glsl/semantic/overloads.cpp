@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "glsl/semantic/conversions.h"
 #include "glsl/semantic/names.h"
@@ -11,34 +13,62 @@ namespace {
 
 enum class Fit : uint8_t { none, converted, exact };
 
-Fit fit(Language language, const Callee& callee, std::span<Expr* const> arguments) {
+Fit fit(const Environment& env, const Callee& callee, std::span<Expr* const> arguments) {
   if (callee.parameter_count() != arguments.size()) return Fit::none;
   Fit result = Fit::exact;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    const auto [type, mode] = callee.parameter(i);
+    const auto [type, mode, in_place] = callee.parameter(i);
     const Type* given = arguments[i]->type;
     if (given == type || type->is_error()) continue;
-    if (mode != Mode::parameter_out && !converts(language, given, type)) return Fit::none;
-    if (mode != Mode::parameter_in && !converts(language, type, given)) return Fit::none;
+    if (in_place || (mode != Mode::parameter_out && !converts(env, given, type))) return Fit::none;
+    if (mode != Mode::parameter_in && !converts(env, type, given)) return Fit::none;
     result = Fit::converted;
   }
   return result;
 }
 
-/// The best of the candidates so far.
-struct Choice {
-  Callee callee;
-  Fit fit = Fit::none;
-  bool ambiguous = false;
+/// Whether an argument of type `given` suits `a` better than `b`.
+bool suits_better(const Type* given, Parameter a, Parameter b) {
+  const auto conversion = [&](Parameter parameter) {
+    return parameter.mode == Mode::parameter_out ? std::pair(parameter.type->base, given->base)
+                                                 : std::pair(given->base, parameter.type->base);
+  };
+  if (a.type == b.type || b.type == given) return false;
+  if (a.type == given) return true;
+  constexpr std::pair promotion(BaseType::float32, BaseType::float64);
+  if (conversion(a) == promotion || conversion(b) == promotion) return conversion(b) != promotion;
+  return conversion(a).second != BaseType::float64 && conversion(b).second == BaseType::float64;
+}
 
-  void offer(const Callee& candidate, Fit candidate_fit) {
-    if (candidate_fit > fit) {
-      *this = {candidate, candidate_fit};
-    } else if (candidate_fit == fit && fit == Fit::converted) {
-      ambiguous = true;
-    }
+bool is_better(const Callee& a, const Callee& b, std::span<Expr* const> arguments) {
+  bool somewhere = false;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (suits_better(arguments[i]->type, b.parameter(i), a.parameter(i))) return false;
+    somewhere |= suits_better(arguments[i]->type, a.parameter(i), b.parameter(i));
   }
-};
+  return somewhere;
+}
+
+bool same_parameters(const Callee& a, const Callee& b) {
+  for (size_t i = 0; i < a.parameter_count(); ++i) {
+    if (a.parameter(i).type != b.parameter(i).type) return false;
+  }
+  return true;
+}
+
+/// Of functions that all need conversions. Null if none is better than all the others.
+const Callee* best_of(const Environment& env, std::span<const Callee> candidates, std::span<Expr* const> arguments) {
+  const Callee* best = &candidates.front();
+  if (candidates.size() == 1) return best;
+  const bool ranks = env.has("int_to_uint doubles int64");
+  for (const Callee& other : candidates) {
+    if (ranks && is_better(other, *best, arguments)) best = &other;
+  }
+  const bool wins = std::ranges::all_of(candidates, [&](const Callee& other) {
+    return same_parameters(*best, other) || (ranks && is_better(*best, other, arguments));
+  });
+  return wins ? best : nullptr;
+}
 
 /// As in "mix(vec3, float)".
 std::string spell_call(std::string_view name, std::span<Expr* const> arguments) {
@@ -54,11 +84,10 @@ void report_no_match(Analyzer& an, const ast::Expr& name, std::span<Expr* const>
     return;
   }
   const std::string call = spell_call(name.text, arguments);
-  Choice elsewhere;
-  for (const BuiltinOverload& builtin : builtins)
-    elsewhere.offer({nullptr, &builtin}, fit(an.env.language, {nullptr, &builtin}, arguments));
-  if (elsewhere.fit == Fit::none) return an.env.error(name.location, "no function matches the call `{}`", call);
-  if (!an.env.require(name.location, fmt::format("`{}`", call), elsewhere.callee.builtin->availability)) return;
+  const auto fit_of = [&](const BuiltinOverload& builtin) { return fit(an.env, {nullptr, &builtin}, arguments); };
+  const auto elsewhere = std::ranges::max_element(builtins, {}, fit_of);
+  if (elsewhere == builtins.end() || fit_of(*elsewhere) == Fit::none) return an.env.error(name.location, "no function matches the call `{}`", call);
+  if (!an.env.require(name.location, fmt::format("`{}`", call), elsewhere->availability)) return;
   if (has_own) return an.env.error(name.location, "the shader's own `{}` hides the built-in `{}`", name.text, call);
   an.error(name.location, "`{}` is available only in fragment shaders", call);
 }
@@ -75,31 +104,45 @@ std::optional<Callee> resolve_call(Analyzer& an, const ast::Expr& name, std::spa
     return std::nullopt;
   }
 
-  Choice choice;
+  std::vector<Callee> inexact;
   for (const Overload* own = symbol ? symbol->overloads : nullptr; own; own = own->next) {
-    choice.offer({own->function}, fit(language, {own->function}, arguments));
+    const Fit own_fit = fit(an.env, {own->function}, arguments);
+    if (own_fit == Fit::exact) return Callee{own->function};
+    if (own_fit == Fit::converted) inexact.push_back({own->function});
   }
+  const auto chosen = [&](const Callee& callee) {
+    if (callee.builtin) an.env.note_use(name.location, name.text, callee.builtin->availability);
+    return callee;
+  };
   // In the oldest versions a shader's function hides the built-in ones of its name. Later it joins them.
-  if (!symbol || (choice.fit != Fit::exact && language.at_least(130, 100))) {
-    Choice builtin;
-    for (const BuiltinOverload& candidate : builtin_overloads(name.text)) {
-      const Fit candidate_fit = fit(language, {nullptr, &candidate}, arguments);
-      if (candidate_fit != Fit::none && candidate.is_available(an.env))
-        builtin.offer({nullptr, &candidate}, candidate_fit);
+  if (!symbol || language.at_least(130, 100)) {
+    const std::span<const BuiltinOverload> builtins = builtin_overloads(name.text);
+    const auto has = [&](const BuiltinOverload& candidate, Fit wanted) {
+      return fit(an.env, {nullptr, &candidate}, arguments) == wanted && candidate.is_available(an.env);
+    };
+    for (const BuiltinOverload& candidate : builtins) {
+      if (has(candidate, Fit::exact)) return chosen({nullptr, &candidate});
     }
-    if (builtin.fit > choice.fit) choice = builtin;
+    const bool own_comes_first = !inexact.empty() && !language.at_least(400, 0);
+    for (const BuiltinOverload& candidate : builtins) {
+      if (!own_comes_first && has(candidate, Fit::converted)) inexact.push_back({nullptr, &candidate});
+    }
   }
 
-  if (choice.fit != Fit::none && !choice.ambiguous) {
-    if (choice.callee.builtin) an.env.note_use(name.location, name.text, choice.callee.builtin->availability);
-    return choice.callee;
-  }
-  if (choice.ambiguous) {
-    an.error(name.location, "the call `{}` matches several functions", spell_call(name.text, arguments));
-  } else {
+  if (inexact.empty()) {
     report_no_match(an, name, arguments, symbol != nullptr);
+  } else if (const Callee* best = best_of(an.env, inexact, arguments)) {
+    return chosen(*best);
+  } else {
+    an.error(name.location, "the call `{}` matches several functions", spell_call(name.text, arguments));
   }
   return std::nullopt;
+}
+
+bool check_arguments(Analyzer& an, Location location, const Callee& callee, std::span<Expr* const> arguments) {
+  if (fit(an.env, callee, arguments) != Fit::none) return true;
+  an.error(location, "no function matches the call `{}`", spell_call(callee.function->name, arguments));
+  return false;
 }
 
 }  // namespace lp::glsl

@@ -10,7 +10,7 @@ namespace lp::glsl {
 Variable* redeclare(Analyzer& an, const Specifiers& specifiers, const Variable& declared);
 /// Gives `type`, an array of the same elements, to an array that has no size.
 void resize(Analyzer& an, Location location, Variable& array, const Type* type);
-/// `invariant a, b;`
-void make_invariant(Analyzer& an, const ast::Declaration& declaration);
+/// `invariant a, b;` and `precise a, b;`
+void requalify(Analyzer& an, const ast::Declaration& declaration);
 
 }  // namespace lp::glsl

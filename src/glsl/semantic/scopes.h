@@ -20,6 +20,7 @@ struct Symbol {
   Variable* variable = nullptr;
   const Type* structure = nullptr;
   Overload* overloads = nullptr;
+  bool is_subroutine_type = false;
   EnumSet<Mode> blocks;  ///< The interfaces that have a block of this name.
   unsigned depth = 0;
   Symbol* hidden = nullptr;  ///< The same name in a scope further out.

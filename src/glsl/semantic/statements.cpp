@@ -109,8 +109,8 @@ void analyze_return(Analyzer& an, const ast::Statement& statement) {
     return an.env.error(statement.location, "`{}` must return {} value", function.name, value ? "no" : "a");
   }
   if (value && value->type != type) {
-    if (converts(an.env.language, value->type, type))
-      an.env.require(statement.location, "converting a returned value implicitly", "420");
+    if (converts(an.env, value->type, type))
+      an.env.require(statement.location, "converting a returned value implicitly", "pack420 EXT_shader_implicit_conversions");
     value = coerce(an, statement.location, value, type, "the returned value");
   }
   Jump* jump = an.emit.jump(JumpKind::return_from, statement.location);
@@ -150,7 +150,11 @@ void analyze_statement(Analyzer& an, const ast::Statement& statement) {
       break;
     case Kind::declaration: analyze_declaration(an, *statement.declaration); break;
     case Kind::compound: analyze_in_scope(an, statement); break;
-    case Kind::branch: analyze_branch(an, statement); break;
+    case Kind::branch:
+      ++an.body.branches;
+      analyze_branch(an, statement);
+      --an.body.branches;
+      break;
     case Kind::selection: analyze_switch(an, statement); break;
     case Kind::label: an.error(statement.location, "a label must be directly within a `switch`"); break;
     case Kind::loop: analyze_loop(an, statement); break;

@@ -103,6 +103,9 @@ class Switch {
     }
     Expr* value = evaluate(an_, *label.expr);
     if (failed(value) || failed(selector_)) return;
+    // Equality does not depend on which of the two is converted.
+    if (value->type != selector_->type && is_word(value->type) && an_.env.has("int_to_uint"))
+      value = emit_.convert(value, selector_->type->base);
     if (!value->as<Constant>()) {
       an_.error(label.location, "a label must be a constant expression");
     } else if (value->type != selector_->type) {
@@ -153,7 +156,7 @@ class Switch {
 
 void analyze_switch(Analyzer& an, const ast::Statement& statement) {
   Expr* selector = evaluate(an, *statement.expr);
-  if (!failed(selector) && !(selector->type->is_scalar() && selector->type->is_integer())) {
+  if (!failed(selector) && !is_word(selector->type)) {
     selector = an.error(statement.expr->location, "a `switch` takes an integer, not `{}`", selector->type->name);
   }
   Switch cases(an, failed(selector) || selector->as<Constant>() ? selector : an.emit.copy(selector));

@@ -11,12 +11,6 @@ namespace {
 
 using Kind = ast::Expr::Kind;
 
-const ast::Expr& without_sizes(const ast::Expr& expr) {
-  const ast::Expr* at = &expr;
-  while (at->kind == Kind::index) at = at->a;
-  return *at;
-}
-
 const Type* find_structure(const Analyzer& an, std::string_view name) {
   if (const Symbol* symbol = an.scopes.find(name)) return symbol->structure;
   return is_builtin_name(name) ? an.builtins.find_structure(name) : nullptr;
@@ -48,16 +42,18 @@ const Type* define_structure(Analyzer& an, const ast::Expr& definition) {
   FieldList fields(an);
   for (const ast::Declaration* member = definition.members; member; member = member->next) {
     const Specifiers specifiers = read_specifiers(an, *member);
-    allow_only(an, specifiers, "a member of a structure", precision_keywords);
+    allow_only(an, specifiers, "a member of a structure", common_keywords);
     if (defines_structure(*member->type)) {
       an.env.require(member->location, "a structure that is defined within another", "110-110");
     }
     const Type* type = resolve_type(an, *member->type);
+    if (type->contains(BaseType::counter) || type->contains(BaseType::image))
+      type = an.error(member->location, "a structure cannot hold a `{}`", type->name)->type;
     const Precision precision = settle_precision(an, member->location, type, specifiers.qualifiers.precision);
     for (const ast::Declarator& declarator : member->declarators) {
       const Type* own = declared_type(an, type, declarator);
-      if (own->is_unsized()) own = an.error(declarator.location, "member `{}` needs a size", declarator.name)->type;
-      fields.add(declarator, own, {.precision = precision});
+      if (own->flat_length() == 0) own = an.error(declarator.location, "member `{}` needs a size", declarator.name)->type;
+      fields.add(declarator, own, {.precision = precision, .precise = specifiers.qualifiers.precise});
     }
   }
   const std::string_view name = definition.text;
@@ -69,6 +65,12 @@ const Type* define_structure(Analyzer& an, const ast::Expr& definition) {
 }
 
 }  // namespace
+
+const ast::Expr& without_sizes(const ast::Expr& expr) {
+  const ast::Expr* at = &expr;
+  while (at->kind == Kind::index) at = at->a;
+  return *at;
+}
 
 bool names_type(const Analyzer& an, const ast::Expr& expr) {
   const ast::Expr& stem = without_sizes(expr);
@@ -89,35 +91,58 @@ const Type* resolve_type(Analyzer& an, const ast::Expr& expr) {
       if (an.scopes.find(expr.text)) return an.error(expr.location, "`{}` is not a type", expr.text)->type;
       return report_unknown(an, expr.location, expr.text)->type;
     case Kind::index: {
-      const Type* element = resolve_type(an, *expr.a);
-      if (!element->is_error()) an.env.require(expr.location, "an array size after a type", "120 es100");
-      return with_size(an, element, expr);
+      const Type* stem = resolve_type(an, without_sizes(expr));
+      if (!stem->is_error()) an.env.require(expr.location, "an array size after a type", "120 es100");
+      return with_sizes_of(an, stem, expr);
     }
     default: return an.error(expr.location, "expected a type; is a `;` missing?")->type;
   }
 }
 
 const Type* declared_type(Analyzer& an, const Type* type, const ast::Declarator& declarator) {
-  for (const ast::Expr& brackets : declarator.sizes) type = with_size(an, type, brackets);
+  if (declarator.sizes.empty()) return type;
+  std::vector<const ast::Expr*> sizes;
+  for (const ast::Expr& brackets : declarator.sizes) sizes.push_back(&brackets);
+  // The last size is the innermost.
+  for (; !sizes.empty(); sizes.pop_back()) type = with_size(an, type, *sizes.back());
   return type;
+}
+
+const Type* with_sizes_of(Analyzer& an, const Type* stem, const ast::Expr& expr) {
+  for (const ast::Expr* at = &expr; at->kind == Kind::index; at = at->a) stem = with_size(an, stem, *at);
+  return stem;
+}
+
+const Type* sized_within(Analyzer& an, Location location, const Type* type) {
+  if (type->is_array() && type->element->flat_length() == 0)
+    return an.error(location, "only the first size of `{}` can be left out", type->name)->type;
+  return type;
+}
+
+const Type* sized_like(const Type* declared, const Type* actual) {
+  if (!declared->is_array() || !actual->is_array()) return declared;
+  return array_type(sized_like(declared->element, actual->element), (declared->length ? declared : actual)->length);
 }
 
 const Type* checked_array(Analyzer& an, Location location, const Type* element, int64_t length) {
   if (element->is_error()) return element;
   if (element->is_void()) return an.error(location, "there are no arrays of `void`")->type;
-  if (element->is_array() && !an.env.require(location, "an array of arrays", "430 es310")) return error_type();
+  if (element->is_array() && !an.env.require(location, "an array of arrays", "arrays_of_arrays")) return error_type();
   return within_bounds(an, location, array_type(element, static_cast<uint32_t>(length)));
 }
 
-void FieldList::add(const ast::Declarator& declarator, const Type* type, Qualifiers qualifiers) {
+bool FieldList::add(const ast::Declarator& declarator, const Type* type, Qualifiers qualifiers) {
   const Location location = declarator.location;
   if (fields_.size() == max_fields) an_.env.fatal(location, "there are more than {} members", max_fields);
   if (declarator.initializer) an_.error(location, "member `{}` cannot have an initializer", declarator.name);
   if (type->is_void()) type = an_.error(location, "member `{}` cannot be `void`", declarator.name)->type;
-  if (!names_.insert(declarator.name).second)
-    return an_.env.error(location, "there are two members called `{}`", declarator.name);
-  check_not_reserved(an_, location, declarator.name);
+  if (!names_.insert(declarator.name).second) {
+    an_.error(location, "there are two members called `{}`", declarator.name);
+    return false;
+  }
+  if (!is_builtin_) check_not_reserved(an_, location, declarator.name);
   fields_.push_back({declarator.name, type, qualifiers});
+  return true;
 }
 
 const Type* FieldList::finish(Location location, BaseType base, std::string_view name) {

@@ -75,6 +75,7 @@ struct Expr {
     index,           ///< `a[b]`, where b may be null.
     member,          ///< `a.text`
     call,            ///< `a(b, b->next, ...)`
+    list,            ///< `{b, b->next, ...}`
   };
   Kind kind;
   Operator op = Operator::none;
@@ -95,16 +96,27 @@ struct Expr {
 };
 
 enum class Keyword : uint8_t {
+  precise,
   invariant,
   smooth,
   flat,
   noperspective,
   layout,
   centroid,
+  sample,
+  patch,
+  coherent,
+  is_volatile,
+  restrict,
+  readonly,
+  writeonly,
+  subroutine,
   constant,
   attribute,
   varying,
   uniform,
+  buffer,
+  shared,
   in,
   out,
   inout,
@@ -125,7 +137,7 @@ struct Qualifier {
   Keyword keyword;
   Location location;
   std::string_view text;
-  List<LayoutItem> layout;
+  List<LayoutItem> layout;  ///< Also the types within `subroutine(...)`.
   Qualifier* next = nullptr;
 };
 

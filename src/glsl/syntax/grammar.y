@@ -66,18 +66,18 @@ static Declaration* with(Declaration* declaration, Declarator* declarator) {
 %token <token> IDENTIFIER "a name"
 %token <expr> TYPE LITERAL
 %token <qualifier> QUALIFIER "a qualifier"
-%token <token> BREAK CASE CONTINUE DEFAULT DISCARD DO ELSE FOR IF LAYOUT PRECISION RETURN STRUCT SWITCH WHILE "'while'"
+%token <token> BREAK CASE CONTINUE DEFAULT DISCARD DO ELSE FOR IF LAYOUT PRECISION RETURN STRUCT SUBROUTINE SWITCH WHILE "'while'"
 %token <token> INCREMENT DECREMENT SHIFT_LEFT SHIFT_RIGHT LESS_EQUAL GREATER_EQUAL EQUAL NOT_EQUAL AND OR XOR
 %token <token> ADD_ASSIGN SUBTRACT_ASSIGN MULTIPLY_ASSIGN DIVIDE_ASSIGN REMAINDER_ASSIGN
 %token <token> SHIFT_LEFT_ASSIGN SHIFT_RIGHT_ASSIGN AND_ASSIGN OR_ASSIGN XOR_ASSIGN
 %token <token> '+' '-' '*' '/' '%' '<' '>' '=' '!' '~' '&' '|' '^' '?' ',' ';' '(' '[' '{'
 /* Stands for the head of a function, when parsing starts again in its body. */
 %token RESUME
-/* These never get past the preprocessor in a correct shader. */
-%token NUMBER NEWLINE PASTE STRAY OPEN_COMMENT
+/* These never reach the grammar in a correct shader. */
+%token UNSIGNED NUMBER NEWLINE PASTE STRAY OPEN_COMMENT
 
-%type <expr> postfix unary binary conditional assignment expression optional_expression type structure size
-%type <exprs> arguments sizes
+%type <expr> postfix unary binary conditional assignment expression optional_expression type structure size initializer
+%type <exprs> arguments sizes initializers
 %type <qualifier> qualifier
 %type <qualifiers> qualifiers
 %type <layout_item> layout_item
@@ -88,6 +88,8 @@ static Declaration* with(Declaration* declaration, Declarator* declarator) {
 %type <statement> statement arm unbranched simple compound condition for_condition
 %type <statements> statements arms
 
+%precedence SUBROUTINE
+%precedence '('
 %precedence THEN
 %precedence ELSE
 %left OR
@@ -256,7 +258,18 @@ variables
 
 initialized
   : declarator
-  | declarator '=' assignment { $$ = $1; $$->initializer = $3; }
+  | declarator '=' initializer { $$ = $1; $$->initializer = $3; }
+  ;
+
+initializer
+  : assignment
+  | '{' initializers '}'     { $$ = parser.expr(E::list, $1, nullptr, $2.first); }
+  | '{' initializers ',' '}' { $$ = parser.expr(E::list, $1, nullptr, $2.first); }
+  ;
+
+initializers
+  : initializer                  { $$ = List<Expr>().plus($1); }
+  | initializers ',' initializer { $$ = $1.plus($3); }
   ;
 
 declarator
@@ -295,6 +308,8 @@ qualifiers
 qualifier
   : QUALIFIER
   | LAYOUT '(' layout_items ')' { $$ = parser.make(Qualifier{Keyword::layout, $1.location, $1.text, $3}); }
+  | SUBROUTINE                  { $$ = parser.make(Qualifier{Keyword::subroutine, $1.location, $1.text}); }
+  | SUBROUTINE '(' layout_items ')' { $$ = parser.make(Qualifier{Keyword::subroutine, $1.location, $1.text, $3}); }
   ;
 
 layout_items
@@ -363,7 +378,7 @@ statements
 /* Its value is the loop that it belongs to. */
 condition
   : expression { $$ = statement(parser, S::loop, {}, $1); }
-  | typed declarator '=' assignment {
+  | typed declarator '=' initializer {
       $2->initializer = $4;
       $$ = statement(parser, S::loop, {});
       $$->declaration = with($1, $2);

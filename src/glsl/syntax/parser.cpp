@@ -3,6 +3,7 @@
 #include <cassert>
 #include <charconv>
 #include <cmath>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
@@ -59,6 +60,24 @@ bool is_float(std::string_view number) {
          !number.starts_with("0X");
 }
 
+bool take_suffix(std::string_view& text, std::string_view lower, std::string_view upper) {
+  if (!text.ends_with(lower) && !text.ends_with(upper)) return false;
+  text.remove_suffix(lower.size());
+  return true;
+}
+
+template <typename T>
+std::optional<double> parse_floating(std::string_view digits) {
+  T value = 0;
+  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (end != digits.data() + digits.size()) return std::nullopt;
+  if (problem != std::errc::result_out_of_range) return value;
+  const bool tiny =
+      digits.find('-') != std::string_view::npos ||
+      (digits.find_first_of("eE") == std::string_view::npos && digits[digits.find_first_not_of('0')] == '.');
+  return tiny ? 0 : INFINITY;
+}
+
 }  // namespace
 
 void parse(std::span<const std::string_view> sources, Environment& environment, Arena& arena, DeclarationSink sink) {
@@ -89,7 +108,7 @@ void Parser::find_more_errors() try {
   for (unsigned restarts = 0; restarts < max_messages && skip_to_boundary(); ++restarts) {
     replay_.assign(static_cast<size_t>(brackets_.restart()), '{');
     if (!replay_.empty()) replay_.push_back(TOKEN_RESUME);
-    in_layout_ = false;
+    layout_depth_ = -1;
     foreign_word_ = {};
     if (parses_to_end()) return;
   }
@@ -103,6 +122,7 @@ bool Parser::skip_to_boundary() {
 }
 
 void Parser::advance() {
+  previous_kind_ = token_.kind;
   token_ = preprocessor_.next();
   brackets_.see(token_.kind);
 }
@@ -119,7 +139,10 @@ int Parser::next_token(SemanticValue& value) {
   if (is_recovering_ && token_.text == "else") advance();
   value.token = token_;
   switch (token_.kind) {
-    case TOKEN_IDENTIFIER: return in_layout_ ? TOKEN_IDENTIFIER : classify_word(value);
+    case TOKEN_IDENTIFIER:
+      // `packed`, `shared` and the like are ordinary names where they start an item of a layout.
+      if (layout_depth_ == 1 && (previous_kind_ == '(' || previous_kind_ == ',')) return TOKEN_IDENTIFIER;
+      return classify_word(value);
     case TOKEN_NUMBER: value.expr = is_float(token_.text) ? float_literal() : integer_literal(); return TOKEN_LITERAL;
     case TOKEN_STRAY:
       if (token_.text[0] == '\xFF' || token_.text[0] == '\xFE') {
@@ -127,7 +150,12 @@ int Parser::next_token(SemanticValue& value) {
       }
       if (token_.text[0] > ' ' && token_.text[0] <= '~') environment.fatal(token_.location, "stray `{}`", token_.text);
       environment.fatal(token_.location, "stray byte 0x{:02X} outside a comment", static_cast<uint8_t>(token_.text[0]));
-    case ')': in_layout_ = false; return ')';
+    case '(':
+      if (layout_depth_ >= 0) ++layout_depth_;
+      return '(';
+    case ')':
+      if (layout_depth_ >= 0 && --layout_depth_ == 0) layout_depth_ = -1;
+      return ')';
     default: return token_.kind;
   }
 }
@@ -159,7 +187,13 @@ int Parser::classify_word(SemanticValue& value) {
       break;
     case TOKEN_LITERAL: value.expr = literal(bool_type(), {.bits = token_.text == "true"}); break;
     case TOKEN_QUALIFIER: value.qualifier = make(ast::Qualifier{word->qualifier, token_.location, token_.text}); break;
-    case TOKEN_LAYOUT: in_layout_ = true; break;  // `packed` and the like are ordinary names there.
+    case TOKEN_LAYOUT: layout_depth_ = 0; break;
+    case TOKEN_UNSIGNED:
+      value.expr = expr(ast::Expr::Kind::builtin_type, token_);
+      value.expr->type = uint_type();
+      advance();
+      if (token_.text != "int") environment.fatal(token_.location, "expected `int` after `unsigned`");
+      return TOKEN_TYPE;
     default: break;
   }
   return word->token;
@@ -177,10 +211,15 @@ ast::Expr* Parser::literal(const Type* type, Scalar value) {
 }
 
 ast::Expr* Parser::integer_literal() {
-  const std::optional<uint64_t> value = parse_integer(token_.text);
+  std::string_view digits = token_.text;
+  const bool is_unsigned_long = take_suffix(digits, "ul", "UL");
+  const bool is_long = is_unsigned_long || take_suffix(digits, "l", "L");
+  const std::optional<uint64_t> value = parse_integer(digits);
   if (!value) environment.fatal(token_.location, "`{}` is not a number", token_.text);
-  const bool is_unsigned = (token_.text.back() == 'u' || token_.text.back() == 'U') &&
-                           environment.require(token_.location, "an unsigned number", "130 es300");
+  if (is_long && environment.require(token_.location, "a 64-bit number", "int64"))
+    return literal(basic_type(is_unsigned_long ? BaseType::uint64 : BaseType::int64), {.bits = *value});
+  const bool is_unsigned =
+      take_suffix(digits, "u", "U") && environment.require(token_.location, "an unsigned number", "integers");
   if (*value > UINT32_MAX) {
     if (environment.language.at_least(130, 300)) {
       environment.error(token_.location, "`{}` does not fit in 32 bits", token_.text);
@@ -193,22 +232,14 @@ ast::Expr* Parser::integer_literal() {
 
 ast::Expr* Parser::float_literal() {
   std::string_view digits = token_.text;
-  if (digits.ends_with('f') || digits.ends_with('F')) {
-    digits.remove_suffix(1);
-    if (!environment.language.at_least(120, 300)) {
-      environment.tolerate(token_.location, "the suffix `f` needs GLSL 1.20 or GLSL ES 3.00");
-    }
-  }
-  float value = 0;
-  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (end != digits.data() + digits.size()) environment.fatal(token_.location, "`{}` is not a number", token_.text);
-  if (problem == std::errc::result_out_of_range) {
-    const bool tiny =
-        digits.find('-') != std::string_view::npos ||
-        (digits.find_first_of("eE") == std::string_view::npos && digits[digits.find_first_not_of('0')] == '.');
-    value = tiny ? 0 : INFINITY;
-  }
-  return literal(float_type(), make_scalar(BaseType::float32, value));
+  const bool is_double =
+      take_suffix(digits, "lf", "LF") && environment.require(token_.location, "the suffix `lf`", "doubles");
+  if (!is_double && take_suffix(digits, "f", "F") && !environment.language.at_least(120, 300))
+    environment.tolerate(token_.location, "the suffix `f` needs GLSL 1.20 or GLSL ES 3.00");
+  const std::optional<double> value = is_double ? parse_floating<double>(digits) : parse_floating<float>(digits);
+  if (!value) environment.fatal(token_.location, "`{}` is not a number", token_.text);
+  const BaseType base = is_double ? BaseType::float64 : BaseType::float32;
+  return literal(basic_type(base), make_scalar(base, *value));
 }
 
 void Parser::syntax_error(std::string_view expected) {

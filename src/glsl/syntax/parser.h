@@ -73,7 +73,8 @@ class Parser {
   bool is_recovering_ = false;
   std::vector<int> replay_;  ///< Tokens that lead a new parse to where the last one stopped, the first at the back.
   Location last_error_;
-  bool in_layout_ = false;
+  int layout_depth_ = -1;  ///< The open parentheses of `layout(...)`; -1 outside it.
+  int previous_kind_ = 0;
   /// The last name that is a keyword in another version, which may explain a syntax error.
   Token foreign_word_;
   std::string_view foreign_availability_;

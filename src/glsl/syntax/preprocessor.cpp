@@ -6,10 +6,31 @@
 
 #include "glsl/bounds.h"
 #include "glsl/syntax/condition.h"
+#include "glsl/syntax/includes.h"
 #include "grammar.h"
 
 namespace lp::glsl {
 namespace {
+
+/// A directive about the first extension is one about the second too.
+constexpr std::pair<Extension, Extension> implied_extensions[] = {
+    {Extension::EXT_geometry_point_size, Extension::EXT_geometry_shader},
+    {Extension::OES_geometry_point_size, Extension::OES_geometry_shader},
+    {Extension::EXT_tessellation_point_size, Extension::EXT_tessellation_shader},
+    {Extension::OES_tessellation_point_size, Extension::OES_tessellation_shader},
+    {Extension::ANDROID_extension_pack_es31a, Extension::KHR_blend_equation_advanced},
+    {Extension::ANDROID_extension_pack_es31a, Extension::OES_sample_variables},
+    {Extension::ANDROID_extension_pack_es31a, Extension::OES_shader_image_atomic},
+    {Extension::ANDROID_extension_pack_es31a, Extension::OES_shader_multisample_interpolation},
+    {Extension::ANDROID_extension_pack_es31a, Extension::OES_texture_storage_multisample_2d_array},
+    {Extension::ANDROID_extension_pack_es31a, Extension::EXT_geometry_shader},
+    {Extension::ANDROID_extension_pack_es31a, Extension::EXT_gpu_shader5},
+    {Extension::ANDROID_extension_pack_es31a, Extension::EXT_primitive_bounding_box},
+    {Extension::ANDROID_extension_pack_es31a, Extension::EXT_shader_io_blocks},
+    {Extension::ANDROID_extension_pack_es31a, Extension::EXT_tessellation_shader},
+    {Extension::ANDROID_extension_pack_es31a, Extension::EXT_texture_buffer},
+    {Extension::ANDROID_extension_pack_es31a, Extension::EXT_texture_cube_map_array},
+};
 
 /// Bytes outside ASCII become `?`, so that a log is always text.
 std::string spell(std::span<const Token> tokens, bool with_spaces) {
@@ -29,7 +50,7 @@ bool same_definition(const Macro& a, const Macro& b) {
 }  // namespace
 
 Token Preprocessor::next_raw() {
-  const Token token = lexer_.next();
+  const Token token = lexer().next();
   if (token.kind == TOKEN_OPEN_COMMENT) environment_.fatal(token.location, "this comment never ends");
   if (token.text.size() > max_token_length) {
     environment_.fatal(token.location, "a token is longer than {} characters", max_token_length);
@@ -41,6 +62,9 @@ Token Preprocessor::next_in_text() {
   for (;;) {
     const Token token = next_raw();
     if (token.kind == TOKEN_NEWLINE) {
+      at_line_start_ = true;
+    } else if (token.kind == TOKEN_END && !included_.empty()) {
+      included_.pop_back();
       at_line_start_ = true;
     } else if (token.kind == '#' && at_line_start_) {
       run_directive(token.location);
@@ -85,6 +109,8 @@ void Preprocessor::run_directive(Location location) {
     pragma(location, rest);
   } else if (name.text == "line") {
     line(name, rest);
+  } else if (name.text == "include") {
+    include(location, rest);
   } else if (name.text == "error") {
     environment_.error(location, "#{}", spell(line_, true));
   } else {
@@ -243,7 +269,7 @@ void Preprocessor::start(Language language) {
   using enum Macro::Kind;
   started_ = true;
   environment_.language = language;
-  macros_.reserve(64);
+  macros_.reserve(128);
   predefine("__LINE__", line);
   predefine("__FILE__", file);
   predefine("__VERSION__", object, language.version);
@@ -295,13 +321,42 @@ void Preprocessor::extension(Location location, Tokens rest) {
   bool known = name == "all";
   for (const ExtensionInfo& extension : extension_table) {
     if (!supports(extension) || (name != "all" && name != extension.name)) continue;
-    environment_.extensions.set(extension.id, behavior != "disable");
-    environment_.warned_extensions.set(extension.id, behavior == "warn");
+    set_behavior(extension.id, behavior);
     known = true;
   }
   if (known) return;
   if (behavior == "require") environment_.fatal(rest[0].location, "extension `{}` is not supported", name);
   environment_.warning(rest[0].location, "extension `{}` is not supported", name);
+}
+
+void Preprocessor::set_behavior(Extension extension, std::string_view behavior) {
+  environment_.extensions.set(extension, behavior != "disable");
+  environment_.warned_extensions.set(extension, behavior == "warn");
+  for (const auto& [whole, part] : implied_extensions) {
+    if (whole == extension) set_behavior(part, behavior);
+  }
+}
+
+void Preprocessor::include(Location location, Tokens rest) {
+  if (!environment_.require(location, "`#include`", "ARB_shading_language_include")) throw Abort{};
+  const bool is_macro = !rest.empty() && rest[0].kind == TOKEN_IDENTIFIER;
+  const std::string quoted = is_macro ? spell(expand(rest), true) : spell(rest, true);
+  const bool angled = quoted.starts_with('<');
+  if (quoted.size() < 2 || !(angled || quoted.starts_with('"')) || !quoted.ends_with(angled ? '>' : '"'))
+    environment_.fatal(location, "`#include` takes a path in quotes or angle brackets");
+  if (included_.size() == max_include_depth)
+    environment_.fatal(location, "includes nest more than {} deep", max_include_depth);
+
+  const std::string_view beside = angled || included_.empty() ? std::string_view() : included_.back().path;
+  const std::string_view path = std::string_view(quoted).substr(1, quoted.size() - 2);
+  std::optional<NamedString> found =
+      environment_.includes ? find_include(*environment_.includes, path, beside) : std::nullopt;
+  if (!found) environment_.fatal(location, "there is no named string {}", quoted);
+  included_bytes_ += std::max(found->text.size(), least_include_bytes);
+  if (included_bytes_ > max_source_bytes)
+    environment_.fatal(location, "the included strings are larger than {} MiB", max_source_bytes >> 20);
+  const std::string_view text = found->text;
+  included_.push_back({std::move(found->path), std::make_unique<Lexer>(std::span(&text, 1), arena_)});
 }
 
 void Preprocessor::pragma(Location location, Tokens rest) {
@@ -319,15 +374,15 @@ void Preprocessor::pragma(Location location, Tokens rest) {
 
 void Preprocessor::line(const Token& name, Tokens rest) {
   const auto quote = std::ranges::find(rest, "\"", &Token::text);
-  if (quote != rest.end())
+  if (quote != rest.end() && !environment_.has("ARB_shading_language_include"))
     environment_.tolerate(quote->location, "`#line` takes the number of a string, not a file name");
   const std::vector<Token> expanded = expand({rest.begin(), quote});
   rest = expanded;
   const auto number = static_cast<uint32_t>(take_expression(rest, name.location, environment_));
-  if (!rest.empty()) lexer_.set_string(static_cast<uint16_t>(take_expression(rest, name.location, environment_)));
+  if (!rest.empty()) lexer().set_string(static_cast<uint16_t>(take_expression(rest, name.location, environment_)));
   expect_end(name, rest);
   // Before GLSL 3.30 the number is that of the directive's own line.
-  lexer_.set_line(environment_.language.at_least(330, 100) ? number : number + 1);
+  lexer().set_line(environment_.language.at_least(330, 100) ? number : number + 1);
 }
 
 }  // namespace lp::glsl

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +33,13 @@ class Preprocessor final : public MacroExpander {
     bool has_else = false;
   };
 
+  /// A named string that is being read.
+  struct Included {
+    std::string path;
+    std::unique_ptr<Lexer> lexer;
+  };
+
+  Lexer& lexer() { return included_.empty() ? lexer_ : *included_.back().lexer; }
   Token next_in_text() override;
   Token next_raw();
   bool active() const { return conditionals_.empty() || conditionals_.back().active; }
@@ -50,10 +59,14 @@ class Preprocessor final : public MacroExpander {
   void predefine(std::string_view name, Macro::Kind kind, unsigned value = 1);
   bool supports(const ExtensionInfo& extension) const;
   void extension(Location location, Tokens rest);
+  void set_behavior(Extension extension, std::string_view behavior);
+  void include(Location location, Tokens rest);
   void pragma(Location location, Tokens rest);
   void line(const Token& name, Tokens rest);
 
   Lexer lexer_;
+  std::vector<Included> included_;
+  size_t included_bytes_ = 0;
   std::vector<Token> line_;
   std::vector<Conditional> conditionals_;
   int open_braces_ = 0;
