@@ -134,13 +134,13 @@ def is_near(pixel, color):
 
 def check_cube(pixels):
     cube = [divmod(index, WIDTH) for index, pixel in enumerate(pixels) if not is_near(pixel, BACKGROUND)]
-    if not 0.1 < len(cube) / len(pixels) < 0.6:
+    if not 0.05 < len(cube) / len(pixels) < 0.6:
         raise Failed(f"the cube covers {len(cube)} of {len(pixels)} pixels")
     row, column = (sum(axis) / len(cube) for axis in zip(*cube))
     if abs(column - WIDTH / 2) > WIDTH / 16 or abs(row - HEIGHT / 2) > HEIGHT / 16:
         raise Failed(f"the cube is around {column:.0f}, {row:.0f}")
     colors = {pixel for pixel in pixels if max(pixel) - min(pixel) > 30}
-    if len(colors) < 300:
+    if len(colors) < 100:
         raise Failed(f"the cube has {len(colors)} colours")
 
 

@@ -27,10 +27,8 @@ int component_type(const Config& config) {
 /// Most programs take the first config that fits, and expect eight bits a component of it.
 int select_group(const Config& config) { return config.has_8_bit_color() ? 0 : 1; }
 
-template <EGLint TextureFormat>
-int binds_as(const Config& config) {
-  return can_bind_to_texture(config, TextureFormat);
-}
+int binds_as_rgb(const Config& config) { return can_bind_to_texture(config); }
+int binds_as_rgba(const Config& config) { return can_bind_to_texture(config) && config.alpha_bits() != 0; }
 
 constexpr ConfigAttribute attributes[] = {
     {EGL_CONFIG_ID, Match::exact, dont_care, [](const Config& c) { return c.id; }},
@@ -47,8 +45,8 @@ constexpr ConfigAttribute attributes[] = {
     {EGL_STENCIL_SIZE, Match::at_least, 0, [](const Config& c) -> int { return c.stencil_bits; }},
     {EGL_SAMPLE_BUFFERS, Match::at_least, 0, [](const Config& c) -> int { return c.samples != 0; }},
     {EGL_SAMPLES, Match::at_least, 0, [](const Config& c) -> int { return c.samples; }},
-    {EGL_BIND_TO_TEXTURE_RGB, Match::exact, dont_care, binds_as<EGL_TEXTURE_RGB>},
-    {EGL_BIND_TO_TEXTURE_RGBA, Match::exact, dont_care, binds_as<EGL_TEXTURE_RGBA>},
+    {EGL_BIND_TO_TEXTURE_RGB, Match::exact, dont_care, binds_as_rgb},
+    {EGL_BIND_TO_TEXTURE_RGBA, Match::exact, dont_care, binds_as_rgba},
     {EGL_COLOR_BUFFER_TYPE, Match::exact, EGL_RGB_BUFFER, always<EGL_RGB_BUFFER>},
     {EGL_CONFIG_CAVEAT, Match::exact, dont_care, always<EGL_NONE>},
     {EGL_CONFORMANT, Match::mask, 0, always<api_bits>},
@@ -142,11 +140,6 @@ void add_display_configs(Display& display) {
     add_kind(display, {.color = color});
     add_kind(display, {.color = color, .samples = 4});
   }
-}
-
-bool can_bind_to_texture(const Config& config, EGLint texture_format) {
-  return config.samples == 0 && config.has_8_bit_color() &&
-         (texture_format == EGL_TEXTURE_RGB || config.alpha_bits() != 0);
 }
 
 const Config* Display::find_config(EGLConfig handle) const {

@@ -168,7 +168,7 @@ EGLBoolean hand_over(std::span<const In> list, Out* room, EGLint capacity, EGLin
 }
 
 void add_display_configs(Display& display);
-bool can_bind_to_texture(const Config& config, EGLint texture_format);
+inline bool can_bind_to_texture(const Config& config) { return config.samples == 0 && config.has_8_bit_color(); }
 /// Wakes the threads that wait for them.
 void destroy_all_syncs(Display& display);
 Error import_dma_buf(const Attributes& attributes, std::shared_ptr<const gl::EglImage>& image);

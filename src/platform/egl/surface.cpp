@@ -71,7 +71,7 @@ Error read_attribute(SurfaceRequest& request, DrawableKind kind, const Attribute
 Error make_pbuffer(Surface& surface, const SurfaceRequest& request) {
   const bool is_texture = request.texture_format != EGL_NO_TEXTURE;
   if (is_texture != (request.texture_target != EGL_NO_TEXTURE)) return EGL_BAD_MATCH;
-  if (is_texture && !can_bind_to_texture(request.config, request.texture_format)) return EGL_BAD_ATTRIBUTE;
+  if (is_texture && !can_bind_to_texture(request.config)) return EGL_BAD_ATTRIBUTE;
   const EGLAttrib limit = is_texture ? pipe::max_texture_size : pipe::max_target_size;
   if (!request.largest && std::max(request.width, request.height) > limit)
     return is_texture ? EGL_BAD_MATCH : EGL_BAD_ALLOC;
