@@ -62,6 +62,8 @@ void Drawable::present_part(pipe::Context& pipe, const pipe::Rect& area) {
   const pipe::Surface back = surface(pipe, gl::WindowBuffer::back);
   const pipe::Rect part = area & bounds(front) & bounds(back);
   if (part.empty()) return;
+  // A new front buffer is a copy of the back buffer, which has changed since the last swap. The window has not.
+  if (kind_ == DrawableKind::window && !std::exchange(has_presented_part_, true)) fetch(pipe);
   pipe.copy(front, part.x0, part.y0, back, part, pipe::Aspects::all);
   present(pipe, gl::WindowBuffer::front, part);
 }
@@ -69,7 +71,10 @@ void Drawable::present_part(pipe::Context& pipe, const pipe::Rect& area) {
 void Drawable::present_front(pipe::Context& pipe) { present(pipe, gl::WindowBuffer::front, pipe::everywhere); }
 
 void Drawable::fetch_native(pipe::Context& pipe) {
-  if (kind_ != DrawableKind::pixmap) return;
+  if (kind_ == DrawableKind::pixmap) fetch(pipe);
+}
+
+void Drawable::fetch(pipe::Context& pipe) {
   const std::scoped_lock lock(output_mutex_);
   output_->fetch(pipe, image(pipe, gl::WindowBuffer::front));
 }

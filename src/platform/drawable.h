@@ -58,6 +58,7 @@ class Drawable final : public gl::Drawable {
  private:
   pipe::Surface image(pipe::Context& pipe, gl::WindowBuffer buffer);
   bool present(pipe::Context& pipe, gl::WindowBuffer buffer, const pipe::Rect& area, bool paced = false);
+  void fetch(pipe::Context& pipe);
   bool follow(const std::optional<Size>& size);
 
   Config config_;
@@ -65,6 +66,7 @@ class Drawable final : public gl::Drawable {
   std::unique_ptr<Output> output_;
   std::mutex output_mutex_;  ///< Contexts on several threads may share a drawable.
   std::optional<uint32_t> swapped_generation_;
+  bool has_presented_part_ = false;
 };
 
 }  // namespace lp::platform

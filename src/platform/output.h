@@ -53,7 +53,7 @@ class Output {
   virtual std::optional<Size> size() = 0;
   /// Returns what size() would.
   virtual std::optional<Size> present(pipe::Context& pipe, const Frame& frame) = 0;
-  /// Copies what the window system has drawn into `image`. Only pixmaps do.
+  /// Copies what the window system holds into `image`, if it can be read.
   virtual void fetch(pipe::Context& /*pipe*/, const pipe::Surface& /*image*/) {}
   /// For a window system that tells of a new size unasked.
   virtual void on_resize(const std::function<void(Size)>& /*listener*/) {}

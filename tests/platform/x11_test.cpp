@@ -148,6 +148,19 @@ TEST_F(Glx, ASingleBufferIsShownByAFlush) {
   EXPECT_EQ(shown(window, 3, 3), x_green);
 }
 
+TEST_F(Glx, CopyingAPartLeavesTheRestOfTheFrontBuffer) {
+  const Window window = bind_window(True, 8, 8);
+  clear_to(red);
+  glXSwapBuffers(x, window);
+  clear_to(green);
+  GLX_FUNCTION(glXCopySubBufferMESA)(x, window, 0, 0, 8, 4);
+  EXPECT_EQ(shown(window, 0, 7), x_green);
+  EXPECT_EQ(shown(window, 0, 0), x_red);
+  glReadBuffer(GL_FRONT);
+  EXPECT_TRUE(pixel_is(0, 0, green));
+  EXPECT_TRUE(pixel_is(0, 7, red));
+}
+
 TEST_F(Glx, BuffersGrowWithTheWindow) {
   const Window window = bind_window(True, 32, 32);
   XResizeWindow(x, window, 200, 100);

@@ -56,6 +56,7 @@ struct Attributes {
   ContextRequest request;
   int profile = GLX_CONTEXT_CORE_PROFILE_BIT_ARB;
   int render_type = GLX_RGBA_TYPE;
+  int reset_strategy = GLX_NO_RESET_NOTIFICATION_ARB;
   int screen = -1;
 
   /// False for a name or value that means nothing.
@@ -73,9 +74,7 @@ struct Attributes {
         request.robust_access = (value & GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB) != 0;
         return (value & ~(GLX_CONTEXT_DEBUG_BIT_ARB | GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB |
                           GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB)) == 0;
-      case GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB:
-        request.lose_on_reset = value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
-        return request.lose_on_reset || value == GLX_NO_RESET_NOTIFICATION_ARB;
+      case GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB: reset_strategy = value; return true;
       case GLX_CONTEXT_RELEASE_BEHAVIOR_ARB:
         request.flush_on_release = value == GLX_CONTEXT_RELEASE_BEHAVIOR_FLUSH_ARB;
         return request.flush_on_release || value == GLX_CONTEXT_RELEASE_BEHAVIOR_NONE_ARB;
@@ -87,6 +86,8 @@ struct Attributes {
     for (; list != nullptr && *list != None; list += 2) {
       if (!read(list[0], list[1])) return Error{BadValue};
     }
+    request.lose_on_reset = reset_strategy == GLX_LOSE_CONTEXT_ON_RESET_ARB;
+    if (!request.lose_on_reset && reset_strategy != GLX_NO_RESET_NOTIFICATION_ARB) return Error{BadMatch};
     request.es = profile == GLX_CONTEXT_ES_PROFILE_BIT_EXT;
     request.core_profile = profile == GLX_CONTEXT_CORE_PROFILE_BIT_ARB;
     if (!request.es && !request.core_profile && profile != GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB) {
