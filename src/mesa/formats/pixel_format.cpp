@@ -38,7 +38,7 @@ constexpr FormatRow format_rows[] = {
     {GL_RGBA, PixelKind::color, "rgba", Reach::all},
     {GL_RGB, PixelKind::color, "rgb", Reach::all},
     {GL_BGRA, PixelKind::color, "bgra", Reach::all},
-    {GL_BGR, PixelKind::color, "bgr", Reach::desktop},
+    {GL_BGR, PixelKind::color, "bgr", Reach::modern},
     {GL_ABGR_EXT, PixelKind::color, "abgr", Reach::desktop},
     {GL_RG, PixelKind::color, "rg", Reach::modern},
     {GL_RED, PixelKind::color, "r", Reach::modern},
@@ -207,6 +207,9 @@ std::optional<PixelFormat> pixel_format(Context& ctx, GLenum format, GLenum type
 
 const InternalFormat* es_effective_format(const InternalFormat& internal, GLenum format, GLenum type) {
   if (internal.is_compressed()) return &internal;  // The extensions that allow encoding list no pixels for it.
+  // MESA_bgra.
+  if (!internal.sized && type == GL_UNSIGNED_BYTE && format == GL_BGR) format = GL_RGB;
+  if (internal.name == GL_RGBA && type == GL_UNSIGNED_BYTE && format == GL_BGRA) format = GL_RGBA;
   if (internal.sized && type == GL_HALF_FLOAT_OES) type = GL_HALF_FLOAT;
   for (const EsRow& row : es_rows) {
     if (row.format == format && row.type == type && row.asked == internal.name)
@@ -219,7 +222,8 @@ FormatAndType natural_pixels(const InternalFormat& internal) {
   const format::Description& layout = internal.description();
   for (const EsRow& row : es_rows) {
     const bool exact = describe_pixels(Api::es, row.format, row.type).format.layout.channels[0] == layout.channels[0];
-    if (exact && row.format != GL_RGB && find_internal_format(row.internal)->layout == internal.layout) {
+    if (exact && row.format != GL_RGB && row.format != GL_BGR &&
+        find_internal_format(row.internal)->layout == internal.layout) {
       return {row.format, row.type};
     }
   }

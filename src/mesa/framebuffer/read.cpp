@@ -75,6 +75,8 @@ void read_framebuffer(Context& ctx, const PixelImage& to, const FramebufferImage
 void read_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
                  Capacity capacity, void* pixels) {
   if (width < 0 || height < 0) return ctx.invalid_value("the size {}x{} is negative", width, height);
+  // NV_read_depth leaves the low byte undefined.
+  if (ctx.is_es() && format == GL_DEPTH_COMPONENT && type == GL_UNSIGNED_INT_24_8) type = GL_UNSIGNED_INT;
   const std::optional<PixelFormat> layout = pixel_format(ctx, format, type);
   const FramebufferImages* source = layout ? images_to_read(ctx) : nullptr;
   if (!source || !check_depth_and_stencil(ctx, *source, *layout)) return;

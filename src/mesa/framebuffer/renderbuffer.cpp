@@ -45,7 +45,7 @@ void replace_storage(Context& ctx, Renderbuffer& renderbuffer, const ImageShape&
 
 const InternalFormat* find_renderable_format(Context& ctx, GLenum name) {
   const InternalFormat* format = find_internal_format(name);
-  if (format && format->is_renderable_in(ctx.api)) return format;
+  if (format && format->can_be_target_in(ctx.api)) return format;
   return ctx.fail_enum("format to render to", name);
 }
 
@@ -81,10 +81,7 @@ GLboolean api::is_renderbuffer(Context& ctx, GLuint name) { return ctx.shared->r
 
 void renderbuffer_storage(Context& ctx, Renderbuffer& renderbuffer, GLsizei samples, GLenum internal_name,
                           GLsizei width, GLsizei height) {
-  // EXT_texture_shared_exponent lets a renderbuffer have its format, though no framebuffer with it is complete.
-  const bool is_shared_exponent = internal_name == GL_RGB9_E5 && !ctx.is_es();
-  const InternalFormat* format =
-      is_shared_exponent ? find_internal_format(internal_name) : find_renderable_format(ctx, internal_name);
+  const InternalFormat* format = find_renderable_format(ctx, internal_name);
   if (!format) return;
   if (ctx.is_es() && !format->sized && format->name != GL_BGRA) return ctx.invalid_enum("sized format", internal_name);
   if (std::min(width, height) < 0 || std::max(width, height) > limits::renderbuffer_size) {

@@ -69,7 +69,10 @@ struct ImagePlace {
   GLint level;
   Offset offset;
 };
-void copy_image_data(Context& ctx, const ImagePlace& from, const ImagePlace& to, const Extent& size);
+/// NV_copy_image takes only images of one format.
+enum class CopyFormats : uint8_t { compatible, same };
+void copy_image_data(Context& ctx, const ImagePlace& from, const ImagePlace& to, const Extent& size,
+                     CopyFormats formats);
 
 void tex_storage(Context& ctx, const TextureRef& ref, unsigned dimensions, GLsizei levels, GLenum internal_format,
                  const Extent& size);

@@ -65,7 +65,8 @@ std::optional<Side> find_side(Context& ctx, const ImagePlace& place) {
   return found ? std::optional(side) : std::nullopt;
 }
 
-bool are_compatible(const InternalFormat& a, const InternalFormat& b) {
+bool are_compatible(const InternalFormat& a, const InternalFormat& b, CopyFormats formats) {
+  if (formats == CopyFormats::same) return &effective_format(a) == &effective_format(b);
   if (a.is_compressed() == b.is_compressed()) return effective_format(a).shares_bits_with(effective_format(b));
   const GLenum plain = (a.is_compressed() ? b : a).view_class();
   const unsigned block_bytes = (a.is_compressed() ? a : b).description().bytes;
@@ -122,18 +123,19 @@ void copy_blocks(Context& ctx, const Side& to, const Side& from, int32_t slice, 
 
 }  // namespace
 
-void copy_image_data(Context& ctx, const ImagePlace& source, const ImagePlace& destination, const Extent& size) {
+void copy_image_data(Context& ctx, const ImagePlace& source, const ImagePlace& destination, const Extent& size,
+                     CopyFormats formats) {
   const std::optional<Side> from = find_side(ctx, source);
   const std::optional<Side> to = from ? find_side(ctx, destination) : std::nullopt;
   if (!to) return;
   if (size.is_negative()) return ctx.invalid_value("the size is negative");
-  if (!check_inside(ctx, *from, size)) return;
-  const Extent to_size = filled_size(*to, in_blocks(from->format().layout, size));
-  if (!check_inside(ctx, *to, to_size)) return;
-  if (!are_compatible(to->format(), from->format())) {
+  if (!are_compatible(to->format(), from->format(), formats)) {
     return ctx.invalid_operation("{} cannot be copied to {}", Enum{from->format().name}, Enum{to->format().name});
   }
   if (to->shape.samples != from->shape.samples) return ctx.invalid_operation("the numbers of samples differ");
+  if (!check_inside(ctx, *from, size)) return;
+  const Extent to_size = filled_size(*to, in_blocks(from->format().layout, size));
+  if (!check_inside(ctx, *to, to_size)) return;
   if (size.empty()) return;
 
   const bool has_blocks = to->format().is_compressed() || from->format().is_compressed();

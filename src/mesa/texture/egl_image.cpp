@@ -157,7 +157,11 @@ void import_texture_storage(Context& ctx, const TextureRef& ref, void* handle, c
   if (!ref.is_texture() || !has_storage) return static_cast<void>(ref.refuse(ctx));
   if (attributes && *attributes != GL_NONE) return ctx.invalid_value("there are no attributes to give");
   if (ref.texture.name == 0) return ctx.invalid_operation("the default texture cannot be immutable");
-  if (import_into(ctx, ref.texture, handle)) make_immutable(ref.texture, 1);
+  if (!import_into(ctx, ref.texture, handle)) return;
+  TextureImage& image = ref.texture.image_to_change(0);
+  image.format = &effective_format(*image.format);
+  image.reported_format = image.format->name;
+  make_immutable(ref.texture, 1);
 }
 
 void import_renderbuffer(Context& ctx, Renderbuffer& renderbuffer, void* handle) {

@@ -18,7 +18,7 @@ class Resource {
       : api_(ctx.api), target_(target), format_(format), layout_(format.description()) {}
 
   bool exists() const {
-    if (!target_ || has_samples()) return format_.is_renderable_in(api_);
+    if (!target_ || has_samples()) return format_.can_be_target_in(api_);
     if (is(Target::buffer)) return find_buffer_texture_format(api_, format_.name) != nullptr;
     return format_error(*target_, format_) == GL_NO_ERROR;
   }
@@ -167,7 +167,10 @@ void get_format_parameter(Context& ctx, GLenum target_name, GLenum internal_name
   if (!target && target_name != GL_RENDERBUFFER) return ctx.invalid_enum("target for images", target_name);
   // An unknown format is no error, and any other tells which parameters there are.
   const InternalFormat* format = find_internal_format(ctx.api, internal_name);
-  const Resource resource(ctx, target, format ? *format : *find_internal_format(GL_RGBA8));
+  InternalFormat asked = format ? *format : *find_internal_format(GL_RGBA8);
+  // What stands in for a generic format may be rendered to, but not under that name.
+  if (asked.name != internal_name) asked.render_apis = 0;
+  const Resource resource(ctx, target, asked);
   if (ctx.is_es() && !check_es_query(ctx, resource, target_name, internal_name, pname)) return;
   const std::optional<int64_t> answer = resource.answer(pname);
   if (!answer && pname != GL_SAMPLES) return ctx.invalid_enum("format parameter", pname);

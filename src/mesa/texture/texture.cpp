@@ -130,9 +130,10 @@ Completeness find_completeness(Context& ctx, Texture& texture) {
 }  // namespace
 
 Texture::Texture(GLuint name, Target target, Api api) : Object(name), target(target) {
-  if (target == Target::rect || target == Target::external) {
+  if (describe(target).levels == 1) {
     parameters.sampler.wrap.fill(GL_CLAMP_TO_EDGE);
-    parameters.sampler.min_filter = GL_LINEAR;
+    parameters.sampler.min_filter = parameters.sampler.mag_filter =
+        describe(target).multisample ? GL_NEAREST : GL_LINEAR;
   }
   if (api != Api::compat) parameters.depth_mode = GL_RED;
   if (target == Target::buffer) buffer_format = find_internal_format(api == Api::compat ? GL_LUMINANCE8 : GL_R8);
