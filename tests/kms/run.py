@@ -94,9 +94,9 @@ class Guest:
             output("mkfifo", folder / f"qmp.{end}")
         with self.log.open("w") as log:
             self.qemu = subprocess.Popen(
-                ["nice", "qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", "384", "-nodefaults", "-nic", "none",
-                 "-display", "none", "-device", f"virtio-gpu-pci,xres={WIDTH},yres={HEIGHT}", "-serial", "stdio",
-                 "-qmp", "pipe:qmp", "-no-reboot", "-kernel", kernel, "-initrd", initramfs,
+                ["nice", "qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", "384", "-nodefaults",
+                 "-nic", "none", "-display", "none", "-device", f"virtio-gpu-pci,xres={WIDTH},yres={HEIGHT}",
+                 "-serial", "stdio", "-qmp", "pipe:qmp", "-no-reboot", "-kernel", kernel, "-initrd", initramfs,
                  "-append", "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests"],
                 cwd=folder, stdin=subprocess.PIPE, stdout=log, stderr=log, text=True, bufsize=1)
         self.commands = (folder / "qmp.in").open("r+b", buffering=0)
