@@ -14,17 +14,16 @@ const Type* outline(const Variable& variable) {
   return is_instance(variable) ? with_arrays_of(variable.type, float_type()) : variable.type;
 }
 
-Interpolation resolved(Interpolation interpolation) {
-  return interpolation == Interpolation::none ? Interpolation::smooth : interpolation;
-}
-
 bool have_same_layout(const Field& a, const Field& b) {
   const Qualifiers& first = a.qualifiers;
   const Qualifiers& second = b.qualifiers;
   const Type* inner = a.type->without_arrays();
   const bool order_matters = inner->is_matrix() || inner->is_struct();
-  return resolved(first.interpolation) == resolved(second.interpolation) && first.sampling == second.sampling &&
-         first.packing == second.packing && first.location == second.location &&
+  return interpolation_of(first) == interpolation_of(second) && first.sampling == second.sampling &&
+         first.patch == second.patch && first.packing == second.packing && first.location == second.location &&
+         component_of(first) == component_of(second) && first.offset == second.offset && first.memory == second.memory &&
+         first.stream == second.stream && first.xfb_offset == second.xfb_offset &&
+         (first.xfb_offset < 0 || first.xfb_buffer == second.xfb_buffer) &&
          (!order_matters || first.row_major == second.row_major);
 }
 
@@ -49,7 +48,7 @@ bool are_compatible(const Type* a, const Type* b) {
   return same_shape(a, b);
 }
 
-std::string block_difference(const Type* a, const Type* b) {
+std::string block_difference(const Type* a, const Type* b, FunctionRef<bool(const Field&, const Field&)> are_alike) {
   if (a == b) return {};
   if (a->fields.size() != b->fields.size()) return "the number of members";
   for (size_t i = 0; i < a->fields.size(); ++i) {
@@ -57,7 +56,7 @@ std::string block_difference(const Type* a, const Type* b) {
     const Field& second = b->fields[i];
     if (first.name != second.name) return fmt::format("a name: '{}' or '{}'", first.name, second.name);
     if (!are_compatible(first.type, second.type)) return fmt::format("the type of '{}'", first.name);
-    if (!have_same_layout(first, second)) return fmt::format("the qualifiers of '{}'", first.name);
+    if (!are_alike(first, second)) return fmt::format("the qualifiers of '{}'", first.name);
   }
   return {};
 }
@@ -90,16 +89,19 @@ void Declarations::add(const Variable& variable) {
 void Declarations::check_block(const Variable& variable) {
   const Variable& first = *blocks_.try_emplace({variable.block->name, variable.mode}, &variable).first->second;
   const std::string_view name = variable.block->name;
-  if (const std::string difference = block_difference(first.block, variable.block); !difference.empty()) {
+  if (const std::string difference = block_difference(first.block, variable.block, [](const Field& a, const Field& b) { return have_same_layout(a, b); }); !difference.empty()) {
     linker_.error("two declarations of block '{}' differ in {}", name, difference);
   } else if (is_instance(first) != is_instance(variable)) {
     linker_.error("block '{}' has an instance name in only some of its declarations", name);
-  } else if (is_instance(first) && variable.mode != Mode::uniform && first.name != variable.name) {
+  } else if (is_instance(first) && variable.mode != Mode::uniform && variable.mode != Mode::buffer && first.name != variable.name) {
     linker_.error("block '{}' has the instance names '{}' and '{}' in one stage", name, first.name, variable.name);
   }
 }
 
 void Declarations::merge_types(Variable& known, const Variable& other) {
+  if (known.subroutine_type != other.subroutine_type) {
+    return linker_.error("two declarations of '{}' differ in their subroutine type", known.name);
+  }
   if (!are_compatible(outline(known), outline(other))) {
     return linker_.error("'{}' is declared as both '{}' and '{}'", display_name(known), known.type->name,
                          other.type->name);
@@ -133,7 +135,13 @@ void Declarations::merge_qualifiers(Variable& known, const Variable& other) {
   };
   Qualifiers& a = known.qualifiers;
   const Qualifiers& b = other.qualifiers;
+  require(a.location < 0 || b.location < 0 || component_of(a) == component_of(b), "component");
+  require(a.xfb_offset < 0 || b.xfb_offset < 0 || a.xfb_buffer == b.xfb_buffer, "xfb_buffer");
+  if (b.xfb_offset >= 0) a.xfb_buffer = b.xfb_buffer;
+  a.component = std::max(a.component, b.component);
   merge_number(a.location, b.location, "location");
+  merge_number(a.offset, b.offset, "offset");
+  merge_number(a.xfb_offset, b.xfb_offset, "xfb_offset");
   merge_number(a.index, b.index, "index");
   merge_number(a.binding, b.binding, "binding");
   if (known.builtin != Builtin::none && !(known.redeclared && other.redeclared)) {
@@ -142,8 +150,12 @@ void Declarations::merge_qualifiers(Variable& known, const Variable& other) {
     return;
   }
   require(a.invariant == b.invariant, "invariance");
-  require(a.sampling == b.sampling, "'centroid'");
-  require(resolved(a.interpolation) == resolved(b.interpolation), "interpolation");
+  require(a.sampling == b.sampling, "'centroid' or 'sample'");
+  require(interpolation_of(a) == interpolation_of(b), "interpolation");
+  require(a.patch == b.patch, "'patch'");
+  require(a.stream == b.stream, "stream");
+  require(a.format == b.format, "image format");
+  require(a.memory == b.memory || !linker_.language.es, "memory qualifiers");
   // GLSL ES 1.00 shaders in the wild disagree about uniforms that one of them does not use.
   const bool precision_matters = linker_.language.version >= 300 || (known.read && other.read);
   if (linker_.language.es && precision_matters && !known.block) require(a.precision == b.precision, "precision");
@@ -166,6 +178,7 @@ const Variable& Declarations::merged(const Variable& variable) const { return va
 
 const Type* Declarations::sized_type(const Variable& variable) const {
   const Variable& known = merged(variable);
+  if (is_open_ended(known)) return known.type;
   const Type* type = with_size(known.type, known.max_index);
   return is_instance(known) ? with_arrays_of(type, sized_block(variable)) : type;
 }
@@ -177,11 +190,17 @@ const Type* Declarations::sized_block(const Variable& variable) const {
   const Type* block = is_instance(known) ? known.block : variable.block;
   std::vector<Field> fields(block->fields.begin(), block->fields.end());
   for (size_t i = 0; i < fields.size(); ++i) {
-    if (is_instance(known)) {
-      fields[i].type = with_size(fields[i].type, i < known.member_max_index.size() ? known.member_max_index[i] : -1);
-    } else if (const auto member = variables_.find({fields[i].name, Mode::global}); member != variables_.end()) {
-      fields[i].type = sized_type(member->second);
+    int32_t max_index = i < known.member_max_index.size() ? known.member_max_index[i] : -1;
+    const auto member = is_instance(known) ? variables_.end() : variables_.find({fields[i].name, Mode::global});
+    if (member != variables_.end()) {
+      fields[i].type = member->second.type;
+      max_index = member->second.max_index;
     }
+    if (known.mode == Mode::buffer && fields[i].type->is_unsized()) {
+      if (i + 1 == fields.size()) break;
+      if (max_index < 0) linker_.error("'{}' has no size, and is not the last member of its block", fields[i].name);
+    }
+    fields[i].type = with_size(fields[i].type, max_index);
   }
   return sized = block_type(block->name, fields);
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "glsl/link/linker.h"
+#include "util/function_ref.h"
 
 namespace lp::glsl {
 
@@ -12,7 +14,16 @@ namespace lp::glsl {
 bool are_compatible(const Type* a, const Type* b);
 
 /// The first member in which two declarations of a block differ, as text for a message; empty if they match.
-std::string block_difference(const Type* a, const Type* b);
+std::string block_difference(const Type* a, const Type* b, FunctionRef<bool(const Field&, const Field&)> are_alike);
+
+/// With `smooth` for the default.
+inline Interpolation interpolation_of(const Qualifiers& qualifiers) {
+  return qualifiers.interpolation == Interpolation::none ? Interpolation::smooth : qualifiers.interpolation;
+}
+
+inline uint32_t component_of(const Qualifiers& qualifiers) {
+  return static_cast<uint32_t>(std::max(qualifiers.component, 0));
+}
 
 /// The globals that several shaders share by name. It reports the declarations that disagree.
 class Declarations {

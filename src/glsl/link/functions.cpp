@@ -51,6 +51,12 @@ void mark_uses(Statement& statement) {
   }
   for_each_root(statement, [](Expr*& root) { mark_uses(root, false); });
   if (const auto* call = statement.as<Call>(); call && call->result) call->result->written = true;
+  if (const auto* intrinsic = statement.as<Intrinsic>()) {
+    if (intrinsic->result) intrinsic->result->written = true;
+    if (!intrinsic->is_atomic()) return;
+    Variable* target = root_variable(intrinsic->operands[Intrinsic::target]);
+    if (target->mode == Mode::buffer || target->mode == Mode::shared) target->written = true;
+  }
 }
 
 /// What only `if (false)` uses is not active: programs leave such samplers on units that others occupy.
@@ -82,7 +88,7 @@ class FunctionLinker {
     while (!to_copy_.empty()) {
       const Definition& next = *to_copy_.back();
       to_copy_.pop_back();
-      cloner_.clone_body(*next.function, *next.copy);
+      copy_body(next);
       follow(next.copy->body);
     }
   }
@@ -102,13 +108,35 @@ class FunctionLinker {
     definitions_.reserve(most);  // They point to each other.
     for (const Shader* shader : shaders) {
       for (const Function* function : shader->functions) {
-        if (!function->defined) continue;
+        if (!function->defined && !function->is_subroutine_type) continue;
+        if (function->is_subroutine_type && by_signature_.contains(signature(*function))) continue;
         Definition* definition = &definitions_.emplace_back(Definition{function});
         const auto [entry, is_new] = by_signature_.try_emplace(signature(*function), definition);
         if (!is_new) linker_.error("'{}' is defined in two shaders", entry->first);
         by_function_[function] = definition;
       }
     }
+  }
+
+  std::span<const SubroutineChoice> choices_of(const Function& function) const {
+    const auto& types = linker_.subroutines[static_cast<unsigned>(merged_.stage)];
+    const auto found = function.is_subroutine_type ? types.find(function.name) : types.end();
+    return found == types.end() ? std::span<const SubroutineChoice>() : found->second;
+  }
+
+  void copy_body(const Definition& definition) {
+    const Function& function = *definition.function;
+    if (!function.is_subroutine_type) return cloner_.clone_body(function, *definition.copy);
+    const std::span<const SubroutineChoice> choices = choices_of(function);
+    if (choices.empty()) return linker_.error("no function is of the subroutine type '{}'", function.name);
+    for (const SubroutineChoice& choice : choices) {
+      Function without_selector = function;
+      without_selector.parameters = function.parameters.subspan(1);
+      if (!declarations_agree(without_selector, *choice.function)) {
+        return linker_.error("'{}' does not fit the subroutine type '{}'", signature(*choice.function), function.name);
+      }
+    }
+    define_dispatch(*definition.copy, choices, merged_.arena);
   }
 
   /// Null if no shader defines it.
@@ -127,13 +155,16 @@ class FunctionLinker {
   void check_recursion() {
     std::vector<Definition*> ending;
     for (Definition& caller : definitions_) {
-      for_each_statement(caller.function->body, [&](Statement& statement) {
-        const auto* call = statement.as<Call>();
-        if (Definition* callee = call ? resolve(*call->callee) : nullptr) {
+      const auto add_call = [&](const Function& function) {
+        if (Definition* callee = resolve(function)) {
           caller.callees.push_back(callee);
           callee->callers.push_back(&caller);
         }
+      };
+      for_each_statement(caller.function->body, [&](Statement& statement) {
+        if (const auto* call = statement.as<Call>()) add_call(*call->callee);
       });
+      for (const SubroutineChoice& choice : choices_of(*caller.function)) add_call(*choice.function);
       caller.open_calls = caller.callees.size();
       if (caller.open_calls == 0) ending.push_back(&caller);
     }

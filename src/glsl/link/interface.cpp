@@ -1,5 +1,8 @@
 // The rules by which the outputs of one stage meet the inputs of the next.
 
+#include <algorithm>
+#include <map>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -17,8 +20,9 @@ class InterfaceMatcher {
 
   void run() {
     for (const Variable* output : producer_.globals) {
-      if (output->mode != Mode::shader_out || output->builtin != Builtin::none) continue;
+      if (!is_user_variable(*output, Mode::shader_out)) continue;
       (output->block ? blocks_ : variables_).try_emplace(name_of(*output), output);
+      if (output->qualifiers.location >= 0) located_.try_emplace(place_of(*output), output);
     }
     for (const Variable* input : consumer_.globals) {
       if (input->mode != Mode::shader_in) continue;
@@ -33,16 +37,44 @@ class InterfaceMatcher {
     return variable.block ? variable.block->name : variable.name;
   }
 
-  void match(const Variable& input) {
+  using Place = std::tuple<bool, bool, int32_t, uint32_t>;
+
+  static Place place_of(const Variable& variable) {
+    const Qualifiers& qualifiers = variable.qualifiers;
+    return {variable.block != nullptr, qualifiers.patch, qualifiers.location, component_of(qualifiers)};
+  }
+
+  /// OpenGL 4.6, 7.4.1. Outside GLSL ES, an input without a location may also meet an output that has one.
+  const Variable* output_for(const Variable& input) const {
+    const bool has_location = input.qualifiers.location >= 0;
     const auto& outputs = input.block ? blocks_ : variables_;
-    const auto found = outputs.find(name_of(input));
-    if (found == outputs.end()) {
-      if (input.read) fail(input, "is not an output of");
-    } else if (!input.block) {
-      match_variables(*found->second, input);
-    } else if (matched_blocks_.insert(input.block).second) {
-      match_blocks(*found->second, input);
+    if (const auto named = outputs.find(name_of(input)); named != outputs.end()) {
+      if (input.block || (!has_location && (!linker_.language.es || named->second->qualifiers.location < 0))) {
+        return named->second;
+      }
     }
+    const auto located = located_.find(place_of(input));
+    return located == located_.end() ? nullptr : located->second;
+  }
+
+  void match(const Variable& input) {
+    const Variable* output = output_for(input);
+    if (!output) {
+      if (input.read) fail(input, "is not an output of");
+    } else if (output->qualifiers.stream != 0 && input.read) {
+      fail(input, "is not in stream 0 of");
+    } else if (!input.block) {
+      match_variables(*output, input);
+    } else if (matched_blocks_.insert(input.block).second) {
+      match_blocks(*output, input);
+    }
+  }
+
+  bool are_interpolated_alike(const Qualifiers& from, const Qualifiers& to) const {
+    const Language& language = linker_.language;
+    const bool sampling_matters = !language.at_least(430, 100);
+    return (language.at_least(440, 0) || interpolation_of(from) == interpolation_of(to)) &&
+           (!sampling_matters || (from.sampling == Sampling::sample) == (to.sampling == Sampling::sample));
   }
 
   /// GLSL 1.30, 4.3.7. A colour without a qualifier follows glShadeModel, so it is not the same as a smooth one.
@@ -60,12 +92,13 @@ class InterfaceMatcher {
     const Language& language = linker_.language;
     const Qualifiers& from = output.qualifiers;
     const Qualifiers& to = input.qualifiers;
-    const auto is_flat = [](const Qualifiers& of) { return of.interpolation == Interpolation::flat; };
-    const auto is_linear = [](const Qualifiers& of) { return of.interpolation == Interpolation::noperspective; };
+    const Type* given = vertex_type(producer_.stage, output);
     const Type* type = vertex_type(consumer_.stage, input);
-    if (!same_shape(output.type, type)) {
-      fail(input, fmt::format("has type '{}', but '{}' in", type->name, output.type->name));
-    } else if (!language.at_least(440, 0) && (is_flat(from) != is_flat(to) || is_linear(from) != is_linear(to))) {
+    if (from.patch != to.patch) {
+      fail(input, "differs in 'patch' from");
+    } else if (!same_shape(given, type)) {
+      fail(input, fmt::format("has type '{}', but '{}' in", type->name, given->name));
+    } else if (!are_interpolated_alike(from, to)) {
       fail(input, "is interpolated in another way in");
     } else if (!language.at_least(420, 300) && from.invariant != to.invariant &&
                !(to.invariant && producer_.layout.all_invariant)) {
@@ -80,10 +113,17 @@ class InterfaceMatcher {
     const auto arrays = [](const Variable& variable, const Type* type) {
       return variable.block_member < 0 ? with_arrays_of(type, float_type()) : float_type();
     };
-    if (const std::string difference = block_difference(output.block, input.block); !difference.empty()) {
+    const auto are_alike = [&](const Field& output_member, const Field& input_member) {
+      const Qualifiers& from = output_member.qualifiers;
+      const Qualifiers& to = input_member.qualifiers;
+      return are_interpolated_alike(from, to) && (from.sampling == to.sampling || linker_.language.at_least(430, 310)) &&
+             from.patch == to.patch && from.location == to.location && component_of(from) == component_of(to);
+    };
+    const auto has_same_shape = [](const Field& a, const Field& b) { return same_shape(a.type, b.type); };
+    if (const std::string difference = block_difference(output.block, input.block, are_alike); !difference.empty()) {
       fail(input, fmt::format("differs in {} from", difference));
-    } else if (!same_shape(output.block, input.block) ||
-               arrays(output, output.type) != arrays(input, vertex_type(consumer_.stage, input))) {
+    } else if (!std::ranges::equal(output.block->fields, input.block->fields, has_same_shape) ||
+               arrays(output, vertex_type(producer_.stage, output)) != arrays(input, vertex_type(consumer_.stage, input))) {
       fail(input, "has arrays of other sizes in");
     }
   }
@@ -98,22 +138,33 @@ class InterfaceMatcher {
   const Shader& consumer_;
   std::unordered_map<std::string_view, const Variable*> variables_;
   std::unordered_map<std::string_view, const Variable*> blocks_;
+  std::map<Place, const Variable*> located_;
   std::unordered_set<const Type*> matched_blocks_;
 };
 
-Variable* member_variable(Shader& shader, const Variable& instance, size_t index) {
-  Arena& arena = shader.arena;
-  const Field& field = instance.block->fields[index];
+void add_members(Shader& shader, const Variable& instance, std::vector<Variable*>& globals) {
+  const Type* block = instance.block;
   const bool is_array = vertex_type(shader.stage, instance)->is_array();
-  const std::string name = fmt::format("{}{}.{}", instance.block->name, is_array ? "[]" : "", field.name);
-  return arena.make<Variable>(Variable{
-      .name = field.builtin == Builtin::none ? arena.copy(std::string_view(name)) : field.name,
-      .type = with_arrays_of(instance.type, field.type),
-      .mode = instance.mode,
-      .builtin = field.builtin,
-      .qualifiers = field.qualifiers,
-      .location = instance.location,
-  });
+  // The members of an array of blocks take the same locations between them as its elements would, in another order.
+  int64_t next = instance.qualifiers.location >= 0 ? instance.qualifiers.location : block->fields[0].qualifiers.location;
+  for (int32_t index = 0; const Field& field : block->fields) {
+    const std::string name = fmt::format("{}{}.{}", block->name, is_array ? "[]" : "", field.name);
+    const bool has_own_name = field.builtin != Builtin::none || block->name.empty();
+    Variable& member = *globals.emplace_back(shader.arena.make<Variable>(Variable{
+        .name = has_own_name ? field.name : shader.arena.copy(std::string_view(name)),
+        .type = with_arrays_of(instance.type, field.type),
+        .mode = instance.mode,
+        .builtin = field.builtin,
+        .qualifiers = field.qualifiers,
+        .location = instance.location,
+        .block = block,
+        .block_member = index++,
+    }));
+    member.qualifiers.patch |= instance.qualifiers.patch;
+    int32_t& location = member.qualifiers.location;
+    if (next >= 0 && (is_array || location < 0)) location = static_cast<int32_t>(std::min<int64_t>(next, INT32_MAX));
+    if (location >= 0) next = int64_t{location} + register_count(vertex_type(shader.stage, member));
+  }
 }
 
 /// Applies the subscripts that `instance` has to `member`.
@@ -128,6 +179,11 @@ void match_interfaces(Linker& linker, const Shader& producer, const Shader& cons
   InterfaceMatcher(linker, producer, consumer).run();
 }
 
+std::string matching_name(const Variable& varying) {
+  if (!varying.block) return std::string(varying.name);
+  return fmt::format("{}.{}", varying.block->name, varying.block->fields[static_cast<size_t>(varying.block_member)].name);
+}
+
 void split_blocks(Shader& shader) {
   std::unordered_map<const Variable*, size_t> first_member;  // In `globals`.
   std::vector<Variable*> globals;
@@ -138,9 +194,7 @@ void split_blocks(Shader& shader) {
       continue;
     }
     first_member[variable] = globals.size();
-    for (size_t i = 0; i < variable->block->fields.size(); ++i) {
-      globals.push_back(member_variable(shader, *variable, i));
-    }
+    add_members(shader, *variable, globals);
   }
   if (first_member.empty()) return;
 

@@ -11,17 +11,18 @@ struct LeafWalker {
     const auto part = [&](size_t index) { return layout ? &layout->parts[index] : nullptr; };
     const Type* element = type->is_array() ? type->element : type;
     if (element->is_basic() || element->is_opaque()) {
-      visit({{name, element, type->length}, slot, offset, layout});
-      slot += type->slots;
+      visit({{name, element, type->length}, type, slot, vector, offset, layout});
+      slot += register_count(type);
+      vector += type->slots;
     } else if (type->is_array()) {
       for (uint32_t i = 0; i < type->length; ++i) {
-        name += fmt::format("[{}]", i);
+        if (length > 0) name += fmt::format("[{}]", i);
         walk(element, part(0), layout ? offset + i * layout->stride : 0);
         name.resize(length);
       }
     } else {
       for (size_t i = 0; i < type->fields.size(); ++i) {
-        name.append(length > 0 ? "." : "").append(type->fields[i].name);
+        if (length > 0) name.append(".").append(type->fields[i].name);
         walk(type->fields[i].type, part(i), layout ? offset + part(i)->offset : 0);
         name.resize(length);
       }
@@ -31,6 +32,7 @@ struct LeafWalker {
   std::string name;
   FunctionRef<void(Leaf&&)> visit;
   uint32_t slot = 0;
+  uint32_t vector = 0;
 };
 
 }  // namespace

@@ -7,15 +7,17 @@
 
 namespace lp::glsl {
 
-/// A part of a uniform that the application can name: a basic or opaque value, or a simple array of them.
+/// A part of a variable that the application can name: a basic or opaque value, or a simple array of them.
 struct Leaf {
   Resource resource;
-  uint32_t slot = 0;                     ///< Counted from the start of the uniform.
-  uint32_t offset = 0;                   ///< In its block.
+  const Type* type = nullptr;            ///< With its array.
+  uint32_t slot = 0;                     ///< The `register_count` of what comes before it in the variable.
+  uint32_t vector = 0;                   ///< Likewise, the Type::slots.
+  uint32_t offset = 0;                   ///< In bytes, from the start of the variable, if that is in a block.
   const BufferLayout* layout = nullptr;  ///< Of the whole leaf, in a block.
 };
 
-/// Visits the leaves in order. `layout` is null outside blocks. With an empty `name`, fields go by their own names.
+/// Visits the leaves in order. `layout` is null outside blocks. If `name` is empty, so are theirs.
 void for_each_leaf(std::string name, const Type* type, const BufferLayout* layout, FunctionRef<void(Leaf&&)> visit);
 
 }  // namespace lp::glsl

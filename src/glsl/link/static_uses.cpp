@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "glsl/link/linker.h"
+#include "glsl/visit.h"
 
 namespace lp::glsl {
 namespace {
@@ -30,11 +31,45 @@ void check_vertex_outputs(Linker& linker) {
   if (!vertex.empty() && !linker.language.at_least(140, 100) && !writes(vertex, Builtin::position)) {
     linker.error("the vertex shader does not write gl_Position");
   }
-  for (const Stage stage : {Stage::vertex, Stage::geometry}) {
+  for (const Stage stage : {Stage::vertex, Stage::tess_evaluation, Stage::geometry}) {
     const Shaders shaders = shaders_of(linker, stage);
-    if (writes(shaders, Builtin::clip_vertex) && writes(shaders, Builtin::clip_distance)) {
-      linker.error("the {} shader writes both gl_ClipVertex and gl_ClipDistance", stage_name(stage));
+    if (!writes(shaders, Builtin::clip_vertex)) continue;
+    if (writes(shaders, Builtin::clip_distance) || writes(shaders, Builtin::cull_distance)) {
+      linker.error("the {} shader writes both gl_ClipVertex and gl_ClipDistance or gl_CullDistance", stage_name(stage));
     }
+  }
+}
+
+/// GLSL 4.60, 4.4.2.4: once any shader gives gl_FragDepth a layout, all that write it must give it the same.
+void check_frag_depth(Linker& linker) {
+  const Shader* first = nullptr;
+  for (const Shader* shader : shaders_of(linker, Stage::fragment)) {
+    const Variable* own = find_builtin(*shader, Builtin::frag_depth);
+    if (shader->layout.depth == DepthLayout::none && !(own && own->written)) continue;
+    if (!first) first = shader;
+    if (shader->layout.depth != first->layout.depth) {
+      return linker.error("the fragment shaders do not all redeclare gl_FragDepth in the same way");
+    }
+  }
+}
+
+/// GLSL 4.60, 8.13: there are several streams only for points.
+void check_streams(Linker& linker) {
+  const Shaders geometry = shaders_of(linker, Stage::geometry);
+  const bool emits_points =
+      std::ranges::any_of(geometry, [](const Shader* each) { return each->layout.output_primitive == Primitive::points; });
+  const auto check = [&](Statement& statement) {
+    const auto* jump = statement.as<Jump>();
+    const Constant* stream = jump && jump->jump >= JumpKind::emit_vertex && jump->value ? jump->value->as<Constant>() : nullptr;
+    if (!stream || stream->values[0].i == 0 || linker.failed) return;
+    if (stream->values[0].u >= static_cast<uint32_t>(linker.support.limits.max_vertex_streams)) {
+      linker.error("there is no vertex stream {}", stream->values[0].i);
+    } else if (!emits_points) {
+      linker.error("the geometry shader uses stream {}, but does not emit points", stream->values[0].i);
+    }
+  };
+  for (const Shader* shader : geometry) {
+    for (const Function* function : shader->functions) for_each_statement(function->body, check);
   }
 }
 
@@ -101,6 +136,12 @@ void check_per_vertex(Linker& linker, Shaders producers, Shaders consumers) {
   std::vector<const Type*> declarations;
   list_per_vertex(producers, Mode::shader_out, declarations);
   list_per_vertex(consumers, Mode::shader_in, declarations);
+  // Section 7.4.1 of OpenGL 4.6 asks this of every separable program, but those of one stage often get away without.
+  const bool must_redeclare =
+      linker.bindings.separable && linker.language.version >= 150 && !producers.empty() && !consumers.empty();
+  if (must_redeclare && std::ranges::count(declarations, nullptr) > 0) {
+    return linker.error("the shaders of a separable program must redeclare gl_PerVertex before they use it");
+  }
   const auto differ = [](const Type* a, const Type* b) {
     return a && b ? !std::ranges::equal(a->fields, b->fields, {}, &Field::name, &Field::name) : a != b;
   };
@@ -115,9 +156,17 @@ void check_static_uses(Linker& linker) {
   check_vertex_outputs(linker);
   check_fragment_outputs(linker);
   check_frag_coord(linker);
+  check_frag_depth(linker);
+  check_streams(linker);
   check_builtin_invariance(linker);
-  check_per_vertex(linker, shaders_of(linker, Stage::vertex), shaders_of(linker, Stage::geometry));
-  check_per_vertex(linker, shaders_of(linker, Stage::geometry), {});
+  if (linker.language.es || linker.from_spirv) return;
+  Shaders previous;
+  for (const Stage stage : {Stage::vertex, Stage::tess_control, Stage::tess_evaluation, Stage::geometry}) {
+    if (shaders_of(linker, stage).empty()) continue;
+    check_per_vertex(linker, previous, shaders_of(linker, stage));
+    previous = shaders_of(linker, stage);
+  }
+  check_per_vertex(linker, previous, {});
 }
 
 }  // namespace lp::glsl

@@ -1,123 +1,201 @@
 // Chooses the varyings that cross between two stages, and packs them into registers.
 
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "glsl/link/declarations.h"
 #include "glsl/link/feedback.h"
 
 namespace lp::glsl {
 namespace {
 
+/// One that has no location.
 struct Varying {
   Variable* output = nullptr;  ///< Null at the open end of a partial program.
-  Variable* input = nullptr;   ///< Likewise, or if only transform feedback wants it.
+  Variable* input = nullptr;   ///< Likewise, or if only its own stage or transform feedback wants it.
   unsigned interpolation = 0;  ///< Varyings share a register only if they agree in this.
-  const Type* type = output->type;
-
-  uint32_t components() const { return type->components; }
+  uint32_t words = 0;
 };
 
-/// The members of a block match whether or not either side gives it an instance name.
-std::string matching_name(const Variable& variable) {
-  return variable.block ? fmt::format("{}.{}", variable.block->name, variable.name) : std::string(variable.name);
-}
-
-bool is_user_varying(const Variable& variable, Mode mode) {
-  return variable.mode == mode && variable.builtin == Builtin::none;
-}
-
-unsigned interpolation_class(const Variable& input) {
-  const Qualifiers& qualifiers = input.qualifiers;
+unsigned interpolation_class(const Variable& variable) {
+  const Qualifiers& qualifiers = variable.qualifiers;
   if (qualifiers.interpolation == Interpolation::flat) return 0;
   return 1 + 2 * static_cast<unsigned>(qualifiers.sampling) +
          (qualifiers.interpolation == Interpolation::noperspective);
 }
 
-std::vector<Varying> live_varyings(const Shader& producer, const Shader* consumer, std::span<Variable* const> recorded,
-                                   bool keeps_all) {
-  std::unordered_map<std::string, Variable*> inputs;
-  if (consumer) {
-    for (Variable* input : consumer->globals) {
-      if (is_user_varying(*input, Mode::shader_in) && input->read) inputs[matching_name(*input)] = input;
-    }
-  }
-  const std::unordered_set<const Variable*> is_recorded(recorded.begin(), recorded.end());
-  std::vector<Varying> varyings;
-  for (Variable* output : producer.globals) {
-    if (!is_user_varying(*output, Mode::shader_out)) continue;
-    if (const auto found = inputs.find(matching_name(*output)); found != inputs.end()) {
-      const bool is_interpolated = consumer->stage == Stage::fragment;
-      varyings.push_back({output, found->second, is_interpolated ? interpolation_class(*found->second) : 0});
-    } else if (keeps_all || is_recorded.contains(output)) {
-      varyings.push_back({output});
-    }
-  }
-  return varyings;
+bool has_location(const Variable& variable) { return variable.qualifiers.location >= 0; }
+
+/// A bit for each.
+uint64_t locations_of(Stage stage, const Variable& variable) {
+  if (!has_location(variable)) return 0;
+  return ((uint64_t{1} << register_count(vertex_type(stage, variable))) - 1) << variable.qualifiers.location;
 }
 
-std::vector<Varying> open_inputs(const Shader& consumer) {
-  std::vector<Varying> varyings;
-  for (Variable* input : consumer.globals) {
-    if (!is_user_varying(*input, Mode::shader_in) || !input->read) continue;
-    const unsigned interpolation = consumer.stage == Stage::fragment ? interpolation_class(*input) : 0;
-    varyings.push_back({nullptr, input, interpolation, vertex_type(consumer.stage, *input)});
-  }
-  return varyings;
-}
-
-uint64_t texture_coordinate_components(const Shader& producer) {
+uint64_t texture_coordinate_words(const Shader& producer) {
   for (const Variable* output : producer.globals) {
     if (output->builtin == Builtin::tex_coord && output->mode == Mode::shader_out && output->written) {
-      return output->type->components;
+      return vertex_type(producer.stage, *output)->components;
     }
   }
   return 0;
 }
 
-void check_limits(Linker& linker, const Shader* producer, const Shader* consumer, std::span<const Varying> varyings) {
-  const Limits& limits = linker.support.limits;
-  uint64_t components = producer ? texture_coordinate_components(*producer) : 0;
-  for (const Varying& varying : varyings) components += varying.components();
+/// The varyings of each vertex, or those of each patch.
+class Crossing {
+ public:
+  Crossing(Linker& linker, Shader* producer, Shader* consumer, bool per_patch)
+      : linker_(linker),
+        producer_(producer),
+        consumer_(consumer),
+        per_patch_(per_patch),
+        is_open_(linker.bindings.partial && (!producer || !consumer)),
+        limit_(find_limit()),
+        outputs_(collect(producer, Mode::shader_out)),
+        inputs_(collect(consumer, Mode::shader_in)) {}
 
-  const bool from_geometry = producer && producer->stage == Stage::geometry;
-  int32_t limit = std::min(limits.max_varying_components,
-                           from_geometry ? limits.max_geometry_output_components : limits.max_vertex_output_components);
-  if (consumer) {
-    const bool to_geometry = consumer->stage == Stage::geometry;
-    limit = std::min(limit, to_geometry ? limits.max_geometry_input_components : limits.max_fragment_input_components);
-  }
-  if (components > static_cast<uint64_t>(limit)) {
-    linker.error("the {} shader has {} components of varyings, but the limit is {}",
-                 stage_name((producer ? producer : consumer)->stage), components, limit);
-  }
-}
-
-/// Lays varyings end to end. Those that fill whole registers come first, so that few of the others straddle two.
-void pack(std::vector<Varying>& varyings) {
-  constexpr unsigned rank_by_remainder[] = {0, 2, 1, 3};
-  std::ranges::stable_sort(varyings, {}, [&](const Varying& varying) {
-    return varying.interpolation * 4 + rank_by_remainder[varying.components() % 4];
-  });
-  uint32_t next = 0;
-  for (size_t i = 0; i < varyings.size(); ++i) {
-    if (i > 0 && varyings[i].interpolation != varyings[i - 1].interpolation) next = align_up(next, 4);
-    for (Variable* side : {varyings[i].output, varyings[i].input}) {
-      if (!side) continue;
-      side->slot = static_cast<int32_t>(next / 4);
-      side->component = next % 4;
+  void run(const std::unordered_set<const Variable*>& recorded) {
+    if (linker_.failed || (!producer_ && !is_open_)) return;
+    choose(recorded);
+    uint64_t words = 4 * static_cast<uint64_t>(std::popcount(locations_));
+    if (producer_ && !per_patch_) words += texture_coordinate_words(*producer_);
+    uint64_t padded = words;
+    for (const Varying& varying : varyings_) {
+      words += varying.words;
+      padded += align_up<uint64_t>(varying.words, 4);
     }
-    next += varyings[i].components();
+    if (words > static_cast<uint64_t>(limit_)) {
+      return linker_.error("the {} shader has {} components of varyings, but the limit is {}",
+                           stage_name((producer_ ? producer_ : consumer_)->stage), words, limit_);
+    }
+    if (is_open_) return place_by_name(padded <= static_cast<uint64_t>(limit_));
+    pack(static_cast<uint32_t>(std::bit_width(locations_)));
   }
-}
+
+ private:
+  int32_t find_limit() const {
+    const Limits& limits = linker_.support.limits;
+    if (per_patch_) return limits.max_tess_patch_components;
+    int32_t limit = limits.max_varying_components;
+    if (producer_) limit = std::min(limit, limits_of(limits, producer_->stage).output_components);
+    if (consumer_) limit = std::min(limit, limits_of(limits, consumer_->stage).input_components);
+    return limit;
+  }
+
+  std::vector<Variable*> collect(const Shader* shader, Mode mode) {
+    if (!shader) return {};
+    std::vector<Variable*> all;
+    std::vector<const Variable*> located;
+    for (Variable* variable : shader->globals) {
+      if (!is_user_variable(*variable, mode) || variable->qualifiers.patch != per_patch_) continue;
+      all.push_back(variable);
+      if (has_location(*variable)) located.push_back(variable);
+    }
+    check_locations(linker_, shader->stage, located, limit_ / 4);
+    return all;
+  }
+
+  void keep(Variable* output, Variable* input) {
+    Variable& either = input ? *input : *output;
+    const Stage stage = (input ? consumer_ : producer_)->stage;
+    if (has_location(either)) {
+      either.slot = either.qualifiers.location;
+      either.component = static_cast<uint8_t>(component_of(either.qualifiers));
+      locations_ |= locations_of(stage, either);
+      return;
+    }
+    const bool may_be_interpolated = is_open_ || (input && stage == Stage::fragment);
+    varyings_.push_back(
+        {output, input, may_be_interpolated ? interpolation_class(either) : 0, word_count(vertex_type(stage, either))});
+  }
+
+  void choose(const std::unordered_set<const Variable*>& recorded) {
+    std::unordered_map<std::string, Variable*> by_name;
+    for (Variable* input : inputs_) {
+      if (is_open_ || (input->read && has_location(*input))) {
+        keep(nullptr, input);
+      } else if (input->read && !linker_.from_spirv) {
+        by_name[matching_name(*input)] = input;
+      }
+    }
+    const uint64_t locations_read = locations_;
+    for (Variable* output : outputs_) {
+      const auto found = by_name.find(matching_name(*output));
+      Variable* input = found == by_name.end() ? nullptr : found->second;
+      if (input && has_location(*output)) {
+        input->qualifiers.location = output->qualifiers.location;
+        input->qualifiers.component = output->qualifiers.component;
+        keep(nullptr, input);
+        keep(output, nullptr);
+      } else if (input || is_open_ || recorded.contains(output) ||
+                 (locations_of(producer_->stage, *output) & locations_read) != 0 ||
+                 (producer_->stage == Stage::tess_control && output->read)) {
+        keep(output, input);
+      }
+    }
+  }
+
+  /// Programs that declare the same varyings come to the same places, whatever else they declare with locations. With
+  /// registers of their own, the varyings need not even be interpolated alike.
+  void place_by_name(bool has_room) {
+    std::ranges::sort(varyings_, {}, [](const Varying& each) { return matching_name(*(each.input ? each.input : each.output)); });
+    if (has_room) {
+      for (unsigned i = 0; Varying& varying : varyings_) varying.interpolation = i++;
+    }
+    pack(Limits{}.max_varying_components / 4);
+  }
+
+  /// Lays varyings end to end. Those that fill whole registers come first, so that few of the others straddle two.
+  void pack(uint32_t first_register) {
+    constexpr unsigned rank_by_remainder[] = {0, 2, 1, 3};
+    std::ranges::stable_sort(varyings_, {}, [&](const Varying& varying) {
+      return varying.interpolation * 4 + rank_by_remainder[varying.words % 4];
+    });
+    uint32_t next = 4 * first_register;
+    for (size_t i = 0; i < varyings_.size(); ++i) {
+      if (i > 0 && varyings_[i].interpolation != varyings_[i - 1].interpolation) next = align_up(next, 4);
+      for (Variable* side : {varyings_[i].output, varyings_[i].input}) {
+        if (!side) continue;
+        side->slot = static_cast<int32_t>(next / 4);
+        side->component = next % 4;
+      }
+      next += varyings_[i].words;
+    }
+  }
+
+  Linker& linker_;
+  Shader* producer_;
+  Shader* consumer_;
+  bool per_patch_;
+  bool is_open_;
+  int32_t limit_;
+  std::vector<Variable*> outputs_;
+  std::vector<Variable*> inputs_;
+  std::vector<Varying> varyings_;
+  uint64_t locations_ = 0;  ///< A bit for each that is in use.
+};
 
 void demote_unplaced(Shader* shader, Mode mode) {
   if (!shader) return;
   for (Variable* variable : shader->globals) {
-    if (!is_user_varying(*variable, mode) || variable->slot >= 0) continue;
-    variable->mode = Mode::global;
-    variable->block = nullptr;
-    variable->block_member = -1;
+    if (is_user_variable(*variable, mode) && variable->slot < 0) variable->mode = Mode::global;
+  }
+}
+
+void check_distances(Linker& linker, const Shader* shader, Mode mode) {
+  if (!shader) return;
+  int64_t distances = 0;
+  for (const Variable* variable : shader->globals) {
+    const bool is_distance = variable->builtin == Builtin::clip_distance || variable->builtin == Builtin::cull_distance;
+    if (is_distance && variable->mode == mode && is_used(*variable)) {
+      distances += vertex_type(shader->stage, *variable)->length;
+    }
+  }
+  if (const int32_t limit = linker.support.limits.max_combined_clip_and_cull_distances; distances > limit) {
+    linker.error("the {} shader has {} clip and cull distances, but the limit is {}", stage_name(shader->stage), distances,
+                 limit);
   }
 }
 
@@ -125,22 +203,16 @@ void demote_unplaced(Shader* shader, Mode mode) {
 
 void assign_varyings(Linker& linker, Shader* producer, Shader* consumer) {
   const bool feeds_rasterizer = !consumer || consumer->stage == Stage::fragment;
-  const std::vector<Variable*> recorded =
-      feeds_rasterizer ? resolve_feedback(linker, producer) : std::vector<Variable*>();
-  const bool partial = linker.bindings.partial;
-  if (producer || partial) {
-    std::vector<Varying> varyings =
-        producer ? live_varyings(*producer, consumer, recorded, partial && !consumer) : open_inputs(*consumer);
-    check_limits(linker, producer, consumer, varyings);
-    if (linker.failed) return;
-    pack(varyings);
+  const std::vector<Capture> captures = feeds_rasterizer ? resolve_feedback(linker, producer) : std::vector<Capture>();
+  std::unordered_set<const Variable*> recorded;
+  for (const Capture& capture : captures) {
+    recorded.insert(capture.part.variable);
+    capture.part.variable->written = true;  // It must exist to be recorded, even if it stays zero.
   }
-  for (size_t i = 0; i < recorded.size(); ++i) {
-    Variable& output = *recorded[i];
-    output.written = true;  // It must exist to be recorded, even if it stays zero.
-    if (output.slot >= 0)
-      linker.program.feedback_runs[i].first_word += static_cast<uint32_t>(output.slot) * 4 + output.component;
-  }
+  check_distances(linker, producer, Mode::shader_out);
+  for (const bool per_patch : {false, true}) Crossing(linker, producer, consumer, per_patch).run(recorded);
+  if (linker.failed) return;
+  list_feedback_runs(linker.program, captures);
   demote_unplaced(producer, Mode::shader_out);
   demote_unplaced(consumer, Mode::shader_in);
 }

@@ -11,12 +11,13 @@ constexpr std::string_view magic = "lanepipe";
 Recipe with_locations_of(const Program& program, Recipe recipe) {
   const auto pin = [](const auto& resources, Bindings::Locations& locations) {
     for (const Resource& resource : resources) {
-      if (resource.location >= 0) locations[resource.name] = static_cast<uint32_t>(resource.location);
+      if (resource.location >= 0 && !resource.name.empty()) locations[resource.name] = static_cast<uint32_t>(resource.location);
     }
   };
-  pin(program.inputs, recipe.bindings.attributes);
+  if (program.stage(Stage::vertex)) pin(program.inputs, recipe.bindings.attributes);
   pin(program.uniforms, recipe.bindings.uniforms);
   for (const InterfaceVariable& output : program.outputs) {
+    if (output.index < 0 || output.name.empty()) continue;
     recipe.bindings.outputs[output.name] = {static_cast<uint32_t>(output.location), output.index > 0};
   }
   return recipe;
@@ -52,9 +53,10 @@ Build read_binary(std::string_view bytes, const DiskCache* cache) try {
   ByteReader in(bytes);
   in.unseal();
   in.raw(magic.size());
-  require(in.number() == binary_version, "it is from a later release");
+  const uint64_t version = in.number();
+  require(version >= 1 && version <= binary_version, "it is from a later release");
   const bool is_own = in.word() == compiler_id;
-  Recipe recipe = read_recipe(in);
+  Recipe recipe = read_recipe(in, static_cast<unsigned>(version));
   std::string fault;
   std::unique_ptr<Program> program = is_own ? deserialize(in.rest(), fault) : nullptr;
   // The sources decide, so a change that the compiler's hash misses cannot lose a stored binary.

@@ -10,7 +10,7 @@ namespace lp::glsl {
 
 /// The GLenum that names them: "LP".
 inline constexpr uint32_t binary_format = 0x4C50;
-inline constexpr unsigned binary_version = 1;
+inline constexpr unsigned binary_version = 2;
 
 std::string write_binary(const Recipe& recipe, const Program& program);
 

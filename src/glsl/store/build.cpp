@@ -34,7 +34,13 @@ void link_units(Units units, Build& build) {
       return;
     }
   }
-  LinkResult result = link(shaders, build.recipe.bindings, build.recipe.support);
+  const auto is_spirv = [](const auto& unit) { return unit->source->spirv.has_value(); };
+  const bool from_spirv = std::ranges::any_of(units, is_spirv);
+  if (from_spirv && !std::ranges::all_of(units, is_spirv)) {
+    build.log = "error: GLSL and SPIR-V cannot be linked together\n";
+    return;
+  }
+  LinkResult result = link(shaders, build.recipe.bindings, build.recipe.support, from_spirv);
   std::string fault;
   if (result.program && debug(Debug::round_trip)) result.program = round_trip(*result.program, fault);
   if (result.program && fault.empty() && debug(Debug::validate)) fault = validate(*result.program);
@@ -42,10 +48,55 @@ void link_units(Units units, Build& build) {
   if (fault.empty()) build.program = std::move(result.program);
 }
 
+CompileResult read_spirv(const Source& source, spirv::Fault& fault) {
+  spirv::Result read = spirv::read(source.stage, source.strings[0], source.spirv->entry_point, source.spirv->constants);
+  fault = read.fault;
+  CompileResult result{std::move(read.shader)};
+  if (read.log.starts_with("error: ")) read.log.erase(0, read.log.find(' ') + 1);
+  if (read.log.ends_with('\n')) read.log.pop_back();
+  if (!result.shader) result.messages.push_back({Severity::error, {}, std::move(read.log)});
+  return result;
+}
+
+/// Calls `use` with the strings of a source, and with the named strings that it has.
+template <typename Use>
+auto with_includes(const Source& source, const Use& use) {
+  const auto find = [&](std::string_view path) {
+    const auto found = source.includes.find(path);
+    return found == source.includes.end() ? std::nullopt : std::optional(found->second);
+  };
+  const Includes includes{find, source.search_paths};
+  return use(std::vector<std::string_view>(source.strings.begin(), source.strings.end()), includes);
+}
+
+CompileResult compile_glsl(const Source& source) {
+  return with_includes(source, [&](const auto& strings, const Includes& includes) {
+    return compile(source.stage, strings, source.support, &includes);
+  });
+}
+
 }  // namespace
 
+std::optional<std::string> preprocess(const Source& source, std::vector<Message>& messages) {
+  return with_includes(source, [&](const auto& strings, const Includes& includes) {
+    return preprocess(source.stage, strings, source.support, messages, &includes);
+  });
+}
+
+void gather_includes(Source& source, FunctionRef<std::optional<std::string>(std::string_view path)> find) {
+  const auto find_and_keep = [&](std::string_view path) {
+    std::optional<std::string> text = find(path);
+    if (text) source.includes.try_emplace(std::string(path), *text);
+    return text;
+  };
+  const Includes includes{find_and_keep, source.search_paths};
+  const std::vector<std::string_view> strings(source.strings.begin(), source.strings.end());
+  std::vector<Message> ignored;  // The compiler will meet them again.
+  preprocess(source.stage, strings, source.support, ignored, &includes);
+}
+
 Unit::Unit(std::shared_ptr<const Source> text, const DiskCache* cache) : source(std::move(text)) {
-  if (!is_large(source)) cache = nullptr;
+  if (!is_large(source) || source->spirv) cache = nullptr;
   ByteWriter key = start_key("log of a shader that compiles");
   if (cache) write_source(key, *source);
   const std::optional<std::string> known = cache ? cache->find(key.bytes()) : std::nullopt;
@@ -58,8 +109,7 @@ const CompileResult& Unit::result() const {
   // Not std::call_once: an exception that passes through the C library meets another unwinder than ours, and aborts.
   const std::lock_guard lock(mutex_);
   if (!has_result_) {
-    const std::vector<std::string_view> strings(source->strings.begin(), source->strings.end());
-    result_ = compile(source->stage, strings, source->support);
+    result_ = source->spirv ? read_spirv(*source, spirv_fault_) : compile_glsl(*source);
     has_result_ = true;
   }
   return result_;

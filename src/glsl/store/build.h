@@ -16,6 +16,11 @@ class DiskCache;
 
 namespace lp::glsl {
 
+std::optional<std::string> preprocess(const Source& source, std::vector<Message>& messages);
+
+/// Adds the named strings that a source includes to it, so that it compiles the same whatever becomes of them.
+void gather_includes(Source& source, FunctionRef<std::optional<std::string>(std::string_view path)> find);
+
 /// A shader and the outcome of compiling it. If the cache knows that outcome, the work waits until a link needs it.
 /// Any number of threads may use one.
 class Unit {
@@ -25,6 +30,7 @@ class Unit {
   bool is_compiled() const { return is_compiled_; }
   const std::string& log() const { return log_; }
   const CompileResult& result() const;
+  spirv::Fault spirv_fault() const { return spirv_fault_; }
 
   const std::shared_ptr<const Source> source;
 
@@ -34,6 +40,7 @@ class Unit {
   mutable std::mutex mutex_;
   mutable bool has_result_ = false;
   mutable CompileResult result_;
+  mutable spirv::Fault spirv_fault_ = spirv::Fault::none;
 };
 
 using Units = std::span<const std::shared_ptr<const Unit>>;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <unordered_map>
+#include <map>
 #include <utility>
 
 #include "glsl/bounds.h"
@@ -29,6 +29,13 @@ class Nested {
  private:
   unsigned& depth_;
 };
+
+/// A bound on the size of a type's layout.
+uint64_t layout_nodes(const Type* type) {
+  uint64_t nodes = 1 + (type->is_array() ? layout_nodes(type->element) : 0);
+  for (const Field& field : type->fields) nodes += layout_nodes(field.type);
+  return nodes;
+}
 
 bool can_be_part(const Type* type) { return !type->is_void() && type->depth <= max_type_depth; }
 
@@ -151,7 +158,7 @@ class Reader {
       case BaseType::array: {
         const auto* element = next<const Type*>();
         const auto length = next<uint32_t>();
-        require(length > 0 && can_be_part(element), "there is no such array");
+        require(can_be_part(element) && !element->is_unsized(), "there is no such array");
         return array_type(element, length, next<uint32_t>());
       }
       case BaseType::none: return void_type();
@@ -167,24 +174,33 @@ class Reader {
       return can_be_part(field.type) && !field.type->contains(BaseType::block);
     };
     require(!fields.empty() && std::ranges::all_of(fields, is_sound), "there is no such structure or block");
+    for (const Field& field : fields.first(fields.size() - (base == BaseType::block))) {
+      require(!field.type->is_unsized(), "an array has no size");
+    }
     return base == BaseType::block ? block_type(name, fields) : struct_type(name, fields);
   }
 
   void get(Variable*& variable) {
     variable = arena_->make<Variable>();
     get(*variable);
-    if (variable->mode == Mode::uniform && variable->block) variable->layout = layout_of(*variable);
+    if (variable->mode == Mode::shared) variable->layout = layout_of(variable->type, Packing::std430);
+    const Type* block = variable->block;
+    if (!block || (variable->mode != Mode::uniform && variable->mode != Mode::buffer)) return;
+    require(block->is_block() && variable->block_member < std::ssize(block->fields), "a uniform is in no block");
+    const BufferLayout* layout = layout_of(block, variable->qualifiers.packing);
+    const bool is_uniform = variable->mode == Mode::uniform;
+    require(layout->size <= (is_uniform ? link_limits.uniform_block_bytes : link_limits.storage_block_bytes) &&
+                !(is_uniform && block->fields.back().type->is_unsized()),
+            "a block is too large");
+    variable->layout = variable->block_member < 0 ? layout : &layout->parts[static_cast<size_t>(variable->block_member)];
   }
 
-  const BufferLayout* layout_of(const Variable& variable) {
-    const Type* block = variable.block;
-    require(block->is_block() && block->components <= link_limits.uniform_block_bytes / 4 &&
-                variable.block_member < std::ssize(block->fields),
-            "a uniform is in no block");
-    const BufferLayout*& layout = layouts_[block];
-    if (!layout) layout = buffer_layout(block, Packing::std140, program_.arena);
-    require(layouts_.size() <= link_limits.combined_uniform_blocks, "there are too many blocks");
-    return variable.block_member < 0 ? layout : &layout->parts[static_cast<size_t>(variable.block_member)];
+  const BufferLayout* layout_of(const Type* type, Packing packing) {
+    const BufferLayout*& layout = layouts_[{type, packing}];
+    if (layout) return layout;
+    laid_out_ += layout_nodes(type);
+    require(laid_out_ <= max_type_components, "there are too many blocks");
+    return layout = buffer_layout(type, packing, program_.arena);
   }
 
   Variable* next_reference() { return variables_[in_.number_below(variables_.size())]; }
@@ -369,7 +385,8 @@ class Reader {
   std::vector<Variable*> variables_;  ///< Those in scope, after a null.
   std::span<Function* const> functions_;
   std::vector<std::span<const Scalar>> tables_;
-  std::unordered_map<const Type*, const BufferLayout*> layouts_;
+  std::map<std::pair<const Type*, Packing>, const BufferLayout*> layouts_;
+  uint64_t laid_out_ = 0;
   uint32_t line_ = 0;
   unsigned type_depth_ = 0;
   unsigned expression_depth_ = 0;

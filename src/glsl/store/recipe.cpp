@@ -8,10 +8,10 @@
 namespace lp::glsl {
 namespace {
 
-static_assert(has_fields<Source, 3> && has_fields<Recipe, 3> && has_fields<Support, 8> && has_fields<Bindings, 7> &&
+static_assert(has_fields<Source, 6> && has_fields<Specialized, 2> && has_fields<Recipe, 3> && has_fields<Support, 8> && has_fields<Bindings, 8> &&
                   has_fields<Bindings::Output, 2>,
               "a new field needs a new version of the format");
-static_assert(static_cast<int>(Stage::geometry) == 3 && static_cast<int>(Stage::fragment) == 4 &&
+static_assert(static_cast<int>(Stage::tess_control) == 1 && static_cast<int>(Stage::compute) == 5 && static_cast<int>(Stage::geometry) == 3 && static_cast<int>(Stage::fragment) == 4 &&
                   static_cast<int>(Api::core) == 1 && static_cast<int>(Api::es) == 2,
               "these numbers are stored");
 
@@ -119,9 +119,10 @@ void write_bindings(ByteWriter& out, const Bindings& bindings) {
   write_strings(out, bindings.feedback_varyings);
   out.number(bindings.separate_feedback);
   out.number(bindings.partial);
+  out.number(bindings.separable);
 }
 
-Bindings read_bindings(ByteReader& in) {
+Bindings read_bindings(ByteReader& in, unsigned version) {
   Bindings bindings{
       .attributes = read_locations(in), .reserved_attributes = read_u32(in), .uniforms = read_locations(in)};
   for (size_t count = in.count(); count > 0; --count) {
@@ -131,6 +132,7 @@ Bindings read_bindings(ByteReader& in) {
   bindings.feedback_varyings = read_strings(in);
   bindings.separate_feedback = read_flag(in);
   bindings.partial = read_flag(in);
+  bindings.separable = version >= 2 && read_flag(in);
   return bindings;
 }
 
@@ -138,12 +140,37 @@ void write_source(ByteWriter& out, const Source& source, ExtensionSet& previous)
   out.number(static_cast<unsigned>(source.stage));
   write_strings(out, source.strings);
   write_support(out, source.support, previous);
+  write_strings(out, source.search_paths);
+  out.number(source.includes.size());
+  for (const auto& [path, text] : source.includes) {
+    out.text(path);
+    out.text(text);
+  }
+  out.number(source.spirv.has_value());
+  if (!source.spirv) return;
+  out.text(source.spirv->entry_point);
+  out.number(source.spirv->constants.size());
+  for (const auto [id, value] : source.spirv->constants) {
+    out.number(id);
+    out.number(value);
+  }
 }
 
-Source read_source(ByteReader& in, ExtensionSet& previous) {
-  const auto stage = static_cast<Stage>(in.number_below(stage_count));
-  require(stage == Stage::vertex || stage == Stage::geometry || stage == Stage::fragment, "there is no such stage");
-  return {stage, read_strings(in), read_support(in, previous)};
+Source read_source(ByteReader& in, unsigned version, ExtensionSet& previous) {
+  Source source{static_cast<Stage>(in.number_below(stage_count)), read_strings(in), read_support(in, previous)};
+  if (version < 2) return source;
+  source.search_paths = read_strings(in);
+  for (size_t count = in.count(); count > 0; --count) {
+    std::string& text = source.includes[std::string(in.text())];
+    text = in.text();
+  }
+  if (!read_flag(in)) return source;
+  require(source.strings.size() == 1, "a module of SPIR-V is not in one piece");
+  Specialized& specialized = source.spirv.emplace();
+  specialized.entry_point = in.text();
+  specialized.constants.resize(in.count());
+  for (spirv::Specialization& constant : specialized.constants) constant = {read_u32(in), read_u32(in)};
+  return source;
 }
 
 }  // namespace
@@ -151,6 +178,7 @@ Source read_source(ByteReader& in, ExtensionSet& previous) {
 size_t Source::size() const {
   size_t total = 0;
   for (const std::string& text : strings) total += text.size();
+  for (const auto& [path, text] : includes) total += text.size();
   return total;
 }
 
@@ -167,13 +195,13 @@ void write_recipe(ByteWriter& out, const Recipe& recipe) {
   write_support(out, recipe.support, extensions);
 }
 
-Recipe read_recipe(ByteReader& in) {
+Recipe read_recipe(ByteReader& in, unsigned version) {
   Recipe recipe;
   ExtensionSet extensions;
   for (size_t count = in.count(); count > 0; --count) {
-    recipe.sources.push_back(std::make_shared<Source>(read_source(in, extensions)));
+    recipe.sources.push_back(std::make_shared<Source>(read_source(in, version, extensions)));
   }
-  recipe.bindings = read_bindings(in);
+  recipe.bindings = read_bindings(in, version);
   recipe.support = read_support(in, extensions);
   return recipe;
 }

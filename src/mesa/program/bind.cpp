@@ -14,6 +14,15 @@ namespace {
 
 constexpr auto vertex = static_cast<size_t>(pipe::Stage::vertex);
 constexpr auto fragment = static_cast<size_t>(pipe::Stage::fragment);
+constexpr auto compute = static_cast<size_t>(pipe::Stage::compute);
+
+/// The last stage before the rasteriser that a program gives; `fragment` if there is none.
+size_t last_vertex_stage(const ProgramState& state) {
+  for (size_t stage = fragment; stage-- > 0;) {
+    if (state.program_of(stage)) return stage;
+  }
+  return fragment;
+}
 
 /// Fills in the stages that GLSL has left out.
 void choose_legacy_stages(Context& ctx, Pipeline& pipeline) {
@@ -34,9 +43,19 @@ void choose_legacy_stages(Context& ctx, Pipeline& pipeline) {
 
 Pipeline choose_stages(Context& ctx) {
   Pipeline pipeline;
-  if (const LinkedProgram* program = ctx.programs.running.get()) {
+  const ProgramState& state = ctx.programs;
+  if (const LinkedProgram* program = state.running.get()) {
     std::ranges::copy(program->stages, pipeline.stages.begin());
-    pipeline.error = program->error;
+    (program->stages[compute] ? pipeline.compute_error : pipeline.error) = program->error;
+    if (!pipeline.stages[vertex] && last_vertex_stage(state) != fragment) pipeline.error = "there is no vertex shader";
+  } else if (state.pipeline) {
+    for (size_t index = 0; index < tgsi::stage_count; ++index) {
+      if (const LinkedProgram* part = state.program_of(index)) pipeline.stages[index] = part->stages[index];
+    }
+    pipeline.error = state.pipeline_error ? state.pipeline_error : sampler_conflict(state.separate);
+    if (const LinkedProgram* part = state.program_of(compute)) {
+      pipeline.compute_error = part->recipe.bindings.partial ? part->error : "the program is no longer separable";
+    }
   }
   if (ctx.has_fixed_function()) choose_legacy_stages(ctx, pipeline);
   return pipeline;
@@ -47,7 +66,8 @@ void bind_constants(Context& ctx, size_t index, const ExecutableStage& stage, bo
                     StateGroups state_changes) {
   const auto which = static_cast<pipe::Stage>(index);
   const size_t needed = stage.shader->source().constant_count;
-  if (stage.state.empty() && stage.constants.size() >= needed) {
+  const bool has_subroutines = (ctx.programs.chosen_subroutines >> index & 1) != 0;
+  if (stage.state.empty() && !has_subroutines && stage.constants.size() >= needed) {
     if (is_stale) ctx.pipe->set_constants(which, std::as_bytes(stage.constants));
     return;
   }
@@ -56,21 +76,19 @@ void bind_constants(Context& ctx, size_t index, const ExecutableStage& stage, bo
     own.assign(stage.constants.begin(), stage.constants.end());
     own.resize(std::max(own.size(), needed));
     load_state(ctx, stage.state, own);
+    if (has_subroutines) load_subroutines(ctx.programs, index, own);
   } else if (!state_changes.any() || !load_state(ctx, stage.state, own, state_changes)) {
     return;
   }
   ctx.pipe->set_constants(which, std::as_bytes(std::span(own)));
 }
 
-void bind_uniform_blocks(Context& ctx, const LinkedProgram& linked) {
-  for (size_t index = 0; index < glsl::stage_count; ++index) {
-    const glsl::LinkedStage* stage = linked.program->stages[index].get();
-    for (unsigned i = 0; stage && i < stage->blocks.size(); ++i) {
-      static const std::shared_ptr<pipe::Buffer> none;
-      const BufferRange& range = ctx.buffers.uniform_ranges[linked.block_bindings[stage->blocks[i]]];
-      ctx.pipe->set_constant_buffer(static_cast<pipe::Stage>(index), 1 + i, range.buffer ? range.buffer->storage : none,
-                                    static_cast<size_t>(range.offset), range.available());
-    }
+void bind_uniform_blocks(Context& ctx, size_t index, const ExecutableStage& stage) {
+  static const std::shared_ptr<pipe::Buffer> none;
+  for (const auto [slot, binding] : stage.uniform_buffers) {
+    const BufferRange& range = ctx.buffers.uniform_ranges[binding];
+    ctx.pipe->set_constant_buffer(static_cast<pipe::Stage>(index), slot, range.buffer ? range.buffer->storage : none,
+                                  static_cast<size_t>(range.offset), range.available());
   }
 }
 
@@ -86,7 +104,7 @@ bool update_programs(Context& ctx, Pipeline& pipeline) {
     for (size_t index = 0; index < tgsi::stage_count; ++index) {
       if (chosen.stages[index] != pipeline.stages[index]) replaced |= 1U << index;
     }
-    changed = chosen.stages != pipeline.stages || chosen.error != pipeline.error;
+    changed = chosen.stages != pipeline.stages || chosen.error != pipeline.error || chosen.compute_error != pipeline.compute_error;
     if (changed) pipeline = std::move(chosen);
   }
 
@@ -96,17 +114,26 @@ bool update_programs(Context& ctx, Pipeline& pipeline) {
     static const std::shared_ptr<pipe::Shader> none;
     const ExecutableStage* stage = pipeline.stages[index].get();
     if (replaced >> index & 1) ctx.pipe->set_shader(static_cast<pipe::Stage>(index), stage ? stage->shader : none);
-    if (stage) bind_constants(ctx, index, *stage, (stale >> index & 1) != 0, state_changes);
+    if (!stage) continue;
+    bind_constants(ctx, index, *stage, (stale >> index & 1) != 0, state_changes);
+    if (is_reset || ctx.dirty.has(Dirty::uniform_buffers)) bind_uniform_blocks(ctx, index, *stage);
   }
-  if (is_reset) state.bound = state.running;
-  if (state.running && (is_reset || ctx.dirty.has(Dirty::uniform_buffers))) bind_uniform_blocks(ctx, *state.running);
+  if (is_reset) {
+    state.bound = state.running;
+    if (state.bound_separate != state.separate) state.bound_separate = state.separate;
+  }
   return changed;
 }
 
 std::shared_ptr<const FeedbackLayout> feedback_layout(Context& ctx) {
-  return ctx.programs.running ? ctx.programs.running->feedback : nullptr;
+  const LinkedProgram* program = ctx.programs.program_of(last_vertex_stage(ctx.programs));
+  return program ? program->feedback : nullptr;
 }
 
-const Object* program_in_use(Context& ctx) { return ctx.programs.current.get(); }
+const Object* program_in_use(Context& ctx) {
+  const ProgramState& state = ctx.programs;
+  if (state.current.get() || !state.pipeline) return state.current.get();
+  return state.pipeline->programs[last_vertex_stage(state)].get();
+}
 
 }  // namespace lp::gl

@@ -1,7 +1,9 @@
 // The source of shader objects, and compiling it.
 
+#include <algorithm>
 #include <cstring>
 
+#include "glsl/spirv/read.h"
 #include "mesa/program/objects.h"
 #include "mesa/program_api.h"
 #include "util/disk_cache.h"
@@ -36,6 +38,35 @@ constexpr glsl::Limits shader_limits{
     .max_clip_distances = limits::clip_planes,
     .min_program_texel_offset = limits::min_texel_offset,
     .max_program_texel_offset = limits::max_texel_offset,
+    .max_cull_distances = limits::clip_planes,
+    .max_combined_clip_and_cull_distances = limits::clip_planes,
+    .max_viewports = limits::viewports,
+    .max_samples = limits::samples,
+    .max_transform_feedback_buffers = limits::feedback_buffers,
+    .max_transform_feedback_interleaved_components = limits::feedback_interleaved_components,
+    .max_patch_vertices = limits::patch_vertices,
+    .max_tess_gen_level = limits::tessellation_level,
+    .max_tess_patch_components = limits::patch_components,
+    .max_tess_control_total_output_components = limits::control_total_output_components,
+    .max_combined_atomic_counters = limits::atomic_counters,
+    .max_compute_atomic_counter_buffers = limits::stage_atomic_buffers,
+    .max_combined_atomic_counter_buffers = limits::combined_atomic_buffers,
+    .max_compute_image_uniforms = limits::stage_images,
+    .max_combined_image_uniforms = limits::combined_images,
+    .max_atomic_counter_bindings = limits::atomic_buffer_bindings,
+    .max_atomic_counter_buffer_size = limits::atomic_buffer_bytes,
+    .max_image_units = limits::image_units,
+    .max_combined_shader_output_resources = limits::combined_output_resources,
+    .max_compute_work_group_count = limits::group_count,
+    .max_compute_work_group_size = limits::group_invocations,
+    .max_compute_work_group_invocations = limits::group_invocations,
+    .max_geometry_shader_invocations = limits::geometry_invocations,
+    .max_vertex_streams = limits::vertex_streams,
+    .max_uniform_locations = limits::uniform_locations,
+    .max_uniform_buffer_bindings = limits::uniform_buffer_bindings,
+    .max_shader_storage_buffer_bindings = limits::storage_buffer_bindings,
+    .max_subroutines = limits::subroutines,
+    .max_subroutine_uniform_locations = limits::subroutine_uniform_locations,
 };
 static_assert(shader_limits == glsl::Limits{}, "the compiler's defaults must be what the driver reports");
 
@@ -48,6 +79,14 @@ glsl::ExtensionSet language_extensions(const Context& ctx) {
 #include "glsl/extensions.def"
 #undef LP_GLSL_EXTENSION
   return extensions;
+}
+
+void install_unit(ShaderObject& shader, std::shared_ptr<const glsl::Unit> unit) {
+  shader.info_log = unit->log();
+  shader.compiled = unit->is_compiled() ? std::move(unit) : nullptr;
+  if (!shader.compiled && debug(Debug::errors)) {
+    log(fmt::format("shader {} failed to compile:\n{}", shader.name, shader.info_log));
+  }
 }
 
 }  // namespace
@@ -75,31 +114,66 @@ void api::shader_source(Context& ctx, GLuint shader, GLsizei count, const GLchar
                          has_length ? strnlen(string[i], static_cast<size_t>(length[i])) : strlen(string[i]));
   }
   object->sources = std::move(sources);
+  if (std::exchange(object->spirv, nullptr)) object->compiled = nullptr;
 }
 
-void api::compile_shader(Context& ctx, GLuint shader) {
-  const auto object = lookup_shader(ctx, shader);
-  if (!object) return;
-  object->compiled = nullptr;
-  if (object->sources.empty()) {
-    object->info_log = "error: the shader has no source\n";
+void compile(Context& ctx, ShaderObject& shader, std::vector<std::string> search_paths) {
+  if (shader.spirv) return ctx.invalid_operation("shader {} has SPIR-V, and no source", shader.name);
+  shader.compiled = nullptr;
+  if (shader.sources.empty()) {
+    shader.info_log = "error: the shader has no source\n";
     return;
   }
   if (debug(Debug::glsl)) {
-    log(fmt::format("{} shader {}:", glsl::stage_name(object->stage), shader));
-    for (const std::string_view source : object->sources) log(source);
+    log(fmt::format("{} shader {}:", glsl::stage_name(shader.stage), shader.name));
+    for (const std::string_view source : shader.sources) log(source);
   }
-  auto source = std::make_shared<glsl::Source>(glsl::Source{object->stage, object->sources, glsl_support(ctx)});
-  auto unit = std::make_shared<glsl::Unit>(std::move(source), DiskCache::configured());
-  object->info_log = unit->log();
-  if (unit->is_compiled()) object->compiled = std::move(unit);
-  if (!object->compiled && debug(Debug::errors))
-    log(fmt::format("shader {} failed to compile:\n{}", shader, object->info_log));
+  auto source = std::make_shared<glsl::Source>(glsl::Source{shader.stage, shader.sources, glsl_support(ctx), std::move(search_paths)});
+  gather_includes(ctx, *source);
+  install_unit(shader, std::make_shared<glsl::Unit>(std::move(source), DiskCache::configured()));
 }
 
-void api::shader_binary(Context& ctx, GLsizei count, const GLuint*, GLenum format, const void*, GLsizei length) {
+void api::compile_shader(Context& ctx, GLuint shader) {
+  if (const auto object = lookup_shader(ctx, shader)) compile(ctx, *object);
+}
+
+void api::shader_binary(Context& ctx, GLsizei count, const GLuint* shaders, GLenum format, const void* binary, GLsizei length) {
   if (count < 0 || length < 0) return ctx.invalid_value("count or length is negative");
-  ctx.invalid_enum("format of shader binary", format);
+  if (format != GL_SHADER_BINARY_FORMAT_SPIR_V || !ctx.has(Extension::ARB_gl_spirv)) {
+    return ctx.invalid_enum("format of shader binary", format);
+  }
+  std::vector<std::shared_ptr<ShaderObject>> objects;
+  glsl::StageSet stages;
+  for (const GLuint name : std::span(shaders, shaders ? static_cast<size_t>(count) : 0)) {
+    const auto& object = objects.emplace_back(lookup_shader(ctx, name));
+    if (!object) return;
+    if (stages.has(object->stage)) return ctx.invalid_operation("there are two {} shaders", glsl::stage_name(object->stage));
+    stages.set(object->stage);
+  }
+  const std::string_view bytes(static_cast<const char*>(binary), binary ? static_cast<size_t>(length) : 0);
+  if (!glsl::spirv::is_module(bytes)) return ctx.invalid_value("the binary is not a module of SPIR-V");
+  const auto module = std::make_shared<const std::string>(bytes);
+  for (const auto& object : objects) {
+    object->spirv = module;
+    object->sources.clear();
+    object->compiled = nullptr;
+    object->info_log.clear();
+  }
+}
+
+void api::specialize_shader(Context& ctx, GLuint shader, const GLchar* entry_point, GLuint count, const GLuint* ids,
+                            const GLuint* values) {
+  const auto object = lookup_shader(ctx, shader);
+  if (!object) return;
+  if (!object->spirv) return ctx.invalid_operation("shader {} has no SPIR-V", shader);
+  if (object->compiled) return ctx.invalid_operation("shader {} has already been specialised", shader);
+  if (!entry_point || (count > 0 && (!ids || !values))) return ctx.invalid_value("a pointer is null");
+  auto source = std::make_shared<glsl::Source>(glsl::Source{object->stage, {*object->spirv}, glsl_support(ctx)});
+  source->spirv = {entry_point};
+  for (GLuint i = 0; i < count; ++i) source->spirv->constants.push_back({ids[i], values[i]});
+  const auto unit = std::make_shared<glsl::Unit>(std::move(source));
+  install_unit(*object, unit);
+  if (unit->spirv_fault() > glsl::spirv::Fault::malformed) ctx.invalid_value("the module has no such entry point or constant");
 }
 
 }  // namespace lp::gl

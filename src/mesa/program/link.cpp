@@ -2,6 +2,7 @@
 
 #include "mesa/feedback/feedback.h"
 #include "mesa/hooks.h"
+#include "mesa/program/stages.h"
 #include "mesa/program/state.h"
 #include "mesa/program_api.h"
 #include "util/disk_cache.h"
@@ -12,10 +13,13 @@ namespace lp::gl {
 namespace {
 
 constexpr glsl::LinkLimits link_limits{
-    .uniform_buffer_bindings = limits::uniform_buffer_bindings,
     .stage_uniform_blocks = limits::stage_uniform_blocks,
     .combined_uniform_blocks = limits::combined_uniform_blocks,
     .uniform_block_bytes = limits::uniform_block_bytes,
+    .stage_storage_blocks = limits::stage_storage_blocks,
+    .combined_storage_blocks = limits::combined_storage_blocks,
+    .storage_block_bytes = limits::storage_block_bytes,
+    .shared_bytes = limits::shared_bytes,
     .feedback_buffers = limits::feedback_buffers,
     .feedback_interleaved_components = limits::feedback_interleaved_components,
     .feedback_separate_components = limits::feedback_separate_components,
@@ -41,6 +45,23 @@ bool is_bindable(Context& ctx, const GLchar* name) {
 
 void run(Context& ctx, const std::shared_ptr<LinkedProgram>& linked) {
   ctx.set(ctx.programs.running, linked, {Dirty::program});
+  reset_subroutines(ctx);
+}
+
+/// OpenGL 4.6, 11.1.2.1.
+bool check_gaps(Context& ctx, std::span<const GLchar* const> names, GLenum mode) {
+  int buffers = 1;
+  for (const std::string_view name : names) {
+    const bool is_next = name == "gl_NextBuffer";
+    if (mode != GL_INTERLEAVED_ATTRIBS && (is_next || name.starts_with("gl_SkipComponents"))) {
+      return ctx.fail(GL_INVALID_OPERATION, "{} is only for GL_INTERLEAVED_ATTRIBS", name);
+    }
+    buffers += is_next;
+    if (buffers > limits::feedback_buffers) {
+      return ctx.fail(GL_INVALID_OPERATION, "transform feedback has only {} buffers", limits::feedback_buffers);
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -49,14 +70,36 @@ void install_build(Context& ctx, ProgramObject& program, glsl::Build build) {
   program.info_log = std::move(build.log);
   program.linked = build.program ? LinkedProgram::create(ctx, std::move(build), program.info_log) : nullptr;
   program.validated = false;
-  if (program.linked) program.binary_retrievable_hint = program.next_binary_retrievable_hint;
-  if (program.linked && ctx.programs.current.get() == &program) run(ctx, program.linked);
-  if (!program.linked && debug(Debug::errors))
-    log(fmt::format("program {} failed to link:\n{}", program.name, program.info_log));
+  if (!program.linked) {
+    if (debug(Debug::errors)) log(fmt::format("program {} failed to link:\n{}", program.name, program.info_log));
+    return;
+  }
+  program.executable = program.linked;
+  program.binary_retrievable_hint = program.next_binary_retrievable_hint;
+  program.bindings.partial = program.bindings.separable = program.linked->recipe.bindings.partial;
+  if (ctx.programs.current.get() == &program) run(ctx, program.linked);
+  update_pipeline(ctx);
 }
 
 void api::link_program(Context& ctx, GLuint program) {
   if (const auto object = lookup_relinkable(ctx, program)) install_build(ctx, *object, link_attached(ctx, *object));
+}
+
+/// OpenGL 4.6, 7.3.
+GLuint api::create_shader_programv(Context& ctx, GLenum type, GLsizei count, const GLchar* const* strings) {
+  if (!shader_stage(ctx, type)) return 0;
+  if (count < 0) return ctx.fail(GL_INVALID_VALUE, "count is negative");
+  const auto shader = lookup_shader(ctx, create_shader(ctx, type));
+  shader_source(ctx, shader->name, count, strings, nullptr);
+  compile(ctx, *shader);
+  const auto program = lookup_program(ctx, create_program(ctx));
+  program->bindings.partial = program->bindings.separable = true;
+  if (shader->compiled) {
+    install_build(ctx, *program, glsl::build({&shader->compiled, 1}, program->bindings, glsl_support(ctx), DiskCache::configured()));
+  }
+  program->info_log += shader->info_log;
+  shader->request_deletion();
+  return program->name;
 }
 
 void api::use_program(Context& ctx, GLuint program) {
@@ -64,7 +107,8 @@ void api::use_program(Context& ctx, GLuint program) {
   ProgramState& state = ctx.programs;
   if (program == 0) {
     state.current = {};
-    return run(ctx, nullptr);
+    run(ctx, nullptr);
+    return update_pipeline(ctx);
   }
   // A name that is held cannot have gone to another object, so the table and its lock are not needed.
   const bool is_new = program != state.current.name();
@@ -110,6 +154,7 @@ void api::transform_feedback_varyings(Context& ctx, GLuint program, GLsizei coun
   }
   const auto object = lookup_program(ctx, program);
   if (!object) return;
+  if (!ctx.is_es() && !check_gaps(ctx, {varyings, static_cast<size_t>(count)}, mode)) return;
   object->bindings.feedback_varyings.assign(varyings, varyings + count);
   object->bindings.separate_feedback = mode == GL_SEPARATE_ATTRIBS;
 }
@@ -117,9 +162,13 @@ void api::transform_feedback_varyings(Context& ctx, GLuint program, GLsizei coun
 void api::program_parameteri(Context& ctx, GLuint program, GLenum pname, GLint value) {
   const auto object = lookup_program(ctx, program);
   if (!object) return;
-  if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT) return ctx.invalid_enum("parameter of a program", pname);
+  if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT && pname != GL_PROGRAM_SEPARABLE) return ctx.invalid_enum("parameter of a program", pname);
   if (value != GL_FALSE && value != GL_TRUE) return ctx.invalid_value("{} is neither GL_FALSE nor GL_TRUE", value);
-  object->next_binary_retrievable_hint = value == GL_TRUE;
+  if (pname == GL_PROGRAM_SEPARABLE) {
+    object->bindings.partial = object->bindings.separable = value == GL_TRUE;
+  } else {
+    object->next_binary_retrievable_hint = value == GL_TRUE;
+  }
 }
 
 }  // namespace lp::gl

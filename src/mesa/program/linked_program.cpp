@@ -61,6 +61,24 @@ uint32_t external_samplers(const glsl::Program& program, const glsl::LinkedStage
   return units;
 }
 
+std::vector<UpperAttribute> upper_attributes(const glsl::LinkedStage& stage, uint32_t attributes_read) {
+  std::vector<UpperAttribute> uppers;
+  for (size_t of = 0; of < stage.upper_attributes.size(); ++of) {
+    const int32_t slot = stage.upper_attributes[of];
+    if (slot >= 0 && (attributes_read >> slot & 1) != 0) uppers.push_back({static_cast<uint8_t>(slot), static_cast<uint8_t>(of)});
+  }
+  return uppers;
+}
+
+/// Gives the slots from `first_slot` the bindings of `sources`.
+template <typename BindingOf>
+void list_bindings(std::vector<BindingUse>& uses, size_t first_slot, std::span<const uint32_t> sources, BindingOf binding_of) {
+  uses.clear();
+  for (const uint32_t source : sources) {
+    uses.push_back({static_cast<uint8_t>(first_slot + uses.size()), static_cast<uint8_t>(binding_of(source))});
+  }
+}
+
 std::shared_ptr<const FeedbackLayout> describe_feedback(const glsl::Program& program) {
   if (program.feedback.empty()) return nullptr;
   auto layout = std::make_shared<FeedbackLayout>();
@@ -111,9 +129,12 @@ std::shared_ptr<LinkedProgram> LinkedProgram::create(Context& ctx, glsl::Build b
       use.external = (external >> use.sampler & 1) != 0;
       use.scalar_shadow = use.kind.shadow && stage->shader.language.at_least(130, 300);
     }
+    executable->upper_attributes = upper_attributes(*stage, executable->attributes_read);
+    executable->blend_support = static_cast<uint16_t>(stage->shader.layout.blend_support.bits());
     linked->stages[index] = std::move(executable);
   }
   linked->update_samplers();
+  linked->update_bindings();
   linked->last_writer = &ctx;
   return linked;
 }
@@ -124,14 +145,19 @@ LinkedProgram::LinkedProgram(glsl::Build build)
       storage(program->initial_storage),
       feedback(describe_feedback(*program)) {
   for (const glsl::BufferBlock& block : program->blocks) block_bindings.push_back(block.binding);
+  for (const glsl::BufferBlock& block : program->storage_blocks) storage_block_bindings.push_back(block.binding);
+  for (const size_t location : program->idle_locations) {
+    locations.resize(std::max(locations.size(), location + 1));
+    locations[location].is_idle = true;
+  }
   for (const glsl::Uniform& uniform : program->uniforms) {
-    uniforms_by_name_[uniform.name] = &uniform;
+    if (!uniform.name.empty()) uniforms_by_name_[uniform.name] = &uniform;
     if (uniform.location < 0) continue;
     const auto first = static_cast<size_t>(uniform.location);
     locations.resize(std::max(locations.size(), first + uniform.element_count()));
     for (uint32_t i = 0; i < uniform.element_count(); ++i) {
       locations[first + i] = {
-          .slot = uniform.slot + i * uniform.type->slots,
+          .slot = uniform.slot + i * glsl::register_count(uniform.type),
           .elements = uniform.element_count() - i,
           .base = uniform.type->base,
           .rows = uniform.type->rows,
@@ -151,16 +177,35 @@ const glsl::Uniform* LinkedProgram::find_uniform(std::string_view name) const {
 std::string LinkedProgram::binary() const { return glsl::write_binary(recipe, *program); }
 
 void LinkedProgram::update_samplers() {
-  std::array<const SamplerUse*, limits::combined_texture_units> users{};
-  error = nullptr;
+  SamplerUsers users;
   for (unsigned index = 0; index < glsl::stage_count; ++index) {
     if (!stages[index]) continue;
     for (SamplerUse& use : stages[index]->samplers) {
       use.texture_unit = static_cast<uint8_t>(storage[program->stages[index]->samplers[use.sampler]][0]);
-      const SamplerUse* other = std::exchange(users[use.texture_unit], &use);
-      if (other && (other->kind.target != use.kind.target || other->external != use.external)) {
-        error = "samplers of different types use the same texture unit";
-      }
+    }
+    users.add(*stages[index]);
+  }
+  error = users.error;
+}
+
+void LinkedProgram::update_bindings() {
+  for (unsigned index = 0; index < glsl::stage_count; ++index) {
+    if (!stages[index]) continue;
+    ExecutableStage& to = *stages[index];
+    const glsl::LinkedStage& from = *program->stages[index];
+    list_bindings(to.uniform_buffers, 1, from.blocks, [&](uint32_t block) { return block_bindings[block]; });
+    list_bindings(to.storage_buffers, 0, from.storage_blocks, [&](uint32_t block) { return storage_block_bindings[block]; });
+    list_bindings(to.counter_buffers, from.storage_blocks.size(), from.counter_buffers,
+                  [&](uint32_t buffer) { return program->counter_buffers[buffer].binding; });
+    list_bindings(to.images, 0, from.images, [&](uint32_t slot) { return storage[slot][0]; });
+  }
+}
+
+void SamplerUsers::add(const ExecutableStage& stage) {
+  for (const SamplerUse& use : stage.samplers) {
+    const SamplerUse* other = std::exchange(users_[use.texture_unit], &use);
+    if (other && (other->kind.target != use.kind.target || other->external != use.external)) {
+      error = "samplers of different types use the same texture unit";
     }
   }
 }

@@ -7,17 +7,12 @@
 
 #include "mesa/feedback/feedback.h"
 #include "mesa/hooks.h"
+#include "mesa/program/stages.h"
+#include "mesa/program/state.h"
 #include "mesa/program_api.h"
 
 namespace lp::gl {
 namespace {
-
-std::optional<glsl::Stage> stage_of(const Context& ctx, GLenum type) {
-  if (type == GL_VERTEX_SHADER) return glsl::Stage::vertex;
-  if (type == GL_FRAGMENT_SHADER) return glsl::Stage::fragment;
-  if (type == GL_GEOMETRY_SHADER && ctx.knows(type)) return glsl::Stage::geometry;
-  return std::nullopt;
-}
 
 template <typename T, typename... Args>
 GLuint create(Context& ctx, Args... arguments) {
@@ -76,14 +71,14 @@ std::shared_ptr<ProgramObject> lookup_relinkable(Context& ctx, GLuint name) {
 }
 
 std::shared_ptr<Object> find_shader_or_program(Context& ctx, GLenum kind, GLuint name) {
+  if (kind == GL_PROGRAM_PIPELINE) return ctx.programs.pipelines.find(name);
   std::shared_ptr<ShaderOrProgram> object = ctx.shared->shaders_and_programs.find(name);
   return object && object->kind == kind ? object : nullptr;
 }
 
 GLuint api::create_shader(Context& ctx, GLenum type) {
-  const std::optional<glsl::Stage> stage = stage_of(ctx, type);
-  if (!stage) return ctx.fail_enum("type of shader", type);
-  return create<ShaderObject>(ctx, type, *stage);
+  const std::optional<glsl::Stage> stage = shader_stage(ctx, type);
+  return stage ? create<ShaderObject>(ctx, type, *stage) : 0;
 }
 
 GLuint api::create_program(Context& ctx) { return create<ProgramObject>(ctx); }

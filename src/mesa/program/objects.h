@@ -67,6 +67,7 @@ struct ShaderObject : ShaderOrProgram {
   const GLenum type;
   const glsl::Stage stage;
   std::vector<std::string> sources;
+  std::shared_ptr<const std::string> spirv;  ///< The module that it has in place of sources.
   std::shared_ptr<const glsl::Unit> compiled;  ///< Null unless the last compile succeeded.
 };
 
@@ -76,6 +77,7 @@ struct ProgramObject : ShaderOrProgram {
   std::vector<Held<ShaderObject>> attached;
   glsl::Bindings bindings;                ///< For the next link.
   std::shared_ptr<LinkedProgram> linked;  ///< Null unless the last link succeeded.
+  std::shared_ptr<LinkedProgram> executable;  ///< Of the last link that did. It runs where the program is in use.
   bool validated = false;
   bool binary_retrievable_hint = false;
   bool next_binary_retrievable_hint = false;  ///< It takes effect at the next link that succeeds.
@@ -90,6 +92,11 @@ std::shared_ptr<ProgramObject> lookup_relinkable(Context& ctx, GLuint name);
 
 /// What the compiler and linker may accept in this context.
 glsl::Support glsl_support(const Context& ctx);
+
+/// Compiles a shader's sources.
+void compile(Context& ctx, ShaderObject& shader, std::vector<std::string> search_paths = {});
+/// Adds the named strings that a source includes to it.
+void gather_includes(Context& ctx, glsl::Source& source);
 
 /// Gives a program the result of a link, even one that failed, and runs it if the program is in use.
 void install_build(Context& ctx, ProgramObject& program, glsl::Build build);

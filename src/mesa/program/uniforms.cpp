@@ -2,41 +2,46 @@
 
 #include <algorithm>
 #include <bit>
-
-#include "mesa/program/state.h"
+#include <cstring>
 
 namespace lp::gl {
 namespace {
 
 using glsl::BaseType;
 
-bool accepts(const UniformLocation& target, UniformShape shape) {
+bool is_64bit(BaseType base) { return base == BaseType::float64 || base == BaseType::int64 || base == BaseType::uint64; }
+
+bool accepts(const Context& ctx, const UniformLocation& target, UniformShape shape) {
   if (target.rows != shape.rows || target.columns != shape.columns) return false;
-  return target.base == shape.base || target.base == BaseType::boolean ||
-         (target.base == BaseType::sampler && shape.base == BaseType::int32);
+  if (target.base == shape.base) return true;
+  if (target.base == BaseType::boolean) return shape.base != BaseType::float64;
+  return shape.base == BaseType::int32 && (target.base == BaseType::sampler || (target.base == BaseType::image && !ctx.is_es()));
 }
 
 /// Where a call writes. Null if it is in error, or has nothing to do.
-const UniformLocation* find_target(Context& ctx, GLint location, GLsizei count, UniformShape shape) {
-  const LinkedProgram* program = ctx.programs.running.get();
-  if (!program) return ctx.fail(GL_INVALID_OPERATION, "no program is in use");
+const UniformLocation* find_target(Context& ctx, const LinkedProgram& program, GLint location, GLsizei count, UniformShape shape) {
   if (count < 0) return ctx.fail(GL_INVALID_VALUE, "count is negative");
   if (location == -1) return nullptr;
-  if (static_cast<GLuint>(location) >= program->locations.size()) {
+  if (static_cast<GLuint>(location) >= program.locations.size()) {
     return ctx.fail(GL_INVALID_OPERATION, "the program has no uniform at location {}", location);
   }
-  const UniformLocation& target = program->locations[static_cast<GLuint>(location)];
-  if (!accepts(target, shape))
+  const UniformLocation& target = program.locations[static_cast<GLuint>(location)];
+  if (!accepts(ctx, target, shape)) {
+    if (target.is_idle) return nullptr;
     return ctx.fail(GL_INVALID_OPERATION, "the uniform at location {} has another type", location);
+  }
   if (count > 1 && !target.is_array)
     return ctx.fail(GL_INVALID_OPERATION, "the uniform at location {} is not an array", location);
   return &target;
 }
 
+size_t vector_count(const UniformLocation& target, GLsizei count) {
+  return size_t{std::min(static_cast<uint32_t>(count), target.elements)} * target.columns;
+}
+
 /// Writes `value(vector, row)` to each component of `vectors` slots. Returns whether any has changed.
 template <typename Value>
-bool store(Context& ctx, const UniformLocation& target, size_t vectors, unsigned rows, Value value) {
-  pipe::Bits4* slots = ctx.programs.running->storage.data() + target.slot;
+bool store(pipe::Bits4* slots, size_t vectors, unsigned rows, Value value) {
   uint32_t difference = 0;
   for (size_t vector = 0; vector < vectors; ++vector) {
     for (unsigned row = 0; row < rows; ++row) {
@@ -47,78 +52,132 @@ bool store(Context& ctx, const UniformLocation& target, size_t vectors, unsigned
   return difference != 0;
 }
 
-bool copy(Context& ctx, const UniformLocation& target, size_t vectors, const uint32_t* words) {
+bool copy(pipe::Bits4* slots, size_t vectors, unsigned rows, const uint32_t* words) {
   // With its length known, the commonest kind of vector is copied and compared whole.
-  if (target.rows == 4)
-    return store(ctx, target, vectors, 4, [=](size_t vector, unsigned row) { return words[vector * 4 + row]; });
-  const unsigned rows = target.rows;
-  return store(ctx, target, vectors, rows, [=](size_t vector, unsigned row) { return words[vector * rows + row]; });
+  if (rows == 4) return store(slots, vectors, 4, [=](size_t vector, unsigned row) { return words[vector * 4 + row]; });
+  return store(slots, vectors, rows, [=](size_t vector, unsigned row) { return words[vector * rows + row]; });
 }
 
-void mark_changed(Context& ctx, const UniformLocation& target) {
-  ctx.programs.stale_constants |= target.stages;
-  mark_written(ctx, *ctx.programs.running, Dirty::constants);
+/// Where the application has a component.
+size_t source_index(UniformShape shape, bool transpose, size_t vector, unsigned row) {
+  if (!transpose) return vector * shape.rows + row;
+  return (vector / shape.columns * shape.rows + row) * shape.columns + vector % shape.columns;
 }
 
-void set_samplers(Context& ctx, const UniformLocation& target, std::span<const uint32_t> units) {
-  for (const uint32_t unit : units) {
-    if (unit >= limits::combined_texture_units)
-      return ctx.invalid_value("there is no texture unit {}", static_cast<GLint>(unit));
+uint64_t load_64bit(const void* values, size_t index) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, static_cast<const std::byte*>(values) + index * sizeof bits, sizeof bits);
+  return bits;
+}
+
+/// A slot holds two components, and a vector starts a new one.
+size_t slot_of_64bit(unsigned rows, size_t vector, unsigned row) { return vector * (rows > 2 ? 2 : 1) + row / 2; }
+
+bool copy_64bit(pipe::Bits4* slots, size_t vectors, UniformShape shape, bool transpose, const void* values) {
+  bool changed = false;
+  for (size_t vector = 0; vector < vectors; ++vector) {
+    for (unsigned row = 0; row < shape.rows; ++row) {
+      const uint64_t bits = load_64bit(values, source_index(shape, transpose, vector, row));
+      pipe::Bits4& slot = slots[slot_of_64bit(shape.rows, vector, row)];
+      changed |= load_64bit(slot.data(), row % 2) != bits;
+      std::memcpy(&slot[size_t{2} * (row % 2)], &bits, sizeof bits);
+    }
   }
-  if (!copy(ctx, target, units.size(), units.data())) return;
-  ctx.programs.running->update_samplers();
-  mark_written(ctx, *ctx.programs.running, Dirty::textures);
+  return changed;
 }
 
-bool set_booleans(Context& ctx, const UniformLocation& target, size_t vectors, BaseType from, const uint32_t* words) {
-  const uint32_t significant = from == BaseType::float32 ? 0x7fffffff : ~0U;  // Negative zero is false.
-  return store(ctx, target, vectors, target.rows, [&](size_t vector, unsigned row) {
-    return (words[vector * target.rows + row] & significant) != 0 ? ~0U : 0;
+bool set_booleans(pipe::Bits4* slots, size_t vectors, UniformShape shape, const void* values) {
+  const uint32_t significant = shape.base == BaseType::float32 ? 0x7fffffff : ~0U;  // Negative zero is false.
+  return store(slots, vectors, shape.rows, [&](size_t vector, unsigned row) {
+    const size_t index = vector * shape.rows + row;
+    const uint64_t bits = is_64bit(shape.base) ? load_64bit(values, index) : static_cast<const uint32_t*>(values)[index] & significant;
+    return bits != 0 ? ~0U : 0;
   });
+}
+
+void set_units(Context& ctx, LinkedProgram& program, const UniformLocation& target, std::span<const uint32_t> units) {
+  const bool is_image = target.base == BaseType::image;
+  const uint32_t unit_count = is_image ? limits::image_units : limits::combined_texture_units;
+  for (const uint32_t unit : units) {
+    if (unit >= unit_count) {
+      return ctx.invalid_value("there is no {} unit {}", is_image ? "image" : "texture", static_cast<GLint>(unit));
+    }
+  }
+  if (!copy(&program.storage[target.slot], units.size(), 1, units.data())) return;
+  is_image ? program.update_bindings() : program.update_samplers();
+  mark_written(ctx, program, is_image ? Dirty::images : Dirty::textures);
+}
+
+void mark_changed(Context& ctx, LinkedProgram& program, const UniformLocation& target) {
+  ctx.programs.stale_constants |= target.stages;
+  mark_written(ctx, program, Dirty::constants);
+}
+
+void put_64bit(Results& out, BaseType base, uint64_t bits) {
+  if (base == BaseType::float64) return out.put(std::bit_cast<double>(bits));
+  if (base == BaseType::uint64) return out.put(bits);
+  out.put(static_cast<int64_t>(bits));
+}
+
+void put_32bit(Results& out, BaseType base, uint32_t bits) {
+  switch (base) {
+    case BaseType::float32: return out.put(std::bit_cast<float>(bits));
+    case BaseType::uint32: return out.put(int64_t{bits});
+    case BaseType::boolean: return out.put(bits != 0);
+    default: return out.put(static_cast<int32_t>(bits));
+  }
 }
 
 }  // namespace
 
-void set_uniform(Context& ctx, GLint location, GLsizei count, UniformShape shape, const void* values) {
-  const UniformLocation* target = find_target(ctx, location, count, shape);
+LinkedProgram* active_pipeline_program(Context& ctx) {
+  const ProgramObject* object = ctx.programs.pipeline ? ctx.programs.pipeline->active.get() : nullptr;
+  if (!object) return ctx.fail(GL_INVALID_OPERATION, "no program is in use");
+  return object->executable.get();
+}
+
+void set_uniform(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape, const void* values) {
+  const UniformLocation* target = find_target(ctx, program, location, count, shape);
   if (!target) return;
-  const size_t vectors = size_t{std::min(static_cast<uint32_t>(count), target->elements)} * shape.columns;
+  const size_t vectors = vector_count(*target, count);
   const auto* words = static_cast<const uint32_t*>(values);
-  if (target->base == BaseType::sampler) return set_samplers(ctx, *target, {words, vectors});
-  const bool changed = target->base == BaseType::boolean ? set_booleans(ctx, *target, vectors, shape.base, words)
-                                                         : copy(ctx, *target, vectors, words);
-  if (changed) mark_changed(ctx, *target);
+  if (target->base > BaseType::boolean) return set_units(ctx, program, *target, {words, vectors});
+  pipe::Bits4* slots = &program.storage[target->slot];
+  const bool changed = target->base == BaseType::boolean ? set_booleans(slots, vectors, shape, values)
+                       : is_64bit(shape.base)            ? copy_64bit(slots, vectors, shape, false, values)
+                                                         : copy(slots, vectors, shape.rows, words);
+  if (changed) mark_changed(ctx, program, *target);
 }
 
-void set_uniform_matrix(Context& ctx, GLint location, GLsizei count, UniformShape shape, bool transpose,
-                        const GLfloat* values) {
-  if (!transpose) return set_uniform(ctx, location, count, shape, values);
-  const UniformLocation* target = find_target(ctx, location, count, shape);
+void set_uniform_matrix(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape, bool transpose,
+                        const void* values) {
+  if (!transpose) return set_uniform(ctx, program, location, count, shape, values);
+  const UniformLocation* target = find_target(ctx, program, location, count, shape);
   if (!target) return;
-  const size_t vectors = size_t{std::min(static_cast<uint32_t>(count), target->elements)} * shape.columns;
-  const bool changed = store(ctx, *target, vectors, shape.rows, [=](size_t vector, unsigned row) {
-    const size_t matrix = vector / shape.columns;
-    return std::bit_cast<uint32_t>(values[(matrix * shape.rows + row) * shape.columns + vector % shape.columns]);
-  });
-  if (changed) mark_changed(ctx, *target);
+  const size_t vectors = vector_count(*target, count);
+  pipe::Bits4* slots = &program.storage[target->slot];
+  const auto word = [=](size_t vector, unsigned row) {
+    return std::bit_cast<uint32_t>(static_cast<const float*>(values)[source_index(shape, true, vector, row)]);
+  };
+  if (is_64bit(shape.base) ? copy_64bit(slots, vectors, shape, true, values) : store(slots, vectors, shape.rows, word)) {
+    mark_changed(ctx, program, *target);
+  }
 }
 
-void get_uniform(Context& ctx, GLuint program, GLint location, Results& out, Capacity capacity) {
-  const auto linked = lookup_linked(ctx, program);
-  if (!linked) return;
-  if (static_cast<GLuint>(location) >= linked->locations.size() ||
-      linked->locations[static_cast<GLuint>(location)].elements == 0) {
-    return ctx.invalid_operation("program {} has no uniform at location {}", program, location);
+void get_uniform(Context& ctx, const LinkedProgram& program, GLint location, Results& out, Capacity capacity) {
+  if (static_cast<GLuint>(location) >= program.locations.size() ||
+      program.locations[static_cast<GLuint>(location)].elements == 0) {
+    return ctx.invalid_operation("the program has no active uniform at location {}", location);
   }
-  const UniformLocation& source = linked->locations[static_cast<GLuint>(location)];
+  const UniformLocation& source = program.locations[static_cast<GLuint>(location)];
   if (!check_capacity(ctx, out, size_t{source.columns} * source.rows, capacity)) return;
-  for (const pipe::Bits4& column : std::span(linked->storage).subspan(source.slot, source.columns)) {
-    for (const uint32_t bits : std::span(column).first(source.rows)) {
-      switch (source.base) {
-        case BaseType::float32: out.put(std::bit_cast<float>(bits)); break;
-        case BaseType::uint32: out.put(int64_t{bits}); break;
-        case BaseType::boolean: out.put(bits != 0); break;
-        default: out.put(static_cast<int32_t>(bits));
+  const pipe::Bits4* slots = &program.storage[source.slot];
+  for (unsigned column = 0; column < source.columns; ++column) {
+    for (unsigned row = 0; row < source.rows; ++row) {
+      if (is_64bit(source.base)) {
+        put_64bit(out, source.base, load_64bit(slots[slot_of_64bit(source.rows, column, row)].data(), row % 2));
+      } else {
+        put_32bit(out, source.base, slots[column][row]);
       }
     }
   }
