@@ -45,7 +45,14 @@ enum {
 const char* lanepipe_result_text(lanepipe_result result);
 
 typedef int32_t lanepipe_stage;
-enum { LANEPIPE_STAGE_VERTEX = 0, LANEPIPE_STAGE_GEOMETRY = 3, LANEPIPE_STAGE_FRAGMENT = 4 };
+enum {
+  LANEPIPE_STAGE_VERTEX = 0,
+  LANEPIPE_STAGE_TESS_CONTROL = 1,
+  LANEPIPE_STAGE_TESS_EVALUATION = 2,
+  LANEPIPE_STAGE_GEOMETRY = 3,
+  LANEPIPE_STAGE_FRAGMENT = 4,
+  LANEPIPE_STAGE_COMPUTE = 5
+};
 
 /* Compilers: one shader of one stage at a time. Settings hold for all later compiles. */
 
@@ -65,8 +72,8 @@ typedef struct lanepipe_message {
 lanepipe_result lanepipe_compiler_create(lanepipe_stage stage, lanepipe_compiler* compiler);
 lanepipe_result lanepipe_compiler_destroy(lanepipe_compiler compiler);
 
-/* `version` is for shaders without #version, as in 330; 100 and 300 are GLSL ES. 0, the default, means 110, or 100 in
- * the ES profile. The default profile is compatibility. */
+/* `version` is for shaders without #version, as in 330; 100, 300, 310 and 320 are GLSL ES. 0, the default, means
+ * 110, or 100 in the ES profile. The default profile is compatibility. */
 lanepipe_result lanepipe_compiler_set_language(lanepipe_compiler compiler, lanepipe_profile profile, int32_t version);
 /* Whether to refuse the mistakes that desktop drivers commonly accept. By default they are warnings. */
 lanepipe_result lanepipe_compiler_set_strict(lanepipe_compiler compiler, int strict);
@@ -76,6 +83,9 @@ lanepipe_result lanepipe_compiler_set_extension(lanepipe_compiler compiler, cons
 lanepipe_result lanepipe_compiler_set_limit(lanepipe_compiler compiler, const char* name, int32_t value);
 /* Like #define: `name` may have parameters, and neither may have line ends. A null `value` takes the macro away. */
 lanepipe_result lanepipe_compiler_define(lanepipe_compiler compiler, const char* name, const char* value);
+/* Gives `#include` a text at an absolute path, as in "/lib/fog.glsl"; other paths are looked for from "/". A null `text`
+ * takes it away. Shaders ask for `#include` with the extension GL_ARB_shading_language_include. */
+lanepipe_result lanepipe_compiler_set_include(lanepipe_compiler compiler, const char* path, const char* text);
 
 /* Compiles the concatenation of the strings, and releases the previous compile. If `lengths` is null, they end with
  * NULs. */
@@ -84,6 +94,11 @@ lanepipe_result lanepipe_compiler_compile(lanepipe_compiler compiler, const char
 /* Likewise, but only runs the preprocessor. There is then a log, and nothing to link. */
 lanepipe_result lanepipe_compiler_preprocess(lanepipe_compiler compiler, const char* const* strings,
                                              const size_t* lengths, size_t count, const char** text);
+/* Takes a module of SPIR-V in place of GLSL, as glSpecializeShader does. The constant with `ids[i]` gets the bits
+ * `values[i]`. The settings do not apply. SPIR-V links only with SPIR-V, and its resources have empty names. */
+lanepipe_result lanepipe_compiler_specialize(lanepipe_compiler compiler, const void* module, size_t size,
+                                             const char* entry_point, const uint32_t* ids, const uint32_t* values,
+                                             size_t count);
 
 lanepipe_result lanepipe_compiler_is_linkable(lanepipe_compiler compiler, int* linkable);
 /* As glGetShaderInfoLog gives it. */
@@ -124,7 +139,12 @@ enum {
   LANEPIPE_OUTPUTS = 1, /* Of the fragment shader. */
   LANEPIPE_UNIFORMS = 2,
   LANEPIPE_UNIFORM_BLOCKS = 3,
-  LANEPIPE_FEEDBACK_VARYINGS = 4
+  LANEPIPE_FEEDBACK_VARYINGS = 4,
+  LANEPIPE_BUFFER_VARIABLES = 5,
+  LANEPIPE_STORAGE_BLOCKS = 6,
+  LANEPIPE_COUNTER_BUFFERS = 7,
+  LANEPIPE_SUBROUTINES = 8, /* Of all stages, like the next. A subroutine's location is its index. */
+  LANEPIPE_SUBROUTINE_UNIFORMS = 9
 };
 
 /* Something that a program uses. Numbers that do not apply are -1. */
@@ -134,12 +154,14 @@ typedef struct lanepipe_resource {
   uint32_t array_size; /* 0: not an array. */
   int32_t location;
   int32_t blend_index;   /* Of an output. */
-  int32_t buffer;        /* The index of a uniform's block, or of a varying's transform feedback buffer. */
+  int32_t buffer;        /* The index of its block, atomic counter buffer or transform feedback buffer. */
   int32_t offset;        /* In that buffer, in bytes like the next three. */
   int32_t array_stride;  /* In a block. */
   int32_t matrix_stride; /* In a block. */
   int32_t size;          /* Of a block. */
   int32_t row_major;     /* In a block. */
+  int32_t binding;       /* Of a block or atomic counter buffer, at first. */
+  int32_t stage;         /* Of a subroutine or subroutine uniform. */
 } lanepipe_resource;
 
 lanepipe_result lanepipe_linker_create(lanepipe_linker* linker);
@@ -157,7 +179,8 @@ lanepipe_result lanepipe_linker_set_uniform_map(lanepipe_linker linker, lanepipe
 /* As glTransformFeedbackVaryings. */
 lanepipe_result lanepipe_linker_set_feedback(lanepipe_linker linker, const char* const* names, size_t count,
                                              int separate_buffers);
-/* Whether the stages are only part of a pipeline, so that the varyings at its open ends are kept. By default not. */
+/* Whether the stages are only part of a pipeline, so that the varyings at its open ends are kept. By default not.
+ * The object code of such a link loads as a separable program. */
 lanepipe_result lanepipe_linker_set_partial(lanepipe_linker linker, int partial);
 
 /* Links with the first compiler's profile and the lowest of the compilers' limits. A library is left out unless one
@@ -169,7 +192,7 @@ lanepipe_result lanepipe_linker_get_log(lanepipe_linker linker, const char** log
 /* Replaces the contents of a list by the final locations of the attributes, outputs or uniforms. */
 lanepipe_result lanepipe_linker_get_bindings(lanepipe_linker linker, lanepipe_interface which,
                                              lanepipe_bindings bindings);
-/* `index` is the same as in GL's queries. */
+/* `index` is the same as in GL's queries, but for outputs and subroutines. */
 lanepipe_result lanepipe_linker_get_resource(lanepipe_linker linker, lanepipe_interface which, size_t index,
                                              const lanepipe_resource** resource);
 /* A program binary, which this and every later release of the driver loads, on any CPU. */

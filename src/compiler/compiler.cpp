@@ -17,6 +17,13 @@ static_assert(LANEPIPE_PROFILE_CORE == static_cast<int>(glsl::Api::core) &&
 
 const char* keep(Compiler& compiler, std::string_view text) { return compiler.texts.make<std::string>(text)->c_str(); }
 
+void forget_last(Compiler& compiler) {
+  compiler.unit = nullptr;
+  compiler.log.clear();
+  compiler.messages.clear();
+  compiler.texts.reset();
+}
+
 /// Also forgets the last compile, once the arguments are known to be sound.
 std::shared_ptr<const glsl::Source> start(Compiler& compiler, const char* const* strings, const size_t* lengths,
                                           size_t count) {
@@ -26,10 +33,14 @@ std::shared_ptr<const glsl::Source> start(Compiler& compiler, const char* const*
     source->strings.emplace_back(lengths ? std::string_view(strings[i], lengths[i]) : std::string_view(strings[i]));
   }
   for (const auto& [name, definition] : compiler.defines) source->support.defines.push_back(definition);
-  compiler.unit = nullptr;
-  compiler.log.clear();
-  compiler.messages.clear();
-  compiler.texts.reset();
+  if (!compiler.includes.empty()) {
+    source->search_paths = {"/"};
+    glsl::gather_includes(*source, [&](std::string_view path) {
+      const auto found = compiler.includes.find(path);
+      return found == compiler.includes.end() ? std::nullopt : std::optional(found->second);
+    });
+  }
+  forget_last(compiler);
   return source;
 }
 
@@ -46,6 +57,13 @@ void report(Compiler& compiler, const glsl::Source& source, const glsl::CompileR
   }
 }
 
+void compile(Compiler& compiler, std::shared_ptr<const glsl::Source> source) {
+  auto unit = std::make_shared<glsl::Unit>(std::move(source));
+  report(compiler, *unit->source, unit->result());
+  expect(unit->is_compiled(), LANEPIPE_FAILED);
+  compiler.unit = std::move(unit);
+}
+
 const glsl::Shader& compiled(const Compiler& compiler) {
   expect(compiler.unit != nullptr, LANEPIPE_NOT_READY);
   return *compiler.unit->result().shader;
@@ -53,7 +71,7 @@ const glsl::Shader& compiled(const Compiler& compiler) {
 
 bool has_version(glsl::Api api, int32_t version) {
   const glsl::Support most;
-  const bool is_es = version == 100 || version == 300;
+  const bool is_es = glsl::is_version(static_cast<unsigned>(version), true);
   return version == 0 ||
          (glsl::is_version(static_cast<unsigned>(version), is_es) &&
           (is_es ? version <= most.max_es_version : api != glsl::Api::es && version <= most.max_version));
@@ -110,13 +128,34 @@ lanepipe_result lanepipe_compiler_define(lanepipe_compiler compiler, const char*
   });
 }
 
+lanepipe_result lanepipe_compiler_set_include(lanepipe_compiler compiler, const char* path, const char* text) {
+  return with<Compiler>(compiler, [&](Compiler& self) {
+    expect(path && *path == '/');
+    if (text) {
+      self.includes[path] = text;
+    } else {
+      self.includes.erase(path);
+    }
+  });
+}
+
 lanepipe_result lanepipe_compiler_compile(lanepipe_compiler compiler, const char* const* strings, const size_t* lengths,
                                           size_t count) {
   return with<Compiler>(compiler, [&](Compiler& self) {
-    auto unit = std::make_shared<glsl::Unit>(start(self, strings, lengths, count));
-    report(self, *unit->source, unit->result());
-    expect(unit->is_compiled(), LANEPIPE_FAILED);
-    self.unit = std::move(unit);
+    compile(self, start(self, strings, lengths, count));
+  });
+}
+
+lanepipe_result lanepipe_compiler_specialize(lanepipe_compiler compiler, const void* module, size_t size,
+                                             const char* entry_point, const uint32_t* ids, const uint32_t* values,
+                                             size_t count) {
+  return with<Compiler>(compiler, [&](Compiler& self) {
+    expect(module && entry_point && (count == 0 || (ids && values)));
+    auto source = std::make_shared<glsl::Source>(glsl::Source{self.stage, {std::string(static_cast<const char*>(module), size)}});
+    source->spirv = {entry_point};
+    for (size_t i = 0; i < count; ++i) source->spirv->constants.push_back({ids[i], values[i]});
+    forget_last(self);
+    compile(self, std::move(source));
   });
 }
 
@@ -125,9 +164,8 @@ lanepipe_result lanepipe_compiler_preprocess(lanepipe_compiler compiler, const c
   return with<Compiler>(compiler, [&](Compiler& self) {
     expect(text);
     const auto source = start(self, strings, lengths, count);
-    const std::vector<std::string_view> views(source->strings.begin(), source->strings.end());
     glsl::CompileResult result;
-    const std::optional<std::string> expanded = glsl::preprocess(self.stage, views, source->support, result.messages);
+    const std::optional<std::string> expanded = glsl::preprocess(*source, result.messages);
     report(self, *source, result);
     expect(expanded.has_value(), LANEPIPE_FAILED);
     *text = keep(self, *expanded);

@@ -19,6 +19,7 @@ struct Compiler : Object {
   const glsl::Stage stage;
   glsl::Support support;
   std::map<std::string, std::string> defines;  ///< By the name alone.
+  std::map<std::string, std::string, std::less<>> includes;
 
   std::shared_ptr<const glsl::Unit> unit;  ///< Null unless the last compile succeeded.
   std::string log;

@@ -52,12 +52,10 @@ void remove_object(uintptr_t number) {
 }
 
 glsl::Stage stage_of(lanepipe_stage stage) {
-  switch (stage) {
-    case LANEPIPE_STAGE_VERTEX: return glsl::Stage::vertex;
-    case LANEPIPE_STAGE_GEOMETRY: return glsl::Stage::geometry;
-    case LANEPIPE_STAGE_FRAGMENT: return glsl::Stage::fragment;
-    default: throw Refusal{LANEPIPE_BAD_ARGUMENT};
-  }
+  static_assert(LANEPIPE_STAGE_TESS_CONTROL == static_cast<int>(glsl::Stage::tess_control) &&
+                LANEPIPE_STAGE_COMPUTE == static_cast<int>(glsl::Stage::compute));
+  expect(stage >= LANEPIPE_STAGE_VERTEX && stage <= LANEPIPE_STAGE_COMPUTE);
+  return static_cast<glsl::Stage>(stage);
 }
 
 }  // namespace lp::compiler

@@ -51,6 +51,7 @@ uint32_t slots_of(const glsl::Resource& attribute) {
 
 /// The linker keeps clear of reserved slots, but shaders and the application's bindings may name them.
 std::string check_attributes(const Linker& linker, const glsl::Program& program) {
+  if (!program.stage(glsl::Stage::vertex)) return {};
   for (const glsl::Resource& attribute : program.inputs) {
     const uint32_t slots = slots_of(attribute);
     if (const uint32_t excluded = slots & linker.excluded_attributes) {

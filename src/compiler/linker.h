@@ -14,7 +14,7 @@ namespace lp::compiler {
 struct Linked {
   std::vector<std::shared_ptr<const glsl::Unit>> units;
   glsl::Build build;
-  std::array<std::vector<lanepipe_resource>, LANEPIPE_FEEDBACK_VARYINGS + 1> resources;  ///< By lanepipe_interface.
+  std::array<std::vector<lanepipe_resource>, LANEPIPE_SUBROUTINE_UNIFORMS + 1> resources;  ///< By lanepipe_interface.
   std::string object_code;
   std::array<std::string, glsl::stage_count> ir;
   std::array<std::string, glsl::stage_count> tgsi;

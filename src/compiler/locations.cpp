@@ -9,7 +9,7 @@
 namespace lp::compiler {
 
 bool UniformMap::is_free(uint32_t first, uint32_t count) const {
-  if (uint64_t{first} + count > glsl::link_limits.uniform_locations) return false;
+  if (uint64_t{first} + count > glsl::max_uniform_locations) return false;
   const auto after = ends_.lower_bound(first + count);
   return after == ends_.begin() || std::prev(after)->second <= first;
 }
@@ -36,9 +36,18 @@ std::string UniformMap::apply(glsl::Program& program) {
   const std::lock_guard lock(mutex_);
   glsl::Bindings::Locations wanted;
   uint32_t next = ends_.empty() ? 0 : ends_.rbegin()->second;
+  for (const uint32_t idle : program.idle_locations) next = std::max(next, idle + 1);
   for (const glsl::Uniform& uniform : program.uniforms) {
+    if (uniform.location < 0) continue;
     const auto found = by_name_.find(uniform.name);
-    if (uniform.location < 0 || found == by_name_.end()) continue;
+    if (uniform.is_explicit) {
+      const auto own = static_cast<uint32_t>(uniform.location);
+      if (found == by_name_.end() ? !is_free(own, uniform.location_count()) : found->second.first != own) {
+        return fmt::format("the shader puts '{}' at location {}, and the uniform map does not", uniform.name, own);
+      }
+      next = std::max(next, own + uniform.location_count());
+    }
+    if (found == by_name_.end()) continue;
     const auto [first, count] = found->second;
     if (uniform.location_count() > count && !is_free(first + count, uniform.location_count() - count)) {
       return fmt::format("'{}' has {} elements, but the uniform map has room for only {}", uniform.name,
@@ -48,12 +57,12 @@ std::string UniformMap::apply(glsl::Program& program) {
     next = std::max(next, first + uniform.location_count());
   }
   for (const glsl::Uniform& uniform : program.uniforms) {
-    if (uniform.location >= 0 && wanted.try_emplace(uniform.name, next).second) next += uniform.location_count();
+    if (uniform.location >= 0 && !uniform.is_explicit && wanted.try_emplace(uniform.name, next).second) next += uniform.location_count();
   }
   if (std::string fault = glsl::locate_uniforms(program, wanted); !fault.empty()) return fault;
   for (const glsl::Uniform& uniform : program.uniforms) {
-    if (uniform.location < 0) continue;
-    claim(uniform.name, {wanted[uniform.name], std::max(by_name_[uniform.name].count, uniform.location_count())});
+    if (uniform.location < 0 || uniform.name.empty()) continue;
+    claim(uniform.name, {static_cast<uint32_t>(uniform.location), std::max(by_name_[uniform.name].count, uniform.location_count())});
   }
   return {};
 }

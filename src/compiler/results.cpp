@@ -26,51 +26,95 @@ lanepipe_result with_program(lanepipe_linker linker, FunctionRef<void(Linked&)> 
   });
 }
 
-std::vector<lanepipe_resource> describe(Linked& linked, lanepipe_interface which) {
-  std::vector<lanepipe_resource> list;
-  const auto add = [&](const std::string& name, const glsl::Type* type, uint32_t array_size) -> lanepipe_resource& {
-    const char* type_name = type ? linked.texts.make<std::string>(type->name)->c_str() : "";
-    return list.emplace_back(lanepipe_resource{name.c_str(), type_name, array_size, -1, -1, -1, -1, -1, -1, -1, -1});
-  };
-  const auto add_resource = [&](const glsl::Resource& resource) -> lanepipe_resource& {
-    add(resource.name, resource.type, resource.array_size).location = resource.location;
-    return list.back();
-  };
-  const glsl::Program& program = *linked.build.program;
-  switch (which) {
-    case LANEPIPE_ATTRIBUTES: std::ranges::for_each(program.inputs, add_resource); break;
-    case LANEPIPE_OUTPUTS:
-      for (const glsl::InterfaceVariable& output : program.outputs) add_resource(output).blend_index = output.index;
-      break;
-    case LANEPIPE_UNIFORMS:
-      for (const glsl::Uniform& uniform : program.uniforms) {
-        lanepipe_resource& entry = add_resource(uniform);
-        if (uniform.block < 0) continue;
-        entry.buffer = uniform.block;
-        entry.offset = uniform.offset;
-        entry.array_stride = uniform.array_stride;
-        entry.matrix_stride = uniform.matrix_stride;
-        entry.row_major = uniform.row_major;
-      }
-      break;
-    case LANEPIPE_UNIFORM_BLOCKS:
-      for (const glsl::BufferBlock& block : program.blocks)
-        add(block.name, nullptr, 0).size = static_cast<int32_t>(block.size);
-      break;
-    default:
-      for (const glsl::FeedbackVarying& varying : program.feedback) {
-        lanepipe_resource& entry = add(varying.name, varying.type, varying.count > 1 ? varying.count : 0);
-        entry.buffer = static_cast<int32_t>(varying.buffer);
-        entry.offset = static_cast<int32_t>(varying.offset);
-      }
+class Lister {
+ public:
+  explicit Lister(Linked& linked) : texts_(linked.texts), program_(*linked.build.program) {}
+
+  std::vector<lanepipe_resource> run(lanepipe_interface which) {
+    switch (which) {
+      case LANEPIPE_ATTRIBUTES: add_attributes(); break;
+      case LANEPIPE_OUTPUTS: add_colors(); break;
+      case LANEPIPE_UNIFORMS: add_members(program_.uniforms); break;
+      case LANEPIPE_BUFFER_VARIABLES: add_members(program_.buffer_variables); break;
+      case LANEPIPE_UNIFORM_BLOCKS: add_blocks(program_.blocks); break;
+      case LANEPIPE_STORAGE_BLOCKS: add_blocks(program_.storage_blocks); break;
+      case LANEPIPE_COUNTER_BUFFERS: add_blocks(program_.counter_buffers); break;
+      case LANEPIPE_FEEDBACK_VARYINGS: add_feedback(); break;
+      default: add_subroutines(which == LANEPIPE_SUBROUTINE_UNIFORMS);
+    }
+    return std::move(list_);
   }
-  return list;
-}
+
+ private:
+  lanepipe_resource& add(const std::string& name, const glsl::Type* type = nullptr, uint32_t array_size = 0, int32_t location = -1) {
+    const char* type_name = type ? texts_.make<std::string>(type->name)->c_str() : "";
+    return list_.emplace_back(lanepipe_resource{name.c_str(), type_name, array_size, location, -1, -1, -1, -1, -1, -1, -1, -1, -1});
+  }
+
+  lanepipe_resource& add(const glsl::Resource& resource) {
+    return add(resource.name, resource.type, resource.array_size, resource.location);
+  }
+
+  void add_attributes() {
+    if (!program_.stage(glsl::Stage::vertex)) return;
+    for (const glsl::Resource& attribute : program_.inputs) add(attribute);
+  }
+
+  void add_colors() {
+    for (const glsl::InterfaceVariable& output : program_.outputs) {
+      if (output.index >= 0) add(output).blend_index = output.index;
+    }
+  }
+
+  void add_members(std::span<const glsl::Uniform> members) {
+    for (const glsl::Uniform& member : members) {
+      lanepipe_resource& entry = add(member);
+      entry.buffer = std::max(member.block, member.counter_buffer);
+      entry.offset = member.offset;
+      entry.array_stride = member.array_stride;
+      if (member.block < 0) continue;
+      entry.matrix_stride = member.matrix_stride;
+      entry.row_major = member.row_major;
+    }
+  }
+
+  void add_blocks(std::span<const glsl::BufferBlock> blocks) {
+    for (const glsl::BufferBlock& block : blocks) {
+      lanepipe_resource& entry = add(block.name);
+      entry.size = static_cast<int32_t>(block.size);
+      entry.binding = static_cast<int32_t>(block.binding);
+    }
+  }
+
+  void add_feedback() {
+    for (const glsl::FeedbackVarying& varying : program_.feedback) {
+      lanepipe_resource& entry = add(varying.name, varying.is_gap ? nullptr : varying.type, varying.count > 1 ? varying.count : 0);
+      entry.buffer = static_cast<int32_t>(varying.buffer);
+      entry.offset = static_cast<int32_t>(varying.offset);
+    }
+  }
+
+  void add_subroutines(bool uniforms) {
+    for (const auto& stage : program_.stages) {
+      if (!stage) continue;
+      const auto number = static_cast<int32_t>(stage->shader.stage);
+      if (uniforms) {
+        for (const glsl::Resource& uniform : stage->subroutine_uniforms) add(uniform).stage = number;
+      } else {
+        for (const auto& [name, index] : stage->subroutines) add(name, nullptr, 0, static_cast<int32_t>(index)).stage = number;
+      }
+    }
+  }
+
+  Arena& texts_;
+  const glsl::Program& program_;
+  std::vector<lanepipe_resource> list_;
+};
 
 const std::vector<lanepipe_resource>& resources(Linked& linked, lanepipe_interface which) {
   expect(which >= 0 && which < std::ssize(linked.resources));
   std::vector<lanepipe_resource>& list = linked.resources[static_cast<size_t>(which)];
-  if (list.empty()) list = describe(linked, which);
+  if (list.empty()) list = Lister(linked).run(which);
   return list;
 }
 
@@ -87,7 +131,7 @@ bool defines(const glsl::Shader& shader, const glsl::Function* linked) {
 const glsl::Source* source_of(const Linked& linked, glsl::Stage stage, const glsl::Function* function) {
   const glsl::Source* source = nullptr;
   for (const auto& unit : linked.units) {
-    if (unit->source->stage != stage || !defines(*unit->result().shader, function)) continue;
+    if (unit->source->stage != stage || unit->source->spirv || !defines(*unit->result().shader, function)) continue;
     if (source) return nullptr;
     source = unit->source.get();
   }

@@ -47,7 +47,6 @@ Pipeline choose_stages(Context& ctx) {
   if (const LinkedProgram* program = state.running.get()) {
     std::ranges::copy(program->stages, pipeline.stages.begin());
     (program->stages[compute] ? pipeline.compute_error : pipeline.error) = program->error;
-    if (!pipeline.stages[vertex] && last_vertex_stage(state) != fragment) pipeline.error = "there is no vertex shader";
   } else if (state.pipeline) {
     for (size_t index = 0; index < tgsi::stage_count; ++index) {
       if (const LinkedProgram* part = state.program_of(index)) pipeline.stages[index] = part->stages[index];

@@ -115,8 +115,9 @@ void mark_changed(Context& ctx, LinkedProgram& program, const UniformLocation& t
 
 void put_64bit(Results& out, BaseType base, uint64_t bits) {
   if (base == BaseType::float64) return out.put(std::bit_cast<double>(bits));
-  if (base == BaseType::uint64) return out.put(bits);
-  out.put(static_cast<int64_t>(bits));
+  // Results takes integers as signed, so a query of another type gets the largest through a double.
+  const bool is_large = base == BaseType::uint64 && bits > INT64_MAX && out.type != ValueType::uint64;
+  is_large ? out.put(static_cast<double>(bits)) : out.put(static_cast<int64_t>(bits));
 }
 
 void put_32bit(Results& out, BaseType base, uint32_t bits) {

@@ -18,10 +18,15 @@ template <typename T>
 using Choices = std::vector<std::pair<std::string_view, T>>;
 
 const Choices<lanepipe_stage> stages{
-    {"vertex", LANEPIPE_STAGE_VERTEX}, {"vert", LANEPIPE_STAGE_VERTEX},       {"vs", LANEPIPE_STAGE_VERTEX},
-    {"vsh", LANEPIPE_STAGE_VERTEX},    {"geometry", LANEPIPE_STAGE_GEOMETRY}, {"geom", LANEPIPE_STAGE_GEOMETRY},
-    {"gs", LANEPIPE_STAGE_GEOMETRY},   {"gsh", LANEPIPE_STAGE_GEOMETRY},      {"fragment", LANEPIPE_STAGE_FRAGMENT},
-    {"frag", LANEPIPE_STAGE_FRAGMENT}, {"fs", LANEPIPE_STAGE_FRAGMENT},       {"fsh", LANEPIPE_STAGE_FRAGMENT}};
+    {"vertex", LANEPIPE_STAGE_VERTEX},     {"vert", LANEPIPE_STAGE_VERTEX},
+    {"vs", LANEPIPE_STAGE_VERTEX},         {"vsh", LANEPIPE_STAGE_VERTEX},
+    {"control", LANEPIPE_STAGE_TESS_CONTROL}, {"tesc", LANEPIPE_STAGE_TESS_CONTROL}, {"tcs", LANEPIPE_STAGE_TESS_CONTROL},
+    {"evaluation", LANEPIPE_STAGE_TESS_EVALUATION}, {"tese", LANEPIPE_STAGE_TESS_EVALUATION}, {"tes", LANEPIPE_STAGE_TESS_EVALUATION},
+    {"geometry", LANEPIPE_STAGE_GEOMETRY}, {"geom", LANEPIPE_STAGE_GEOMETRY},
+    {"gs", LANEPIPE_STAGE_GEOMETRY},       {"gsh", LANEPIPE_STAGE_GEOMETRY},
+    {"fragment", LANEPIPE_STAGE_FRAGMENT}, {"frag", LANEPIPE_STAGE_FRAGMENT},
+    {"fs", LANEPIPE_STAGE_FRAGMENT},       {"fsh", LANEPIPE_STAGE_FRAGMENT},
+    {"compute", LANEPIPE_STAGE_COMPUTE},   {"comp", LANEPIPE_STAGE_COMPUTE}, {"cs", LANEPIPE_STAGE_COMPUTE}};
 const Choices<lanepipe_profile> profiles{
     {"compatibility", LANEPIPE_PROFILE_COMPATIBILITY}, {"core", LANEPIPE_PROFILE_CORE}, {"es", LANEPIPE_PROFILE_ES}};
 const Choices<Dump> dumps{{"ir", Dump::ir}, {"tgsi", Dump::tgsi}, {"lanes", Dump::lanes}, {"code", Dump::code}};
@@ -40,7 +45,7 @@ lanepipe_stage stage_by_suffix(const std::string& path) {
   std::string lower_case = path;
   for (char& letter : lower_case) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   std::string_view stem = lower_case;
-  if (stem.ends_with(".glsl")) stem.remove_suffix(5);
+  if (stem.ends_with(".glsl") || stem.ends_with(".spv")) stem = stem.substr(0, stem.rfind('.'));
   for (const auto& [suffix, stage] : stages) {
     if (stem.ends_with("." + std::string(suffix))) return stage;
   }
@@ -73,7 +78,7 @@ bool terminal_has_color() {
 
 /// The options as they were typed.
 struct Typed {
-  Words files, stage, profile, defines, limits, warnings, attributes, output, dumps, color;
+  Words files, stage, profile, defines, includes, constants, limits, warnings, attributes, output, dumps, color;
 };
 
 void declare(CLI::App& app, Typed& typed, Arguments& arguments) {
@@ -83,11 +88,14 @@ void declare(CLI::App& app, Typed& typed, Arguments& arguments) {
   app.set_version_flag("--version", "lanepipe-glslc " LP_VERSION);
   app.add_option("FILE", typed.files, "Shaders, such as a.vert, a.geom and a.frag; - or none is standard input")
       ->type_name("");
-  option("-S,--stage", typed.stage, "STAGE", "vertex, geometry or fragment; by default, as the suffix says");
+  option("-S,--stage", typed.stage, "STAGE", "vertex, control, evaluation, geometry, fragment or compute; by default, as the suffix says");
   option("--profile", typed.profile, "PROFILE", "The context to compile for: compatibility (default), core or es");
   app.add_option("--std", arguments.default_version, "The version of shaders without #version, such as 330")
       ->option_text("VERSION");
   option("-D", typed.defines, "NAME[=VALUE]", "Define a macro; by default as 1");
+  option("--include", typed.includes, "PATH[=FILE]", "Let shaders #include a file by this path");
+  app.add_option("--entry", arguments.entry_point, "The entry point of SPIR-V modules; by default main")->option_text("NAME");
+  option("--constant", typed.constants, "ID=NUMBER", "Give a specialisation constant of SPIR-V these bits");
   option("--disable", arguments.disabled_extensions, "EXTENSION", "Do not offer this extension, or all of them");
   option("--limit", typed.limits, "NAME=NUMBER", "Lower a limit, such as gl_MaxDrawBuffers=4");
   app.add_flag("--strict", arguments.strict, "Refuse the mistakes that desktop drivers commonly accept");
@@ -97,7 +105,7 @@ void declare(CLI::App& app, Typed& typed, Arguments& arguments) {
       app.add_flag("--link", arguments.link, "Link the shaders as one program"),
       option("--bind", typed.attributes, "NAME=SLOT", "Link, and bind a vertex attribute"),
       option("--feedback", arguments.feedback, "NAME", "Link, and record a varying with transform feedback"),
-      app.add_flag("--reflect", arguments.reflect, "Print the attributes, outputs, uniforms and blocks as JSON"),
+      app.add_flag("--reflect", arguments.reflect, "Print the attributes, outputs, uniforms, blocks and so on as JSON"),
       option("--dump", typed.dumps, "LEVEL",
              "Print GLSL IR (ir), TGSI (tgsi), lane IR (lanes) or machine code (code)")};
   app.callback([=, of_link = std::vector(of_link)] {
@@ -123,6 +131,11 @@ void interpret(const Typed& typed, Arguments& arguments) {
   for (const std::string& word : typed.warnings)
     arguments.warnings_are_errors = choose<bool>({{"error", true}}, word, "-W");
   for (const std::string& word : typed.dumps) arguments.dumps.push_back(choose(dumps, word, "--dump"));
+  for (const std::string& word : typed.includes) arguments.includes.push_back(split(word, word));
+  for (const auto& [id, value] : to_numbers(typed.constants, "--constant")) {
+    arguments.constant_ids.push_back(static_cast<uint32_t>(to_numbers({"id=" + id}, "--constant")[0].second));
+    arguments.constant_values.push_back(static_cast<uint32_t>(value));
+  }
   arguments.limits = to_numbers(typed.limits, "--limit");
   arguments.attributes = to_numbers(typed.attributes, "--bind");
   if (!typed.output.empty()) arguments.output = typed.output.back();

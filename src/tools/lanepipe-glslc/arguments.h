@@ -31,6 +31,10 @@ struct Arguments {
   lanepipe_profile profile = LANEPIPE_PROFILE_COMPATIBILITY;
   int32_t default_version = 0;
   std::vector<std::pair<std::string, std::string>> defines;
+  std::vector<std::pair<std::string, std::string>> includes;  ///< Paths for shaders, and files.
+  std::string entry_point = "main";
+  std::vector<uint32_t> constant_ids;
+  std::vector<uint32_t> constant_values;
   std::vector<std::string> disabled_extensions;
   Numbers limits;
   bool strict = false;

@@ -56,6 +56,9 @@ void write_file(const std::string& path, std::string_view bytes) {
   }
 }
 
+/// By its magic number, in either byte order.
+bool is_spirv(std::string_view bytes) { return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03"); }
+
 void complain(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 class Job {
@@ -92,6 +95,10 @@ class Job {
       apply_option(lanepipe_compiler_define(compiler, name.c_str(), value.c_str()),
                    fmt::format("-D takes a name and one line; not '{}={}'", name, value));
     }
+    for (const auto& [path, file] : arguments_.includes) {
+      const std::string absolute = path.starts_with('/') ? path : "/" + path;
+      succeeds(lanepipe_compiler_set_include(compiler, absolute.c_str(), read_file(file).c_str()));
+    }
     for (const std::string& name : arguments_.disabled_extensions) {
       apply_option(lanepipe_compiler_set_extension(compiler, name.c_str(), 0),
                    fmt::format("there is no extension '{}'", name));
@@ -103,6 +110,20 @@ class Job {
     return compiler;
   }
 
+  lanepipe_result translate(lanepipe_compiler compiler, const std::string& source) {
+    const char* const string = source.data();
+    const size_t length = source.size();
+    if (arguments_.preprocess) {
+      const char* expanded = "";
+      const lanepipe_result result = lanepipe_compiler_preprocess(compiler, &string, &length, 1, &expanded);
+      preprocessed_ += expanded;
+      return result;
+    }
+    if (!is_spirv(source)) return lanepipe_compiler_compile(compiler, &string, &length, 1);
+    return lanepipe_compiler_specialize(compiler, string, length, arguments_.entry_point.c_str(), arguments_.constant_ids.data(),
+                                        arguments_.constant_values.data(), arguments_.constant_ids.size());
+  }
+
   bool compile(const Input& input) {
     const lanepipe_compiler compiler = new_compiler(input.stage);
     std::string source;
@@ -112,12 +133,7 @@ class Job {
       complain(format_error(failure.text, arguments_.color));
       return false;
     }
-    const char* const string = source.data();
-    const size_t length = source.size();
-    const char* expanded = "";
-    bool sound = succeeds(arguments_.preprocess ? lanepipe_compiler_preprocess(compiler, &string, &length, 1, &expanded)
-                                                : lanepipe_compiler_compile(compiler, &string, &length, 1));
-    preprocessed_ += expanded;
+    bool sound = succeeds(translate(compiler, source));
     const lanepipe_message* next = nullptr;
     for (size_t i = 0; lanepipe_compiler_get_message(compiler, i, &next) == LANEPIPE_OK; ++i) {
       lanepipe_message message = *next;
@@ -177,7 +193,7 @@ class Job {
   }
 
   static void dump(lanepipe_linker linker, Dump level) {
-    for (const lanepipe_stage stage : {LANEPIPE_STAGE_VERTEX, LANEPIPE_STAGE_GEOMETRY, LANEPIPE_STAGE_FRAGMENT}) {
+    for (lanepipe_stage stage = LANEPIPE_STAGE_VERTEX; stage <= LANEPIPE_STAGE_COMPUTE; ++stage) {
       const char* text = nullptr;
       const lanepipe_result result =
           (level == Dump::ir ? lanepipe_linker_get_ir : lanepipe_linker_get_tgsi)(linker, stage, &text);

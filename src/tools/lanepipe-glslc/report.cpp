@@ -48,13 +48,14 @@ std::string resource_json(const lanepipe_resource& resource, lanepipe_interface 
   std::string text = fmt::format(R"("name": "{}")", resource.name);
   if (*resource.type != '\0') text += fmt::format(R"(, "type": "{}")", resource.type);
   if (resource.array_size > 0) text += fmt::format(R"(, "array_size": {})", resource.array_size);
+  const bool is_in_block = which != LANEPIPE_FEEDBACK_VARYINGS && resource.row_major >= 0;
   const std::pair<const char*, int32_t> numbers[] = {{"location", resource.location},
                                                      {"blend_index", resource.blend_index},
-                                                     {which == LANEPIPE_UNIFORMS ? "block" : "buffer", resource.buffer},
+                                                     {is_in_block ? "block" : "buffer", resource.buffer},
                                                      {"offset", resource.offset},
                                                      {"array_stride", resource.array_stride},
                                                      {"matrix_stride", resource.matrix_stride},
-                                                     {"size", resource.size}};
+                                                     {"size", resource.size}, {"binding", resource.binding > 0 || which != LANEPIPE_UNIFORM_BLOCKS ? resource.binding : -1}, {"stage", resource.stage}};
   for (const auto& [key, value] : numbers) {
     if (value >= 0) text += fmt::format(R"(, "{}": {})", key, value);
   }
@@ -80,11 +81,15 @@ std::string reflection_json(lanepipe_linker linker) {
                                                                   {"outputs", LANEPIPE_OUTPUTS},
                                                                   {"uniforms", LANEPIPE_UNIFORMS},
                                                                   {"uniform_blocks", LANEPIPE_UNIFORM_BLOCKS},
-                                                                  {"feedback_varyings", LANEPIPE_FEEDBACK_VARYINGS}};
+                                                                  {"feedback_varyings", LANEPIPE_FEEDBACK_VARYINGS},
+ {"buffer_variables", LANEPIPE_BUFFER_VARIABLES}, {"storage_blocks", LANEPIPE_STORAGE_BLOCKS}, {"counter_buffers", LANEPIPE_COUNTER_BUFFERS},
+ {"subroutines", LANEPIPE_SUBROUTINES}, {"subroutine_uniforms", LANEPIPE_SUBROUTINE_UNIFORMS}};
   std::string text;
   for (const auto& [key, which] : lists) {
-    text += fmt::format("{}\n  \"{}\": [", text.empty() ? "{" : ",", key);
     const lanepipe_resource* resource = nullptr;
+    const bool is_optional = which > LANEPIPE_FEEDBACK_VARYINGS;
+    if (is_optional && lanepipe_linker_get_resource(linker, which, 0, &resource) != LANEPIPE_OK) continue;
+    text += fmt::format("{}\n  \"{}\": [", text.empty() ? "{" : ",", key);
     for (size_t i = 0; lanepipe_linker_get_resource(linker, which, i, &resource) == LANEPIPE_OK; ++i) {
       text += fmt::format("{}\n    {}", i > 0 ? "," : "", resource_json(*resource, which));
     }

@@ -4,6 +4,7 @@
 
 #include "gallium/lanepipe/shader/translate.h"
 #include "gallium/lanepipe/texel/binding.h"
+#include "gallium/lanepipe/texel/image_binding.h"
 #include "gallium/tgsi/text.h"
 #include "util/log.h"
 #include "util/options.h"
@@ -32,6 +33,11 @@ driver::SamplerKey typical_key(const tgsi::Sampler& declared) {
           .shortcuts = true};
 }
 
+driver::ImageKey typical_key(const tgsi::Image& declared) {
+  const format::Format plain = typical_key(tgsi::Sampler{.type = declared.type}).format;
+  return {.format = declared.format == format::Format::none ? plain : declared.format, .target = declared.target};
+}
+
 /// The routine takes input vectors, output vectors, an array of constant buffers, and an array of descriptors.
 class MemoryIo final : public driver::ShaderIo {
  public:
@@ -43,6 +49,7 @@ class MemoryIo final : public driver::ShaderIo {
         buffers_(b.argument<jit::Ptr>(2)),
         descriptors_(b.argument<jit::Ptr>(3)) {
     for (const tgsi::Sampler& sampler : shader.samplers) keys_.push_back(typical_key(sampler));
+    for (const tgsi::Image& image : shader.images) image_keys_.push_back(typical_key(image));
   }
 
   jit::F32 input(unsigned index, unsigned component, unsigned vertex) override {
@@ -59,6 +66,18 @@ class MemoryIo final : public driver::ShaderIo {
   jit::Ptr sampler_descriptor(unsigned unit) override {
     return descriptors_ + unit * int64_t{sizeof(driver::SamplerDescriptor)};
   }
+  jit::Ptr storage_descriptor(unsigned slot) override { return buffer_after(0, slot); }
+  const driver::ImageKey* image_key(unsigned slot) override { return &image_keys_[slot]; }
+  jit::Ptr image_descriptor(unsigned slot) override { return buffer_after(tgsi::max_storage_buffers, slot); }
+  jit::Ptr shared_memory() override { return buffer_after(tgsi::max_storage_buffers, tgsi::max_images); }
+  void barrier() override { b_.barrier(); }
+
+  jit::F32 load_output(jit::U32 index, unsigned component, jit::U32 vertex) override {
+    return b_.gather<jit::F32>(outputs_, output_offset(index, component, vertex));
+  }
+  void store_output(jit::U32 index, unsigned component, jit::U32 vertex, jit::F32 value) override {
+    b_.scatter(outputs_, output_offset(index, component, vertex), value);
+  }
 
   void emit_vertex(std::span<const driver::RegisterValue> outputs, unsigned /*stream*/) override {
     for (size_t i = 0; i < outputs.size(); ++i) {
@@ -69,10 +88,15 @@ class MemoryIo final : public driver::ShaderIo {
   }
 
  private:
-  static constexpr size_t system_registers = 16;
+  static constexpr size_t system_registers = 32;
 
   int64_t offset(size_t index, unsigned component) const {
     return static_cast<int64_t>(4 * index + component) * 4 * b_.lanes();
+  }
+  /// Storage buffers, images and shared memory follow the constant buffers.
+  jit::Ptr buffer_after(unsigned first, unsigned slot) { return constant_buffer(tgsi::max_constant_buffers + first + slot); }
+  jit::I32 output_offset(jit::U32 index, unsigned component, jit::U32 vertex) const {
+    return jit::as<jit::I32>((vertex * static_cast<uint32_t>(shader_.outputs.size()) + index) * 16U + 4 * component);
   }
   jit::F32 load(size_t index, unsigned component) {
     return b_.load_lanes<jit::F32>(inputs_ + offset(index, component));
@@ -85,6 +109,7 @@ class MemoryIo final : public driver::ShaderIo {
   jit::Ptr buffers_;
   jit::Ptr descriptors_;
   std::vector<driver::SamplerKey> keys_;
+  std::vector<driver::ImageKey> image_keys_;
 };
 
 }  // namespace
