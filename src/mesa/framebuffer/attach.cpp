@@ -117,7 +117,7 @@ void attach_texture(Context& ctx, Framebuffer& framebuffer, GLenum attachment, G
   if (!texture) return;
   if (!*texture) return attach(ctx, framebuffer, attachment, {});
   const Target kind = (*texture)->target;
-  if (kind == Target::buffer) return ctx.invalid_operation("a buffer texture cannot be attached");
+  if (describe(kind).dimensions == 0) return ctx.invalid_operation("{} cannot be attached", Enum{describe(kind).name});
   if (!check_attached_level(ctx, **texture, level)) return;
   attach(ctx, framebuffer, attachment,
          {.texture = *texture, .level = static_cast<uint8_t>(level), .layered = has_layers(kind)});

@@ -26,8 +26,7 @@ void bind_whole_level(Context& ctx, GLuint index, GLuint name) {
   if (!format || format->image_class() == GL_NONE) {
     return ctx.invalid_operation("level 0 of texture {} has no image that shaders can store to", name);
   }
-  set_unit(ctx, index,
-           {.texture = texture, .layered = has_layers(texture->target), .access = GL_READ_WRITE, .format = format});
+  set_unit(ctx, index, {.texture = texture, .layered = true, .access = GL_READ_WRITE, .format = format});
 }
 
 /// Formats are compatible by size.
@@ -70,6 +69,9 @@ void api::bind_image_texture(Context& ctx, GLuint index, GLuint name, GLint leve
     return ctx.invalid_value("{} is not an image format", Enum{format_name});
   std::shared_ptr<Texture> texture = ctx.shared->textures.find(name);
   if (name != 0 && !texture) return ctx.invalid_value("{} is not a texture", name);
+  if (texture && ctx.is_es() && describe(texture->target).multisample) {
+    return ctx.invalid_enum("target for an image", describe(texture->target).name);
+  }
   if (texture && ctx.is_es() && !texture->is_immutable() && describe(texture->target).dimensions != 0) {
     return ctx.invalid_operation("the format of texture {} is not immutable", name);
   }
