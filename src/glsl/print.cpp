@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view mode_names[] = {"",     "",        "uniform ", "buffer ", "shared ", "in ",
                                            "out ", "system ", "",         "out ",    "inout "};
 constexpr std::string_view texture_names[] = {"sample", "sample_bias", "sample_lod", "sample_gradient", "fetch",
-                                              "size", "gather", "query_lod", "levels", "samples"};
+                                              "size",   "gather",      "query_lod",  "levels",          "samples"};
 constexpr std::string_view intrinsic_labels[] = {"", "", "sample: ", "", "other: "};
 constexpr std::string_view texture_labels[] = {
     "", "", "reference: ", "projector: ", "offset: ", "level: ", "ddx: ", "ddy: "};

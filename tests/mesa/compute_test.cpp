@@ -1,7 +1,5 @@
 // Workgroups, and the order of shaders' stores among other work.
 
-
-
 #include <array>
 #include <numeric>
 #include <string>
@@ -34,8 +32,9 @@ std::vector<GLuint> words_of(GLuint buffer, size_t count) {
 }
 
 void use_compute(const Triple& size, const std::string& text) {
-  const std::string layout =
-      "layout(local_size_x = " + std::to_string(size[0]) + ", local_size_y = " + std::to_string(size[1]) + ", local_size_z = " + std::to_string(size[2]) + ") in;\n";
+  const std::string layout = "layout(local_size_x = " + std::to_string(size[0]) +
+                             ", local_size_y = " + std::to_string(size[1]) +
+                             ", local_size_z = " + std::to_string(size[2]) + ") in;\n";
   glUseProgram(link_program({{GL_COMPUTE_SHADER, head + layout + text}}));
 }
 
@@ -51,7 +50,8 @@ GLuint bind_image(int size) {
 
 TEST_F(Compute, EachInvocationRunsOnceWithItsOwnNumbers) {
   const Triple groups{19, 3, 2};
-  for (const Triple size : {Triple{1, 1, 1}, {3, 1, 1}, {2, 2, 2}, {5, 3, 2}, {8, 8, 1}, {12, 4, 2}, {48, 1, 3}, {31, 33, 1}}) {
+  for (const Triple size :
+       {Triple{1, 1, 1}, {3, 1, 1}, {2, 2, 2}, {5, 3, 2}, {8, 8, 1}, {12, 4, 2}, {48, 1, 3}, {31, 33, 1}}) {
     const unsigned per_group = size[0] * size[1] * size[2];
     std::vector<GLuint> expected(size_t{per_group} * groups[0] * groups[1] * groups[2]);
     std::iota(expected.begin(), expected.end(), 1);
@@ -82,7 +82,8 @@ TEST_F(Compute, BarriersOrderSharedMemoryThatStartsAsZero) {
       if (me == 0u) words[gl_WorkGroupID.x] = sums[0];
     })");
   glDispatchCompute(40, 1, 1);
-  for (GLuint expected = 4950; const GLuint sum : words_of(buffer, 40)) EXPECT_EQ(sum, std::exchange(expected, expected + 100));
+  for (GLuint expected = 4950; const GLuint sum : words_of(buffer, 40))
+    EXPECT_EQ(sum, std::exchange(expected, expected + 100));
 }
 
 TEST_F(Compute, ImagesSeeClearsAndClearsReplaceStores) {
@@ -106,7 +107,8 @@ TEST_F(Compute, ImagesSeeClearsAndClearsReplaceStores) {
 TEST_F(Compute, ADispatchWaitsForDrawsThatReadWhatItWrites) {
   const GLuint texture = bind_image(size);
   glClearTexImage(texture, 0, GL_RGBA, GL_FLOAT, green.data());
-  use_program(vertex_shader, "#version 450\nuniform sampler2D s; out vec4 c; void main() { c = texture(s, vec2(.5)); }");
+  use_program(vertex_shader,
+              "#version 450\nuniform sampler2D s; out vec4 c; void main() { c = texture(s, vec2(.5)); }");
   draw_rect();
   use_compute({1, 1, 1}, R"(
     writeonly uniform image2D image;
@@ -144,8 +146,9 @@ TEST_F(Compute, VerticesSeeWhatFragmentsStoredBeforeABarrier) {
 }
 
 TEST_F(Compute, UniformBlocksFollowAPersistentMap) {
-  use_program(vertex_shader, "#version 450\nuniform Block { vec4 tint; vec4 far[40]; }; uniform int i; out vec4 c;"
-                             "void main() { c = tint + far[i]; }");
+  use_program(vertex_shader,
+              "#version 450\nuniform Block { vec4 tint; vec4 far[40]; }; uniform int i; out vec4 c;"
+              "void main() { c = tint + far[i]; }");
   // The smaller buffer is too short for the block, and cannot be read where it is.
   for (const GLsizeiptr bytes : {16, 4096}) {
     constexpr GLbitfield flags = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;

@@ -235,8 +235,8 @@ TEST_F(Draws, IndirectOnesStopAtTheCountAndKnowTheirNumber) {
               fragment_source);
   using Command = std::array<GLint, 5>;
   make_buffer(GL_ELEMENT_ARRAY_BUFFER, std::array<GLubyte, 5>{0, 0, 1, 2, 3});
-  make_buffer(GL_DRAW_INDIRECT_BUFFER, std::array{Command{4, 1, 1, 0, 0}, Command{4, 1, 1, 0, 7}, Command{4, 1, 1, 0, 7},
-                                                  Command{4, 1, 1, 0, 9}});
+  make_buffer(GL_DRAW_INDIRECT_BUFFER, std::array{Command{4, 1, 1, 0, 0}, Command{4, 1, 1, 0, 7},
+                                                  Command{4, 1, 1, 0, 7}, Command{4, 1, 1, 0, 9}});
   make_buffer(GL_PARAMETER_BUFFER, std::array{0, 3});
   glMultiDrawElementsIndirectCount(GL_TRIANGLE_STRIP, GL_UNSIGNED_BYTE, nullptr, 4, 4, 0);
   EXPECT_EQ(read_pixel(5, 5), (Pixel{2, 7, 0, 255}));
@@ -254,7 +254,9 @@ TEST_F(Draws, IndirectOnesMayNameAnyVertices) {
 TEST_F(Draws, PatchesAndTessellationNeedEachOther) {
   glDrawArrays(GL_PATCHES, 0, 3);
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
-  glUseProgram(link_program({{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, fragment_source}, {GL_TESS_EVALUATION_SHADER, R"(#version 400
+  glUseProgram(link_program({{GL_VERTEX_SHADER, vertex_source},
+                             {GL_FRAGMENT_SHADER, fragment_source},
+                             {GL_TESS_EVALUATION_SHADER, R"(#version 400
     layout(quads) in;
     out vec4 color;
     void main() { gl_Position = vec4(2 * gl_TessCoord.xy - 1, 0, 1); color = vec4(0, 0, gl_PatchVerticesIn == 4, 1); })"}}));

@@ -18,19 +18,26 @@ void draw_color(const Color& color, float z = 0) {
 }
 
 TEST_F(Fragments, AdvancedEquationsMixUnpremultipliedColours) {
-  use_program(vertex_shader, "#version 450\n#extension GL_KHR_blend_equation_advanced : require\n"
-                             "layout(blend_support_all_equations) out; out vec4 c; void main() { c = vec4(.4, .1, .2, .5); }");
+  use_program(vertex_shader,
+              "#version 450\n#extension GL_KHR_blend_equation_advanced : require\n"
+              "layout(blend_support_all_equations) out; out vec4 c; void main() { c = vec4(.4, .1, .2, .5); }");
   glEnable(GL_BLEND);
   // The source is (0.8, 0.2, 0.4) over half of the pixel, and the target (0.2, 0.6, 1).
-  const std::pair<GLenum, Color> mixes[] = {
-      {GL_MULTIPLY_KHR, {0.16F, 0.12F, 0.4F}},      {GL_SCREEN_KHR, {0.84F, 0.68F, 1}},
-      {GL_OVERLAY_KHR, {0.32F, 0.36F, 1}},          {GL_DARKEN_KHR, {0.2F, 0.2F, 0.4F}},
-      {GL_LIGHTEN_KHR, {0.8F, 0.6F, 1}},            {GL_COLORDODGE_KHR, {1, 0.75F, 1}},
-      {GL_COLORBURN_KHR, {0, 0, 1}},                {GL_HARDLIGHT_KHR, {0.68F, 0.24F, 0.8F}},
-      {GL_SOFTLIGHT_KHR, {0.3488F, 0.456F, 1}},     {GL_DIFFERENCE_KHR, {0.6F, 0.4F, 0.6F}},
-      {GL_EXCLUSION_KHR, {0.68F, 0.56F, 0.6F}},     {GL_HSL_COLOR_KHR, {0.922F, 0.322F, 0.522F}},
-      {GL_HSL_SATURATION_KHR, {0.281F, 0.581F, 0.881F}}, {GL_HSL_LUMINOSITY_KHR, {0.078F, 0.478F, 0.878F}},
-      {GL_HSL_HUE_KHR, {1, 0.2824F, 0.5216F}}};
+  const std::pair<GLenum, Color> mixes[] = {{GL_MULTIPLY_KHR, {0.16F, 0.12F, 0.4F}},
+                                            {GL_SCREEN_KHR, {0.84F, 0.68F, 1}},
+                                            {GL_OVERLAY_KHR, {0.32F, 0.36F, 1}},
+                                            {GL_DARKEN_KHR, {0.2F, 0.2F, 0.4F}},
+                                            {GL_LIGHTEN_KHR, {0.8F, 0.6F, 1}},
+                                            {GL_COLORDODGE_KHR, {1, 0.75F, 1}},
+                                            {GL_COLORBURN_KHR, {0, 0, 1}},
+                                            {GL_HARDLIGHT_KHR, {0.68F, 0.24F, 0.8F}},
+                                            {GL_SOFTLIGHT_KHR, {0.3488F, 0.456F, 1}},
+                                            {GL_DIFFERENCE_KHR, {0.6F, 0.4F, 0.6F}},
+                                            {GL_EXCLUSION_KHR, {0.68F, 0.56F, 0.6F}},
+                                            {GL_HSL_COLOR_KHR, {0.922F, 0.322F, 0.522F}},
+                                            {GL_HSL_SATURATION_KHR, {0.281F, 0.581F, 0.881F}},
+                                            {GL_HSL_LUMINOSITY_KHR, {0.078F, 0.478F, 0.878F}},
+                                            {GL_HSL_HUE_KHR, {1, 0.2824F, 0.5216F}}};
   for (const auto& [equation, mix] : mixes) {
     clear_to({0.2F, 0.6F, 1, 1});
     glBlendEquation(equation);
@@ -42,8 +49,9 @@ TEST_F(Fragments, AdvancedEquationsMixUnpremultipliedColours) {
 }
 
 TEST_F(Fragments, EachFetchSeesThePrimitiveBefore) {
-  use_program(vertex_shader, "#version 450\n#extension GL_EXT_shader_framebuffer_fetch : require\n"
-                             "inout vec4 c; void main() { c = vec4(c.b, c.r, c.g + 0.2, 1); }");
+  use_program(vertex_shader,
+              "#version 450\n#extension GL_EXT_shader_framebuffer_fetch : require\n"
+              "inout vec4 c; void main() { c = vec4(c.b, c.r, c.g + 0.2, 1); }");
   clear_to(black);
   for (int layer = 0; layer < 7; ++layer) draw_rect();
   EXPECT_TRUE(all_pixels_are({0.4F, 0.4F, 0.6F, 1}));
@@ -63,9 +71,10 @@ TEST_F(Fragments, DepthBoundsTestTheStoredDepth) {
 }
 
 TEST_F(Fragments, DepthIsClampedToTheRangeOfItsViewport) {
-  use_program("#version 450\n#extension GL_ARB_shader_viewport_layer_array : require\n"
-              "in vec4 position; uniform int view; void main() { gl_Position = position; gl_ViewportIndex = view; }",
-              "#version 450\nout vec4 c; void main() { c = vec4(gl_FragCoord.z, gl_ViewportIndex, 0, 1); }");
+  use_program(
+      "#version 450\n#extension GL_ARB_shader_viewport_layer_array : require\n"
+      "in vec4 position; uniform int view; void main() { gl_Position = position; gl_ViewportIndex = view; }",
+      "#version 450\nout vec4 c; void main() { c = vec4(gl_FragCoord.z, gl_ViewportIndex, 0, 1); }");
   glEnable(GL_DEPTH_CLAMP);
   for (GLuint view = 0; view < 2; ++view) {
     glViewportIndexedf(view, 16.0F * static_cast<float>(view), 0, 16, size);
@@ -90,18 +99,21 @@ TEST(SampleMask, ShowsTheEarlyTestsOnlyWhenAskedTo) {
     glSampleMaski(0, 0b0011);
     draw_color(black, -0.5F);
     glDisable(GL_SAMPLE_MASK);
-    use_program(vertex_shader, std::string("#version 450\n#extension GL_ARB_post_depth_coverage : require\nlayout(") +
-                                   (post_depth ? "post_depth_coverage" : "early_fragment_tests") +
-                                   ") in; out vec4 c; void main() { c = vec4(gl_SampleMaskIn[0] == 15, gl_SampleMaskIn[0] == 12, 0, 1); }");
+    use_program(
+        vertex_shader,
+        std::string("#version 450\n#extension GL_ARB_post_depth_coverage : require\nlayout(") +
+            (post_depth ? "post_depth_coverage" : "early_fragment_tests") +
+            ") in; out vec4 c; void main() { c = vec4(gl_SampleMaskIn[0] == 15, gl_SampleMaskIn[0] == 12, 0, 1); }");
     draw_rect();
     EXPECT_TRUE(pixel_is(20, 3, post_depth ? Color{0, 0.5F, 0, 1} : Color{0.5F, 0, 0, 1}));
   }
 }
 
 TEST_F(Fragments, InputsCanBeInterpolatedAnywhere) {
-  use_program("#version 450\nin vec4 position; out vec2 v; void main() { gl_Position = position; v = 16 * position.xy + 16; }",
-              "#version 450\nin vec2 v; out vec4 c; void main() {"
-              "c = vec4(interpolateAtOffset(v, vec2(0.25, -0.25)) - floor(v), interpolateAtSample(v.x, 3) - floor(v.x), 1); }");
+  use_program(
+      "#version 450\nin vec4 position; out vec2 v; void main() { gl_Position = position; v = 16 * position.xy + 16; }",
+      "#version 450\nin vec2 v; out vec4 c; void main() {"
+      "c = vec4(interpolateAtOffset(v, vec2(0.25, -0.25)) - floor(v), interpolateAtSample(v.x, 3) - floor(v.x), 1); }");
   draw_rect();
   EXPECT_TRUE(all_pixels_are({0.75F, 0.25F, 0.5F, 1}));
 }

@@ -2,8 +2,8 @@
 
 // Every table of the language says where a row exists with a string such as "fs: 110 es300 OES_standard_derivatives".
 //
-// Before an optional colon come the stages: vs, tcs, tes, gs, fs, cs. After it come alternatives, of which one must hold. Each is one
-// term, or several joined by `+`:
+// Before an optional colon come the stages: vs, tcs, tes, gs, fs, cs. After it come alternatives, of which one must
+// hold. Each is one term, or several joined by `+`:
 //   130, es300           from that version on        110-130, es100-100   within those versions
 //   compat               the compatibility profile   ARB_draw_instanced   the shader has enabled the extension
 //   vs, gs, ...          a shader of that stage      lenient              desktop GLSL, unless strict

@@ -16,14 +16,14 @@ std::vector<TypeKeyword>* make_keywords() {
 #define LP_GLSL_TYPE(...) add(__VA_ARGS__);
 #define LP_GLSL_VECTORS(base, ...) \
   for (unsigned size = 1; size <= 4; ++size) add(basic_type(BaseType::base, size), __VA_ARGS__);
-#define LP_GLSL_MATRIX(name, columns, size, ...) \
+#define LP_GLSL_MATRIX(name, columns, size, ...)                                       \
   rows->push_back({#name, basic_type(BaseType::float32, size, columns), __VA_ARGS__}); \
   rows->push_back({"d" #name, basic_type(BaseType::float64, size, columns), "doubles"});
 #define LP_GLSL_SAMPLER(dim, arrayed, shadow, ...) add(sampler_type({SamplerDim::dim, arrayed, shadow}), __VA_ARGS__);
 #define LP_GLSL_INTEGER_SAMPLERS(dim, arrayed, ...)                                   \
   add(sampler_type({SamplerDim::dim, arrayed, false, BaseType::int32}), __VA_ARGS__); \
   add(sampler_type({SamplerDim::dim, arrayed, false, BaseType::uint32}), __VA_ARGS__);
-#define LP_GLSL_IMAGES(dim, arrayed, ...) \
+#define LP_GLSL_IMAGES(dim, arrayed, ...)                                              \
   for (const BaseType result : {BaseType::float32, BaseType::int32, BaseType::uint32}) \
     add(image_type({SamplerDim::dim, arrayed, false, result}), __VA_ARGS__);
 #include "glsl/builtins/types.def"

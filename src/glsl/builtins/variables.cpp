@@ -33,9 +33,15 @@ constexpr Row rows[] = {
   LP_GLSL_STATE(name##InverseTranspose, type, "compat")
 #define LP_GLSL_STRUCTURE(name, fields, availability) {Row::Kind::structure, #name, availability, fields},
 #define LP_GLSL_CONSTANT(spelling, of_type, formula, where) \
-  {.kind = Row::Kind::constant, .name = #spelling, .availability = where, .type = of_type, .value = []([[maybe_unused]] const Limits& limits) { return formula; }},
-#define LP_GLSL_SUBGROUP_MASK(spelling, formula) \
-  {.kind = Row::Kind::subgroup_mask, .name = #spelling, .availability = "ARB_shader_ballot", .mask = [](Term own) { return formula; }},
+  {.kind = Row::Kind::constant,                             \
+   .name = #spelling,                                       \
+   .availability = where,                                   \
+   .type = of_type,                                         \
+   .value = []([[maybe_unused]] const Limits& limits) { return formula; }},
+#define LP_GLSL_SUBGROUP_MASK(spelling, formula)                                                                    \
+  {.kind = Row::Kind::subgroup_mask, .name = #spelling, .availability = "ARB_shader_ballot", .mask = [](Term own) { \
+     return formula;                                                                                                \
+   }},
 #define LP_GLSL_LIMIT(field, name, value, availability) LP_GLSL_CONSTANT(name, "int", limits.field, availability)
 #include "glsl/builtins/variables.def"
 #include "glsl/limits.def"
@@ -73,7 +79,8 @@ Variable* BuiltinVariables::find(std::string_view name) {
     return make_constant(row->name, build.splat(parse_type(row->type), row->value(environment_.support.limits)));
   if (row->kind == Row::Kind::subgroup_mask) return make_subgroup_mask(row->name, row->mask);
 
-  Variable* variable = add({.name = row->name, .type = parse_type(row->type), .mode = row->mode, .builtin = row->builtin});
+  Variable* variable =
+      add({.name = row->name, .type = parse_type(row->type), .mode = row->mode, .builtin = row->builtin});
   Qualifiers& qualifiers = variable->qualifiers;
   if (environment_.language.es) qualifiers.precision = row->precision;
   if (variable->type->is_integer() && row->mode != Mode::system_value) qualifiers.interpolation = Interpolation::flat;
@@ -99,8 +106,11 @@ Variable* BuiltinVariables::add(const Variable& variable) {
 }
 
 Variable* BuiltinVariables::make_constant(std::string_view name, const Expr* value) {
-  return made_.emplace_back(shader_.arena.make<Variable>(Variable{
-      .name = name, .type = value->type, .mode = Mode::global, .is_const = true, .initializer = value->as<Constant>()}));
+  return made_.emplace_back(shader_.arena.make<Variable>(Variable{.name = name,
+                                                                  .type = value->type,
+                                                                  .mode = Mode::global,
+                                                                  .is_const = true,
+                                                                  .initializer = value->as<Constant>()}));
 }
 
 Variable* BuiltinVariables::make_subgroup_mask(std::string_view name, Term (*formula)(Term own)) {
@@ -169,7 +179,8 @@ const Type* BuiltinVariables::parse_type(std::string_view text) const {
                                                : find_type_keyword(name)->type;
   if (text.empty()) return type;
   const std::string_view length = take_until(text, ']');
-  if (length.starts_with("gl_")) return array_type(type, find_row(environment_, length)->value(environment_.support.limits));
+  if (length.starts_with("gl_"))
+    return array_type(type, find_row(environment_, length)->value(environment_.support.limits));
   return array_type(type, length.empty() ? 0 : length[0] - '0');
 }
 

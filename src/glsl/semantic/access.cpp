@@ -35,7 +35,8 @@ bool check_constant_index(Analyzer& an, Location location, const Expr* base, int
   const Extent extent = type->is_array() ? extent_of(base) : Extent{};
   int64_t count = type->element_count();
   if (type->is_unsized()) count = an.builtins.max_length(extent.builtin);
-  if (count == 0) count = is_open_ended(base) ? INT32_MAX : max_type_components / std::max(type->element->components, 1U);
+  if (count == 0)
+    count = is_open_ended(base) ? INT32_MAX : max_type_components / std::max(type->element->components, 1U);
   if (position < 0 || position >= count) {
     an.error(location, "index {} is outside `{}`, which has {}{} elements", position, type->name,
              type->is_unsized() ? "at most " : "", count);
@@ -158,7 +159,8 @@ Expr* evaluate_index(Analyzer& an, const ast::Expr& node) {
 Expr* evaluate_member(Analyzer& an, const ast::Expr& node) {
   Expr* base = evaluate_place(an, *node.a);
   if (failed(base)) return base;
-  if (base->type->is_scalar() && !an.env.require(node.location, "a swizzle of a scalar", "pack420")) return an.mistake();
+  if (base->type->is_scalar() && !an.env.require(node.location, "a swizzle of a scalar", "pack420"))
+    return an.mistake();
   if (base->type->is_scalar() || base->type->is_vector()) return swizzle(an, node, base);
   const int field = base->type->field_index(node.text);
   if (field < 0) {
@@ -166,7 +168,8 @@ Expr* evaluate_member(Analyzer& an, const ast::Expr& node) {
     for (const Field& other : base->type->fields) speller.consider(other.name);
     return an.error(node.location, "`{}` has no member `{}`{}", base->type->name, node.text, speller.suggestion());
   }
-  if (base->type->fields[field].builtin == Builtin::point_size) an.env.require(node.location, "`gl_PointSize`", "point_size");
+  if (base->type->fields[field].builtin == Builtin::point_size)
+    an.env.require(node.location, "`gl_PointSize`", "point_size");
   return an.emit.member(base, field);
 }
 

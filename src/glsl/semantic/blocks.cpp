@@ -92,7 +92,8 @@ class BlockReader {
     const Keywords keywords = common_keywords | Keywords{storage_};
     const bool is_storage = mode_ == Mode::buffer;
     allow_only(an_, own, is_storage ? "a member of a storage block" : "a member of a uniform block",
-               is_storage ? keywords | memory_keywords : keywords, order_layouts | Layouts{Layout::offset, Layout::align});
+               is_storage ? keywords | memory_keywords : keywords,
+               order_layouts | Layouts{Layout::offset, Layout::align});
     if (own.has(Layout::offset)) an_.env.require(location, "the offset of a member", "enhanced_layouts");
     Qualifiers qualifiers = own.qualifiers;
     qualifiers.packing = shared_.packing;
@@ -118,8 +119,8 @@ class BlockReader {
 
   void read_member(const ast::Declaration& member, FieldList& fields) {
     const Specifiers own = read_specifiers(an_, member);
-    Qualifiers qualifiers =
-        is_in_buffer() ? buffer_member_qualifiers(member.location, own) : varying_member_qualifiers(member.location, own);
+    Qualifiers qualifiers = is_in_buffer() ? buffer_member_qualifiers(member.location, own)
+                                           : varying_member_qualifiers(member.location, own);
     // Only GLSL 1.10 lets definitions nest.
     if (defines_structure(*member.type) && an_.env.language.version != 110)
       an_.error(member.location, "a structure cannot be defined in a block");

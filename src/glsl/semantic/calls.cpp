@@ -65,7 +65,8 @@ void check_barrier(Analyzer& an, Location location) {
 
 Expr* call_function(Analyzer& an, Location location, const Callee& callee, std::span<Expr*> values) {
   Function& function = *callee.function;
-  for (size_t i = 0; i < values.size(); ++i) check_memory_qualifiers(an, location, *callee.own_parameters()[i], values[i]);
+  for (size_t i = 0; i < values.size(); ++i)
+    check_memory_qualifiers(an, location, *callee.own_parameters()[i], values[i]);
   if (function.return_type->is_error()) return an.mistake();
   Expr* result = function.return_type->is_void() ? an.nothing() : an.emit.temporary(function.return_type);
   auto* call = an.emit.statement<Call>(an.emit.location);
@@ -107,7 +108,8 @@ Expr* call(Analyzer& an, Location location, const Callee& callee, std::span<cons
 Callee choose_subroutine(Analyzer& an, const ast::Expr& target, const Variable& uniform) {
   Expr* choice = evaluate_place(an, target);
   if (choice->type->is_array()) choice = an.error(target.location, "an array of subroutine uniforms needs an index");
-  return {.function = an.subroutine_types.at(uniform.subroutine_type), .choice = failed(choice) ? choice : an.emit.share(choice)};
+  return {.function = an.subroutine_types.at(uniform.subroutine_type),
+          .choice = failed(choice) ? choice : an.emit.share(choice)};
 }
 
 }  // namespace

@@ -141,7 +141,8 @@ Expr* evaluate_list(Analyzer& an, const ast::Expr& list, const Type* type) {
   }
   for (size_t i = 0; i < parts.size(); ++i) parts[i] = an.emit.value_at(marks[i], parts[i]);
   // Unlike a constructor, a list gives a vector or matrix just its components or columns.
-  return type->is_basic() ? construct_aggregate(an, list.location, type, parts) : construct(an, list.location, type, parts);
+  return type->is_basic() ? construct_aggregate(an, list.location, type, parts)
+                          : construct(an, list.location, type, parts);
 }
 
 }  // namespace lp::glsl

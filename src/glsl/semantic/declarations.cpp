@@ -34,7 +34,8 @@ Mode read_mode(Analyzer& an, Location location, const Specifiers& specifiers, co
       allow_only(an, specifiers, "a shared variable", common_keywords | Keywords{Keyword::shared});
       return Mode::shared;
     case Keyword::inout:
-      if (an.env.has("fs: 130+framebuffer_fetch es300+framebuffer_fetch")) return read_interface_mode(an, location, specifiers);
+      if (an.env.has("fs: 130+framebuffer_fetch es300+framebuffer_fetch"))
+        return read_interface_mode(an, location, specifiers);
       [[fallthrough]];
     case Keyword::buffer:
     case Keyword::constant:
@@ -89,7 +90,7 @@ void declare_variable(Analyzer& an, const Specifiers& specifiers, Variable decla
   if (value && failed(value) && (declared.is_const || declared.type->flat_length() == 0)) declared.type = error_type();
   declared.type = sized_within(an, declared.location, declared.type);
   if (declared.type->is_unsized() && an.env.language.es && !is_builtin_name(declared.name) &&
- !is_per_vertex(an, declared.mode, declared.qualifiers)) {
+      !is_per_vertex(an, declared.mode, declared.qualifiers)) {
     declared.type = an.error(declared.location, "array `{}` needs a size", declared.name)->type;
   }
 
@@ -147,8 +148,7 @@ void analyze_declaration(Analyzer& an, const ast::Declaration& declaration) {
   using enum ast::Declaration::Kind;
   switch (declaration.kind) {
     case variables:
-      return only_names_variable(an, declaration) ? requalify(an, declaration)
-                                                  : declare_variables(an, declaration);
+      return only_names_variable(an, declaration) ? requalify(an, declaration) : declare_variables(an, declaration);
     case names: return requalify(an, declaration);
     case function: return declare_function(an, declaration);
     case block: return declare_block(an, declaration);

@@ -11,17 +11,30 @@ using ast::Keyword;
 class StageReader {
  public:
   StageReader(Analyzer& an, Location location, const Specifiers& specifiers)
-      : an_(an), location_(location), specifiers_(specifiers), layout_(an.shader.layout), limits_(an.env.support.limits) {}
+      : an_(an),
+        location_(location),
+        specifiers_(specifiers),
+        layout_(an.shader.layout),
+        limits_(an.env.support.limits) {}
 
   // The table of layouts says which stages have each.
 
   void read_input() {
-    const Layouts allowed =
-        spacing_layouts | winding_layouts |
-        Layouts{Layout::points,       Layout::lines,        Layout::lines_adjacency, Layout::triangles,
-                Layout::triangles_adjacency, Layout::quads, Layout::isolines,        Layout::point_mode,
-                Layout::invocations,  Layout::local_size_x, Layout::local_size_y,    Layout::local_size_z,
-                Layout::early_fragment_tests, Layout::post_depth_coverage};
+    const Layouts allowed = spacing_layouts | winding_layouts |
+                            Layouts{Layout::points,
+                                    Layout::lines,
+                                    Layout::lines_adjacency,
+                                    Layout::triangles,
+                                    Layout::triangles_adjacency,
+                                    Layout::quads,
+                                    Layout::isolines,
+                                    Layout::point_mode,
+                                    Layout::invocations,
+                                    Layout::local_size_x,
+                                    Layout::local_size_y,
+                                    Layout::local_size_z,
+                                    Layout::early_fragment_tests,
+                                    Layout::post_depth_coverage};
     if (!allow_only(an_, specifiers_, "the input of a shader", {Keyword::in}, allowed)) return;
     set_once("input primitive", layout_.input_primitive, specifiers_.primitive, Primitive::none);
     set_once("spacing", layout_.spacing, specifiers_.spacing, Spacing::none);
@@ -94,7 +107,8 @@ class StageReader {
 void declare_block_defaults(Analyzer& an, const Specifiers& specifiers, Keyword storage) {
   Layouts allowed = packing_layouts | order_layouts;
   allowed.set(Layout::std430, storage == Keyword::buffer);
-  allow_only(an, specifiers, storage == Keyword::buffer ? "the default for storage blocks" : "the default for uniform blocks",
+  allow_only(an, specifiers,
+             storage == Keyword::buffer ? "the default for storage blocks" : "the default for uniform blocks",
              {storage}, allowed);
   Qualifiers& defaults = storage == Keyword::buffer ? an.buffer_defaults : an.uniform_defaults;
   if (specifiers.layouts.has_any(packing_layouts)) defaults.packing = specifiers.qualifiers.packing;

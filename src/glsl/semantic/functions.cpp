@@ -16,7 +16,8 @@ namespace {
 
 using ast::Keyword;
 
-const Type* read_return_type(Analyzer& an, const ast::Declaration& declaration, const Specifiers& specifiers, Precision& precision) {
+const Type* read_return_type(Analyzer& an, const ast::Declaration& declaration, const Specifiers& specifiers,
+                             Precision& precision) {
   allow_only(an, specifiers, "the result of a function", common_keywords | Keywords{Keyword::subroutine},
              specifiers.subroutine_types.empty() ? Layouts{} : Layouts{Layout::index});
   const Location location = declaration.location;
@@ -42,7 +43,8 @@ Variable* read_parameter(Analyzer& an, const ast::Declaration& declaration) {
   const Mode mode = specifiers.has(Keyword::out)     ? Mode::parameter_out
                     : specifiers.has(Keyword::inout) ? Mode::parameter_inout
                                                      : Mode::parameter_in;
-  if (type->is_void() || type->flat_length() == 0) type = an.error(location, "a parameter cannot be `{}`", type->name)->type;
+  if (type->is_void() || type->flat_length() == 0)
+    type = an.error(location, "a parameter cannot be `{}`", type->name)->type;
   if (mode != Mode::parameter_in) {
     if (specifiers.has(Keyword::constant)) an.error(location, "only an `in` parameter can be `const`");
     if (type->has_opaque) type = an.error(location, "a `{}` can only be an `in` parameter", type->name)->type;
@@ -54,7 +56,8 @@ Variable* read_parameter(Analyzer& an, const ast::Declaration& declaration) {
                .mode = mode,
                .is_const = specifiers.has(Keyword::constant) && mode == Mode::parameter_in,
                .qualifiers = {.precision = settle_precision(an, location, type, specifiers.qualifiers.precision),
- .precise = specifiers.qualifiers.precise, .memory = specifiers.qualifiers.memory},
+                              .precise = specifiers.qualifiers.precise,
+                              .memory = specifiers.qualifiers.memory},
                .location = location});
 }
 
@@ -169,7 +172,8 @@ void declare_function(Analyzer& an, const ast::Declaration& declaration) {
   if (specifiers.has(Keyword::subroutine)) {
     const bool is_type = specifiers.subroutine_types.empty();
     if (is_type == (declaration.body != nullptr))
-      an.error(declaration.location, "{}", is_type ? "a subroutine type cannot have a body" : "a subroutine needs a body");
+      an.error(declaration.location, "{}",
+               is_type ? "a subroutine type cannot have a body" : "a subroutine needs a body");
     if (is_type) return declare_subroutine_type(an, *signature.function);
     join_subroutine_types(an, specifiers, *signature.function);
   }

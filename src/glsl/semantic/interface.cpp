@@ -20,11 +20,13 @@ void check_attribute_type(Analyzer& an, Location location, const Type* type) {
   if (type->contains(BaseType::structure)) return an.env.error(location, "a vertex input cannot be a structure");
   if (type->is_array()) an.env.require(location, "an array as a vertex input", "150");
   if (has_integers(type)) an.env.require(location, "an integer vertex input", "integers");
-  if (type->contains(BaseType::float64)) an.env.require(location, "a vertex input of doubles", "410 ARB_vertex_attrib_64bit");
+  if (type->contains(BaseType::float64))
+    an.env.require(location, "a vertex input of doubles", "410 ARB_vertex_attrib_64bit");
 }
 
 void check_varying_type(Analyzer& an, Location location, Mode mode, const Type* type, const Qualifiers& qualifiers) {
-  if (type->contains(BaseType::structure) && !an.env.require(location, "passing a structure between shaders", "150 es300"))
+  if (type->contains(BaseType::structure) &&
+      !an.env.require(location, "passing a structure between shaders", "150 es300"))
     return;
   const bool integers = has_integers(type);
   if (integers && !an.env.require(location, "passing an integer between shaders", "integers")) return;
@@ -48,7 +50,9 @@ void check_kinds_of_color(Analyzer& an) {
     if (output->builtin == Builtin::secondary_frag_color) return Builtin::frag_color;
     return output->builtin == Builtin::secondary_frag_data ? Builtin::frag_data : output->builtin;
   };
-  const auto is_other = [](Builtin builtin) { return builtin == Builtin::frag_depth || builtin >= Builtin::frag_stencil; };
+  const auto is_other = [](Builtin builtin) {
+    return builtin == Builtin::frag_depth || builtin >= Builtin::frag_stencil;
+  };
   const Variable* first = nullptr;
   for (const Variable* output : an.shader.globals) {
     if (output->mode != Mode::shader_out || !output->written) continue;
@@ -99,7 +103,8 @@ bool can_be_invariant(const Analyzer& an, Mode mode) {
 Mode read_interface_mode(Analyzer& an, Location location, const Specifiers& specifiers) {
   const Keyword storage = *specifiers.storage;
   const Stage stage = an.env.stage;
-  const bool is_output = storage == Keyword::out || storage == Keyword::inout || (storage == Keyword::varying && stage != Stage::fragment);
+  const bool is_output =
+      storage == Keyword::out || storage == Keyword::inout || (storage == Keyword::varying && stage != Stage::fragment);
   const Mode mode = is_output ? Mode::shader_out : Mode::shader_in;
   if (stage == Stage::compute) {
     an.error(location, "a compute shader has no inputs or outputs of its own");
@@ -111,7 +116,7 @@ Mode read_interface_mode(Analyzer& an, Location location, const Specifiers& spec
   } else {
     an.env.require(location, is_output ? "`out` at global scope" : "`in` at global scope",
                    "130 es300 ARB_explicit_attrib_location ARB_fragment_coord_conventions ARB_separate_shader_objects "
-"conservative_depth fs+EXT_gpu_shader4");
+                   "conservative_depth fs+EXT_gpu_shader4");
   }
 
   Keywords keywords = common_keywords | Keywords{storage};
@@ -127,8 +132,12 @@ Mode read_interface_mode(Analyzer& an, Location location, const Specifiers& spec
   } else {
     locations = "varying_locations";
     const bool is_plain = storage == Keyword::varying && !an.env.has("EXT_gpu_shader4");
-    allow_only(an, specifiers, storage == Keyword::varying ? "a `varying`" : is_output ? "this output" : "this input",
-               keywords | (is_plain ? Keywords{Keyword::centroid} : varying_keywords(an, mode)), placing | origin_layouts);
+    allow_only(an, specifiers,
+               storage == Keyword::varying ? "a `varying`"
+               : is_output                 ? "this output"
+                                           : "this input",
+               keywords | (is_plain ? Keywords{Keyword::centroid} : varying_keywords(an, mode)),
+               placing | origin_layouts);
   }
   if (specifiers.has(Layout::location)) an.env.require(location, "a location here", locations);
   return mode;

@@ -70,7 +70,8 @@ int32_t layout_number(Analyzer& an, const ast::LayoutItem& item) {
 void check_single_choice(Analyzer& an, const ast::LayoutItem& item, Layout layout, Layouts earlier) {
   for (const Layouts group : {primitive_layouts, spacing_layouts, winding_layouts, depth_layouts}) {
     if (group.has(layout) && earlier.has_any(group) && !earlier.has(layout))
-      an.error(item.location, "`{}` follows another {}", item.name, group == primitive_layouts ? "primitive" : "of its kind");
+      an.error(item.location, "`{}` follows another {}", item.name,
+               group == primitive_layouts ? "primitive" : "of its kind");
   }
 }
 

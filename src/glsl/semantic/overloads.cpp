@@ -86,7 +86,8 @@ void report_no_match(Analyzer& an, const ast::Expr& name, std::span<Expr* const>
   const std::string call = spell_call(name.text, arguments);
   const auto fit_of = [&](const BuiltinOverload& builtin) { return fit(an.env, {nullptr, &builtin}, arguments); };
   const auto elsewhere = std::ranges::max_element(builtins, {}, fit_of);
-  if (elsewhere == builtins.end() || fit_of(*elsewhere) == Fit::none) return an.env.error(name.location, "no function matches the call `{}`", call);
+  if (elsewhere == builtins.end() || fit_of(*elsewhere) == Fit::none)
+    return an.env.error(name.location, "no function matches the call `{}`", call);
   if (!an.env.require(name.location, fmt::format("`{}`", call), elsewhere->availability)) return;
   if (has_own) return an.env.error(name.location, "the shader's own `{}` hides the built-in `{}`", name.text, call);
   an.error(name.location, "`{}` is available only in fragment shaders", call);

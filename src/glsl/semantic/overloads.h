@@ -15,7 +15,9 @@ struct Callee {
   Expr* choice = nullptr;  ///< The value of the subroutine uniform, if the function is a subroutine type.
 
   /// Those that a call spells.
-  std::span<Variable* const> own_parameters() const { return function->parameters.subspan(function->is_subroutine_type); }
+  std::span<Variable* const> own_parameters() const {
+    return function->parameters.subspan(function->is_subroutine_type);
+  }
   size_t parameter_count() const { return function ? own_parameters().size() : builtin->parameters.size(); }
   Parameter parameter(size_t position) const {
     return function ? Parameter{own_parameters()[position]->type, own_parameters()[position]->mode}

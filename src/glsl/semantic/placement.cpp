@@ -100,7 +100,8 @@ void route_output(Analyzer& an, Location location, const Specifiers& specifiers,
 void check_placement(Analyzer& an, Location location, const Type* type, const Qualifiers& qualifiers) {
   if (type->is_error()) return;
   if (qualifiers.component >= 0) check_component(an, location, type->without_arrays(), qualifiers);
-  if (qualifiers.xfb_offset >= 0 && type->is_unsized()) an.error(location, "an array with an `xfb_offset` needs a size");
+  if (qualifiers.xfb_offset >= 0 && type->is_unsized())
+    an.error(location, "an array with an `xfb_offset` needs a size");
   check_feedback_offset(an, location, qualifiers.xfb_offset, feedback_alignment(type));
 }
 
@@ -135,7 +136,8 @@ void place_buffer_members(Analyzer& an, std::span<Field> fields, std::span<const
       return an.env.error(location, "the offset of `{}` must be a multiple of {}", fields[i].name, alignment);
     if (qualifiers.offset >= 0 && qualifiers.offset < end)
       return an.env.error(location, "the offset of `{}` must be at least {}", fields[i].name, end);
-    const int64_t start = align_up<int64_t>(std::max<int64_t>(qualifiers.offset, end), std::max<int64_t>(alignment, align));
+    const int64_t start =
+        align_up<int64_t>(std::max<int64_t>(qualifiers.offset, end), std::max<int64_t>(alignment, align));
     if (is_placed) qualifiers.offset = saturated(start);
     end = start + natural->parts[i].size;
   }

@@ -11,7 +11,8 @@ namespace lp::glsl {
 /// The layouts that place a value that passes between two shaders.
 Layouts varying_layouts(const Analyzer& an, Mode mode);
 
-/// Gives `output` the stream and the feedback buffer that are specified, or else those of `inherited`. Records a stride.
+/// Gives `output` the stream and the feedback buffer that are specified, or else those of `inherited`. Records a
+/// stride.
 void route_output(Analyzer& an, Location location, const Specifiers& specifiers, const Qualifiers& inherited,
                   Qualifiers& output);
 /// Checks `component` and `xfb_offset` against the type of one vertex's value.

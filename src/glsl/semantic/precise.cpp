@@ -66,7 +66,8 @@ class Flow {
     for (size_t i = 0; i < call.arguments.size(); ++i) {
       const Variable* parameter = call.callee->parameters[i];
       sources_[parameter].values.push_back(call.arguments[i]);
-      if (parameter->mode != Mode::parameter_in) sources_[root_variable(call.arguments[i])].holders.push_back(parameter);
+      if (parameter->mode != Mode::parameter_in)
+        sources_[root_variable(call.arguments[i])].holders.push_back(parameter);
     }
   }
 

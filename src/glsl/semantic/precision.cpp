@@ -9,7 +9,10 @@ namespace {
 /// The type whose default applies, or null if `type` has no precision.
 const Type* family(const Type* type) {
   type = type->without_arrays();
-  return type->is_opaque() ? type : type->is_integer() ? int_type() : type->base == BaseType::float32 ? float_type() : nullptr;
+  return type->is_opaque()                 ? type
+         : type->is_integer()              ? int_type()
+         : type->base == BaseType::float32 ? float_type()
+                                           : nullptr;
 }
 
 void check_counter(Analyzer& an, Location location, const Type* type, Precision precision) {

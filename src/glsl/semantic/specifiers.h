@@ -35,9 +35,9 @@ inline constexpr Keywords memory_keywords{ast::Keyword::coherent, ast::Keyword::
 
 inline constexpr Layouts packing_layouts{Layout::shared, Layout::packed, Layout::std140, Layout::std430};
 inline constexpr Layouts order_layouts{Layout::row_major, Layout::column_major};
-inline constexpr Layouts primitive_layouts{Layout::points,    Layout::lines,      Layout::lines_adjacency,
-                                           Layout::triangles, Layout::triangles_adjacency, Layout::line_strip,
-                                           Layout::triangle_strip, Layout::quads, Layout::isolines};
+inline constexpr Layouts primitive_layouts{
+    Layout::points,     Layout::lines,          Layout::lines_adjacency, Layout::triangles, Layout::triangles_adjacency,
+    Layout::line_strip, Layout::triangle_strip, Layout::quads,           Layout::isolines};
 inline constexpr Layouts spacing_layouts{Layout::equal_spacing, Layout::fractional_even_spacing,
                                          Layout::fractional_odd_spacing};
 inline constexpr Layouts winding_layouts{Layout::cw, Layout::ccw};

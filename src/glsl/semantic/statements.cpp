@@ -110,7 +110,8 @@ void analyze_return(Analyzer& an, const ast::Statement& statement) {
   }
   if (value && value->type != type) {
     if (converts(an.env, value->type, type))
-      an.env.require(statement.location, "converting a returned value implicitly", "pack420 EXT_shader_implicit_conversions");
+      an.env.require(statement.location, "converting a returned value implicitly",
+                     "pack420 EXT_shader_implicit_conversions");
     value = coerce(an, statement.location, value, type, "the returned value");
   }
   Jump* jump = an.emit.jump(JumpKind::return_from, statement.location);

@@ -52,7 +52,8 @@ const Type* define_structure(Analyzer& an, const ast::Expr& definition) {
     const Precision precision = settle_precision(an, member->location, type, specifiers.qualifiers.precision);
     for (const ast::Declarator& declarator : member->declarators) {
       const Type* own = declared_type(an, type, declarator);
-      if (own->flat_length() == 0) own = an.error(declarator.location, "member `{}` needs a size", declarator.name)->type;
+      if (own->flat_length() == 0)
+        own = an.error(declarator.location, "member `{}` needs a size", declarator.name)->type;
       fields.add(declarator, own, {.precision = precision, .precise = specifiers.qualifiers.precise});
     }
   }

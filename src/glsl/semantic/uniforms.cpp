@@ -24,7 +24,8 @@ void check_image(Analyzer& an, Location location, const Type* image, const Quali
       an.error(location, "an image{} needs a format", es ? "" : " that is not `writeonly`");
   } else if (base_of(qualifiers.format) != image->sampler.result) {
     an.error(location, "the format does not fit `{}`", image->name);
-  } else if (es && !single_words.has(qualifiers.format) && !(qualifiers.memory & (memory::readonly | memory::writeonly))) {
+  } else if (es && !single_words.has(qualifiers.format) &&
+             !(qualifiers.memory & (memory::readonly | memory::writeonly))) {
     an.error(location, "an image of this format must be `readonly` or `writeonly`");
   }
 }

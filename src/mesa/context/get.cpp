@@ -7,11 +7,11 @@
 
 #include "glsl/spirv/read.h"
 #include "mesa/api/lookup.h"
+#include "mesa/context/substitution.h"
 #include "mesa/context_api.h"
 #include "mesa/legacy/assembly/state.h"
 #include "mesa/legacy/immediate/named_arrays.h"
 #include "mesa/texture/state.h"
-#include "mesa/context/substitution.h"
 
 namespace lp::gl {
 namespace {
@@ -68,7 +68,8 @@ const char* string_named(Context& ctx, GLenum name) {
   return ctx.fail_enum("string name", name);
 }
 
-/// State of the active texture unit, which an index can name for another (GL 4.6 section 22.1, EXT_direct_state_access).
+/// State of the active texture unit, which an index can name for another (GL 4.6 section 22.1,
+/// EXT_direct_state_access).
 bool belongs_to_unit(const Context& ctx, GLenum pname) {
   switch (pname) {
     case GL_TEXTURE_BINDING_1D:
@@ -178,9 +179,33 @@ const GLubyte* api::get_stringi(Context& ctx, GLenum name, GLuint index) {
 
 std::span<const char* const> language_versions(const Context& ctx) {
   // The empty string stands for 1.10, which needs no #version. Core contexts stop before the compatibility profiles.
-  static constexpr std::array versions{
-      "460", "450", "440", "430", "420", "410", "400", "330", "150", "140", "130", "120", "110", "", "320 es", "310 es", "300 es", "100",
-      "460 compatibility", "450 compatibility", "440 compatibility", "430 compatibility", "420 compatibility", "410 compatibility", "400 compatibility", "330 compatibility", "150 compatibility"};
+  static constexpr std::array versions{"460",
+                                       "450",
+                                       "440",
+                                       "430",
+                                       "420",
+                                       "410",
+                                       "400",
+                                       "330",
+                                       "150",
+                                       "140",
+                                       "130",
+                                       "120",
+                                       "110",
+                                       "",
+                                       "320 es",
+                                       "310 es",
+                                       "300 es",
+                                       "100",
+                                       "460 compatibility",
+                                       "450 compatibility",
+                                       "440 compatibility",
+                                       "430 compatibility",
+                                       "420 compatibility",
+                                       "410 compatibility",
+                                       "400 compatibility",
+                                       "330 compatibility",
+                                       "150 compatibility"};
   constexpr size_t compatibility_profiles = 9;
   return std::span(versions).first(versions.size() - (ctx.is_compat() ? 0 : compatibility_profiles));
 }

@@ -1,6 +1,5 @@
 #include "gallium/lanepipe/resource/backlog.h"
 
-#include <new>
 #include <span>
 #include <thread>
 #include <utility>
@@ -33,11 +32,7 @@ void Backlog::catch_up(uint32_t tile) noexcept {
     return;
   }
   const TileIndex index{tile % tiles_across_, tile / tiles_across_};
-  try {
-    if (draws_) draws_->run(index);
-  } catch (const std::bad_alloc&) {
-    // Generated code may be the caller, and cannot unwind. The tile stays as far as it got.
-  }
+  if (draws_) draws_->run(index);
   image_.settle(index);
   debt = Debt::none;
 }

@@ -17,7 +17,8 @@ class Backlog {
 
   explicit Backlog(const Image& image);
 
-  /// After the image has been cleared by its flags. `draws` may be null. Nothing may be reading the image.
+  /// After the image has been cleared by its flags. `draws` may be null, and must not throw, since generated code may
+  /// be the caller. Nothing may be reading the image.
   void restart(std::unique_ptr<const TileTask> draws);
 
   /// Makes a tile's memory the truth. Any threads may ask at once, each under a FloatMode.

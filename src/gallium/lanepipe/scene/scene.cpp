@@ -1,6 +1,7 @@
 #include "gallium/lanepipe/scene/scene.h"
 
 #include <algorithm>
+#include <new>
 
 #include "gallium/lanepipe/geometry/batch.h"
 #include "gallium/lanepipe/raster/state.h"
@@ -16,15 +17,21 @@ constexpr size_t memory_budget = size_t{32} << 20;
 /// The tiles of a scene that has finished without running them.
 class PostponedTiles final : public TileTask {
  public:
-  PostponedTiles(std::shared_ptr<SceneMemory> memory, uint32_t tiles_across)
-      : memory_(std::move(memory)), tiles_across_(tiles_across) {}
+  PostponedTiles(std::shared_ptr<Timeline> timeline, std::shared_ptr<SceneMemory> memory, uint32_t tiles_across)
+      : timeline_(std::move(timeline)), memory_(std::move(memory)), tiles_across_(tiles_across) {}
 
   void run(TileIndex tile) const override {
     const uint32_t index = tile.y * tiles_across_ + tile.x;
-    if (tile.x < tiles_across_ && index < memory_->tile_ends.size()) run_postponed_tile(tile, memory_->runs_of(index));
+    try {
+      if (tile.x < tiles_across_ && index < memory_->tile_ends.size())
+        run_postponed_tile(tile, memory_->runs_of(index));
+    } catch (const std::bad_alloc&) {
+      timeline_->out_of_memory = true;
+    }
   }
 
  private:
+  std::shared_ptr<Timeline> timeline_;
   std::shared_ptr<SceneMemory> memory_;
   uint32_t tiles_across_;
 };
@@ -157,7 +164,7 @@ uint32_t Scene::start() {
   }
   sort_runs();
   if (!can_postpone()) return static_cast<uint32_t>(memory_.busy_tiles.size());
-  memory_.clears[0].image.backlog->restart(std::make_unique<PostponedTiles>(lease_, tiles_across_));
+  memory_.clears[0].image.backlog->restart(std::make_unique<PostponedTiles>(timeline(), lease_, tiles_across_));
   return 0;
 }
 

@@ -93,10 +93,12 @@ std::shared_ptr<AssemblyProgram> find_program(Context& ctx, GLuint program, GLen
 
 }  // namespace
 
-std::optional<Substitution<std::shared_ptr<AssemblyProgram>>> select_assembly_program(Context& ctx, GLuint program, GLenum target) {
-  std::shared_ptr<AssemblyProgram> object = find_program(ctx, program, target);
+std::optional<Substitution<std::shared_ptr<AssemblyProgram>>> select_assembly_program(Context& ctx, GLuint program,
+                                                                                      GLenum target, bool keep_bound) {
+  const std::shared_ptr<AssemblyProgram> object = find_program(ctx, program, target);
   if (!object) return std::nullopt;
-  return Substitution(find_target(ctx, target)->bound, std::move(object));
+  std::shared_ptr<AssemblyProgram>& bound = find_target(ctx, target)->bound;
+  return Substitution(bound, keep_bound ? bound : object);
 }
 
 void api::bind_program_arb(Context& ctx, GLenum target, GLuint program) {

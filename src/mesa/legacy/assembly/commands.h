@@ -12,7 +12,9 @@ namespace lp::gl {
 enum class ParameterSet : uint8_t { env, local };
 
 /// Empty after an error.
-std::optional<Substitution<std::shared_ptr<AssemblyProgram>>> select_assembly_program(Context& ctx, GLuint program, GLenum target);
+std::optional<Substitution<std::shared_ptr<AssemblyProgram>>> select_assembly_program(Context& ctx, GLuint program,
+                                                                                      GLenum target,
+                                                                                      bool keep_bound = false);
 void set_program_string(Context& ctx, GLenum target, GLenum format, GLsizei len, const void* string);
 void get_program_string(Context& ctx, GLenum target, GLenum pname, void* string);
 /// Sets `count` vectors from `index` on.

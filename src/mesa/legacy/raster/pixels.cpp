@@ -173,7 +173,9 @@ void api::copy_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei hei
   }
   const FramebufferImages* target = start(ctx, width, height);
   const FramebufferImages* source = target ? images_to_read(ctx) : nullptr;
-  const Format format = !source ? Format::none : to_color ? Format::s8_uint_z24_unorm : format_to_copy(ctx, *source, type);
+  const Format format = !source    ? Format::none
+                        : to_color ? Format::s8_uint_z24_unorm
+                                   : format_to_copy(ctx, *source, type);
   if (format == Format::none) return;
   const PixelFormat layout = PixelFormat::of(format);
   if (!check_depth_and_stencil(ctx, *source, layout)) return;
@@ -184,7 +186,8 @@ void api::copy_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei hei
   PixelBuffer image(layout, {area.width(), area.height(), 1});
   read_framebuffer(ctx, image, *source, area.x0, area.y0, {});
   if (to_color)
-    image.format = PixelFormat::of(type == GL_DEPTH_STENCIL_TO_RGBA_NV ? Format::a8b8g8r8_unorm : Format::a8r8g8b8_unorm);
+    image.format =
+        PixelFormat::of(type == GL_DEPTH_STENCIL_TO_RGBA_NV ? Format::a8b8g8r8_unorm : Format::a8r8g8b8_unorm);
   paint_zoomed(ctx, *target, image, 1.0 * area.x0 - x, 1.0 * area.y0 - y);
 }
 
