@@ -45,6 +45,7 @@ osmesa_library = shared_library('OSMesa', 'osmesa/library.cpp', osmesa_forwarder
   dependencies: platform_headers, include_directories: source_root, link_with: core_library,
   link_args: guest_link_args, link_depends: exports, soversion: 8,
   install: true, install_dir: driver_install_dir, install_rpath: '$ORIGIN')
+install_symlink('libOSMesa.so.6', pointing_to: 'libOSMesa.so.8', install_dir: driver_install_dir)
 
 subdir('gbm')
 
