@@ -10,6 +10,7 @@ mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test
 mesa_test_sources += files('program_test.cpp')
 mesa_test_sources += files('robustness_test.cpp')
 mesa_test_sources += files('compute_test.cpp', 'legacy/es1_test.cpp', 'state_test.cpp')
+mesa_test_sources += files('feedback_test.cpp')
 
 configure_file(output: 'fixtures.h', configuration: {'LP_BINARIES_FOLDER': '"@0@"'.format(meson.current_source_dir() / 'binaries')})
 

@@ -87,6 +87,12 @@ TEST_F(Geometry, ALineLoopTouchesEachPixelOnce) {
   EXPECT_EQ(pixel(110, 10)[0], 1);
 }
 
+TEST_F(Geometry, ALineKeepsItsSlopeInAViewportBeyondTheGuardBand) {
+  viewport = {{16384, 16384, 0.5F}, {-15360, 0, 0.5F}};
+  draw(std::array{Vertex{{-0.9375F, -0.1171875F, 0, 1}}, Vertex{{1, 0.00390625F, 0, 1}}}, Topology::lines);
+  EXPECT_EQ(pixel(200, 12)[0], 1);
+}
+
 TEST_F(Geometry, StipplesLines) {
   rasterizer.line_stipple = true;
   rasterizer.line_stipple_pattern = 0x000f;
