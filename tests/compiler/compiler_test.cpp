@@ -214,5 +214,26 @@ TEST_F(ObjectCode, DrawsThroughGl) {
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
 }
 
+TEST(Linkers, DescribeComputeShadersWithIncludes) {
+  const Compiler shader(LANEPIPE_STAGE_COMPUTE);
+  const char* text = R"(#version 460
+    #extension GL_ARB_shading_language_include : require
+    #include "data.glsl"
+    layout(local_size_x = 1) in; layout(location = 5) uniform uint first; uniform uint second;
+    void main() { words[first] = second; })";
+  EXPECT_EQ(shader.compile(text), LANEPIPE_FAILED);
+  EXPECT_OK(lanepipe_compiler_set_include(shader, "/data.glsl", "layout(binding = 3) buffer Data { uint words[]; };"));
+  EXPECT_OK(shader.compile(text));
+  const UniformMap map;
+  const Linker linker;
+  EXPECT_OK(lanepipe_linker_set_uniform_map(linker, map));
+  EXPECT_OK(linker.link({shader}));
+  EXPECT_EQ(linker.location(LANEPIPE_UNIFORMS, "first"), 5);
+  EXPECT_EQ(linker.location(LANEPIPE_UNIFORMS, "second"), 6);
+  const lanepipe_resource* block = nullptr;
+  ASSERT_EQ(lanepipe_linker_get_resource(linker, LANEPIPE_STORAGE_BLOCKS, 0, &block), LANEPIPE_OK);
+  EXPECT_EQ(block->binding, 3);
+}
+
 }  // namespace
 }  // namespace lp::test

@@ -212,5 +212,16 @@ TEST_F(Binaries, OfFormatVersion1StillLoad) {
   EXPECT_TRUE(draws(green));
 }
 
+TEST_F(Binaries, OfFormatVersion2StillLoad) {
+  std::ifstream file(LP_BINARIES_FOLDER "/version2.bin", std::ios::binary);
+  ASSERT_TRUE(file.is_open());
+  const GLuint program = load({std::istreambuf_iterator<char>(file), {}});
+  ASSERT_EQ(parameter(program, GL_LINK_STATUS), GL_TRUE);
+  EXPECT_EQ(glGetUniformLocation(program, "gain"), 7);
+  glUseProgram(program);
+  glUniform1d(7, 0.5);
+  EXPECT_TRUE(draws(green));  // From an included function.
+}
+
 }  // namespace
 }  // namespace lp::test

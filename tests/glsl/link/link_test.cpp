@@ -194,5 +194,124 @@ TEST(Link, SizesGeometryInputsByThePrimitive) {
   EXPECT_TRUE(fails_with("input primitive", {vertex, body, gs(output)}));
 }
 
+constexpr Stage vertex = Stage::vertex, fragment = Stage::fragment;
+
+Source compute(const std::string& text) { return v460(Stage::compute, "layout(local_size_x = 2) in; " + text); }
+
+TEST(Link, NeedsTheStagesThatGoTogether) {
+  const std::string main = "void main() {}";
+  const Source control = v460(Stage::tess_control, "layout(vertices = 3) out;" + main);
+  const Source evaluation = v460(Stage::tess_evaluation, "layout(quads) in;" + main);
+  EXPECT_TRUE(fails_with("with other stages", {compute(main), v460(vertex, main)}));
+  EXPECT_TRUE(fails_with("needs a vertex shader", {control, evaluation}));
+  EXPECT_TRUE(fails_with("declares its local size", {v460(Stage::compute, main)}));
+  EXPECT_TRUE(fails_with("disagree about their vertices", {control, v460(Stage::tess_control, "layout(vertices = 4) out;")}, {.partial = true}));
+  const auto program = linked({control, evaluation}, {.partial = true});
+  EXPECT_EQ(program->stage(Stage::tess_evaluation)->shader.layout.winding, Winding::ccw);
+}
+
+TEST(Link, LaysStorageBlocksOutByStd430) {
+  const auto program = linked({compute(R"(
+    struct Item { vec3 at; float weights[2]; };
+    layout(std430, binding = 3) buffer B { float few[3]; dvec2 wide; layout(offset = 48) int late; Item items[]; } b[2];
+    void main() { b[1].late = b[0].items.length(); })")});
+  const std::vector<Uniform>& members = program->buffer_variables;
+  EXPECT_EQ(named(members, "B.few").array_stride, 4);
+  EXPECT_EQ(named(members, "B.wide").offset, 16);
+  EXPECT_EQ(named(members, "B.late").offset, 48);
+  const Uniform& weights = named(members, "B.items[0].weights");
+  EXPECT_EQ(weights.offset, 76);
+  EXPECT_EQ(weights.top_level_size, 0U);
+  EXPECT_EQ(weights.top_level_stride, 32U);
+  EXPECT_EQ(named(program->storage_blocks, "B[1]").binding, 4U);
+  EXPECT_EQ(named(program->storage_blocks, "B[1]").size, 96U);
+}
+
+TEST(Link, PutsCountersAfterStorageBlocks) {
+  const auto program = linked({compute(R"(
+    buffer B { uint total; }; layout(binding = 5, offset = 8) uniform atomic_uint hits[2][3]; shared dvec2 a; shared int b;
+    void main() { total = atomicCounterIncrement(hits[1][2]); b = 1; a = dvec2(b); })")});
+  EXPECT_EQ(global(*program, Stage::compute, "hits")->slot, 1);
+  EXPECT_EQ(named(program->uniforms, "hits[1]").offset, 20);
+  EXPECT_EQ(program->counter_buffers.at(0).size, 32U);
+  EXPECT_EQ(program->stage(Stage::compute)->shared_size, 20U);
+  EXPECT_TRUE(fails_with("overlap", {v460(vertex, "layout(binding = 0) uniform atomic_uint a[2]; void main() {}"),
+                                     v460(fragment, "layout(binding = 0, offset = 4) uniform atomic_uint b; void main() {}")}));
+  EXPECT_TRUE(fails_with("shared variables take more", {compute("shared vec4 a[4097]; void main() { a[0].x = 1; }")}));
+}
+
+TEST(Link, OtherUniformsFillTheGapsBetweenExplicitLocations) {
+  const auto program = linked({v460(vertex, R"(
+    layout(location = 0) uniform float idle; layout(location = 2) uniform dmat3 wide = dmat3(1); uniform vec4 pair[2], one;
+    void main() { gl_Position = pair[1] + one + float(wide[2].z); })")});
+  EXPECT_EQ(named(program->uniforms, "pair").location, 3);
+  EXPECT_EQ(named(program->uniforms, "one").location, 1);
+  EXPECT_EQ(program->idle_locations, std::vector<uint32_t>{0});
+  EXPECT_EQ(program->initial_storage.at(named(program->uniforms, "wide").slot + 5)[1], 0x3ff00000U);
+  EXPECT_TRUE(fails_with("overlaps", {v460(vertex, "layout(location = 0) uniform float a[2]; void main() {}"),
+                                      v460(fragment, "layout(location = 1) uniform float b; void main() {}")}));
+}
+
+TEST(Link, VaryingsMeetByLocationAndComponent) {
+  const Source producer = v460(vertex, R"(
+    layout(location = 3) out vec2 a; layout(location = 3, component = 2) out float b; out float c;
+    void main() { a = vec2(1); b = 2; c = 3; })");
+  const auto reader = [](const std::string& input) {
+    return v460(fragment, input + "; in float c; out float color; void main() { color = other + c; }");
+  };
+  const auto program = linked({producer, reader("layout(location = 3, component = 2) in float other")});
+  EXPECT_EQ(global(*program, fragment, "other")->component, 2);
+  EXPECT_EQ(global(*program, fragment, "c")->slot, 4);
+  EXPECT_TRUE(fails_with("not an output", {producer, reader("layout(location = 3, component = 3) in float other")}));
+  EXPECT_TRUE(fails_with("overlaps", {producer, v460(vertex, "layout(location = 2) out dvec3 d;")}));
+  EXPECT_TRUE(fails_with("kind of number", {producer, v460(vertex, "layout(location = 3, component = 3) out int d;")}));
+}
+
+TEST(Link, SeparateProgramsPlaceVaryingsAlike) {
+  const auto first = linked({v460(vertex, "out float z; out vec3 a; void main() { z = 1; }")}, {.partial = true});
+  const auto second = linked({v460(fragment, "in vec3 a; in float z; out float c; void main() { c = z; }")}, {.partial = true});
+  const auto third = linked({v460(fragment, "in float z; void main() {}")}, {.partial = true});
+  EXPECT_EQ(global(*first, vertex, "z")->slot, global(*second, fragment, "z")->slot);
+  EXPECT_TRUE(match_exactly(*first, *second));
+  EXPECT_FALSE(match_exactly(*first, *third));
+}
+
+TEST(Link, LongAttributesBorrowASecondSlot) {
+  const auto program = linked({v460(vertex, "layout(location = 0) in dmat2x3 m; void main() { gl_Position.x = float(m[1].z); }")});
+  const std::vector<int32_t>& uppers = program->stage(vertex)->upper_attributes;
+  EXPECT_EQ(uppers.at(0), 2);
+  EXPECT_EQ(uppers.at(1), 3);
+  EXPECT_TRUE(fails_with("counts twice", {v460(vertex, "in dvec4 a[9]; void main() { gl_Position = vec4(a[8]); }")}));
+}
+
+TEST(Link, RecordsWhatQualifiersSay) {
+  const auto program = linked({v460(vertex, R"(
+    struct S { float f; double d; };
+    layout(xfb_buffer = 1, xfb_offset = 0) out S s; layout(location = 5, xfb_buffer = 1, xfb_offset = 16) out float pair[2];
+    layout(xfb_buffer = 2, xfb_offset = 4) out B { int m; } b[2];
+    void main() {})")}, {.feedback_varyings = {"ignored"}});
+  EXPECT_EQ(named(program->feedback, "s.d").offset, 8U);
+  EXPECT_EQ(named(program->feedback, "B[1].m").buffer, 3U);
+  EXPECT_EQ(program->feedback_buffers.at(1).stride, 24U);
+  EXPECT_EQ(program->feedback_runs.at(3).first_word, 24U);
+}
+
+TEST(Link, FeedbackSkipsAndKeepsStreamsApart) {
+  const std::vector<Source> sources{v460(vertex, "void main() {}"), v460(Stage::geometry, R"(
+    layout(points) in; layout(points, max_vertices = 1) out; out float a; layout(stream = 2) out float b; void main() {})")};
+  const auto program = linked(sources, {.feedback_varyings = {"gl_SkipComponents3", "a", "gl_NextBuffer", "b"}});
+  EXPECT_EQ(named(program->feedback, "a").offset, 12U);
+  EXPECT_EQ(program->feedback_buffers.at(1).stream, 2U);
+  EXPECT_TRUE(fails_with("another stream", sources, {.feedback_varyings = {"a", "b"}}));
+}
+
+TEST(Link, SubroutinesHaveIndicesAndCannotRecurse) {
+  const std::string head = "subroutine void T(); subroutine uniform T u; void main() { u(); }";
+  const auto program = linked({v460(vertex, head + "subroutine(T) void f() {} layout(index = 0) subroutine(T) void g() {}")});
+  EXPECT_EQ(named(program->stage(vertex)->subroutines, "f").index, 1U);
+  EXPECT_TRUE(fails_with("no function is of", {v460(vertex, head)}));
+  EXPECT_TRUE(fails_with("is recursive", {v460(vertex, head + "subroutine(T) void f() { u(); }")}));
+}
+
 }  // namespace
 }  // namespace lp::test

@@ -16,6 +16,7 @@ inline glsl::Source source_of(glsl::Stage stage, const std::string& text) {
 inline glsl::Source vs(const std::string& text) { return source_of(glsl::Stage::vertex, text); }
 inline glsl::Source gs(const std::string& text) { return source_of(glsl::Stage::geometry, text); }
 inline glsl::Source fs(const std::string& text) { return source_of(glsl::Stage::fragment, text); }
+inline glsl::Source v460(glsl::Stage stage, const std::string& text) { return {stage, {"#version 460\n" + text}}; }
 
 /// Throws if a shader does not compile.
 inline glsl::Build build(const std::vector<glsl::Source>& sources, glsl::Bindings bindings = {},

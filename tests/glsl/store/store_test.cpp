@@ -36,6 +36,20 @@ Build rich_program() {
       data.uv = turn * shift; data.id = gl_InstanceID; gl_ClipDistance[1] = gl_LightSource[1].spotCutoff;
       gl_Position = scene[0].view * position.wzyx * sum;
     })"),
+                        v460(Stage::tess_control, R"(
+    layout(vertices = 3) out; in Data { vec2 uv; flat int id; } data[]; layout(location = 2) patch out dvec3 wide;
+    layout(std430) buffer Log { uint count; vec2 entries[]; }; layout(binding = 1) uniform atomic_uint hits[2];
+    subroutine float Shape(float x); subroutine uniform Shape shape;
+    subroutine(Shape) float half_of(float x) { return x / 2; } subroutine(Shape) float same(float x) { return x; }
+    void main() {
+      entries[atomicAdd(count, atomicCounter(hits[1]))] = data[gl_InvocationID].uv;
+      gl_out[gl_InvocationID].gl_Position = gl_in[0].gl_Position; barrier();
+      wide = dvec3(entries.length()); gl_TessLevelOuter[1] = shape(3.0);
+    })"),
+                        v460(Stage::tess_evaluation, R"(
+    layout(triangles) in; layout(location = 2) patch in dvec3 wide; out Data { vec2 uv; flat int id; } data;
+    layout(r32i, binding = 2) uniform iimage2D picture;
+    void main() { data.uv = vec2(wide.zx) + gl_TessCoord.xy; data.id = imageLoad(picture, ivec2(0)).x; })"),
                         gs(R"(
     layout(triangles) in; layout(line_strip, max_vertices = 2) out;
     in Data { vec2 uv; flat int id; } data[]; centroid out vec2 uv;
@@ -92,7 +106,7 @@ TEST(Serialize, GivesBackAnEqualProgram) {
   EXPECT_EQ(copy->initial_storage, original.program->initial_storage);
   EXPECT_EQ(serialize(*copy), bytes);
   EXPECT_EQ(serialize(*rich_program().program), bytes);
-  for (const Stage stage : {Stage::vertex, Stage::geometry, Stage::fragment}) {
+  for (const Stage stage : {Stage::vertex, Stage::tess_control, Stage::tess_evaluation, Stage::geometry, Stage::fragment}) {
     EXPECT_TRUE(gl::lower_to_tgsi(*copy->stage(stage), {}, error) ==
                 gl::lower_to_tgsi(*original.program->stage(stage), {}, error));
   }
@@ -138,13 +152,13 @@ TEST(Serialize, RefusesPlacesThatAreOutOfRange) {
     deserialize(serialize(*sample.program), error);
     return error;
   };
-  EXPECT_EQ(fault([](Program& p) { p.initial_storage[p.stage(Stage::fragment)->samplers[0]][0] = 96; }),
+  EXPECT_EQ(fault([](Program& p) { p.initial_storage[p.stage(Stage::fragment)->samplers[0]][0] = 192; }),
             "a sampler has no texture unit");
   EXPECT_EQ(fault([](Program& p) { p.uniforms[1].slot = p.uniforms[0].slot; }), "uniforms overlap");
   EXPECT_EQ(fault([](Program& p) { p.stage(Stage::vertex)->slot_count = 1000; }),
             "a stage's constants leave the storage");
   EXPECT_EQ(fault([](Program& p) { p.stage(Stage::vertex)->blocks.pop_back(); }), "a block has no buffer");
-  EXPECT_EQ(fault([](Program& p) { p.blocks[0].binding = 90; }), "a block has a wrong binding or members");
+  EXPECT_EQ(fault([](Program& p) { p.blocks[0].binding = 120; }), "a block has a wrong binding or members");
   EXPECT_EQ(fault([](Program& p) { p.feedback_runs[1].offset += 4; }), "a recorded varying leaves its vertex");
 }
 
