@@ -30,6 +30,12 @@ Extent extent_of(const Expr* array) {
   return {&root->member_max_index[member->field], member->base()->type->fields[member->field].builtin};
 }
 
+/// The last member of a storage block, if it has no size.
+bool is_open_ended(const Expr* array) {
+  const Variable* root = array->type->is_unsized() ? root_variable(array) : nullptr;
+  return root && root->mode == Mode::buffer;
+}
+
 bool check_constant_index(Analyzer& an, Location location, const Expr* base, int64_t position) {
   const Type* type = base->type;
   const Extent extent = type->is_array() ? extent_of(base) : Extent{};
@@ -44,12 +50,6 @@ bool check_constant_index(Analyzer& an, Location location, const Expr* base, int
   }
   if (extent.max_index) *extent.max_index = std::max(*extent.max_index, static_cast<int32_t>(position));
   return true;
-}
-
-/// The last member of a storage block, if it has no size.
-bool is_open_ended(const Expr* array) {
-  const Variable* root = array->type->is_unsized() ? root_variable(array) : nullptr;
-  return root && root->mode == Mode::buffer;
 }
 
 /// What kind of array needs a constant index; empty if this one does not.

@@ -121,7 +121,7 @@ void place_buffer_members(Analyzer& an, std::span<Field> fields, std::span<const
   for (Field& field : unplaced) is_explicit |= std::exchange(field.qualifiers.offset, -1) >= 0;
   if (!is_explicit) return;
 
-  const BufferLayout* natural = std140_layout(block_type("", unplaced), an.scratch);
+  const BufferLayout* natural = buffer_layout(block_type("", unplaced), fields[0].qualifiers.packing, an.scratch);
   int64_t end = 0;
   for (size_t i = 0; i < fields.size(); ++i) {
     const auto& [location, align] = sources[i];

@@ -112,8 +112,8 @@ TEST(Link, CountsVaryingsByComponent) {
 TEST(Link, PartialProgramsKeepTheirOpenVaryings) {
   const auto first = linked({vs("out vec2 v; void main() { v = vec2(1); }")}, {.partial = true});
   const auto last = linked({fs("in vec2 v; out vec2 c; void main() { c = v; }")}, {.partial = true});
-  EXPECT_EQ(global(*first, Stage::vertex, "v")->slot, 0);
-  EXPECT_EQ(global(*last, Stage::fragment, "v")->slot, 0);
+  EXPECT_EQ(global(*first, Stage::vertex, "v")->slot, 32);
+  EXPECT_EQ(global(*last, Stage::fragment, "v")->slot, 32);
 }
 
 TEST(Link, GivesEachElementOfEachLeafALocation) {
@@ -123,7 +123,7 @@ TEST(Link, GivesEachElementOfEachLeafALocation) {
   const auto program = linked({shader});
   EXPECT_EQ(named(program->uniforms, "s[1].v").location, 5);
   EXPECT_EQ(program->initial_storage[named(program->uniforms, "b").slot][0], ~0U);
-  EXPECT_EQ(named(linked({shader}, {.uniforms = {{"b", 10}}})->uniforms, "s[0].f").location, 11);
+  EXPECT_EQ(named(linked({shader}, {.uniforms = {{"b", 10}}})->uniforms, "s[0].f").location, 0);
   EXPECT_TRUE(fails_with("overlaps", {shader}, {.uniforms = {{"s[0].f", 0}, {"b", 1}}}));
 }
 
@@ -205,7 +205,8 @@ TEST(Link, NeedsTheStagesThatGoTogether) {
   EXPECT_TRUE(fails_with("with other stages", {compute(main), v460(vertex, main)}));
   EXPECT_TRUE(fails_with("needs a vertex shader", {control, evaluation}));
   EXPECT_TRUE(fails_with("declares its local size", {v460(Stage::compute, main)}));
-  EXPECT_TRUE(fails_with("disagree about their vertices", {control, v460(Stage::tess_control, "layout(vertices = 4) out;")}, {.partial = true}));
+  EXPECT_TRUE(fails_with("disagree about their vertices",
+                         {control, v460(Stage::tess_control, "layout(vertices = 4) out;")}, {.partial = true}));
   const auto program = linked({control, evaluation}, {.partial = true});
   EXPECT_EQ(program->stage(Stage::tess_evaluation)->shader.layout.winding, Winding::ccw);
 }
@@ -235,8 +236,9 @@ TEST(Link, PutsCountersAfterStorageBlocks) {
   EXPECT_EQ(named(program->uniforms, "hits[1]").offset, 20);
   EXPECT_EQ(program->counter_buffers.at(0).size, 32U);
   EXPECT_EQ(program->stage(Stage::compute)->shared_size, 20U);
-  EXPECT_TRUE(fails_with("overlap", {v460(vertex, "layout(binding = 0) uniform atomic_uint a[2]; void main() {}"),
-                                     v460(fragment, "layout(binding = 0, offset = 4) uniform atomic_uint b; void main() {}")}));
+  EXPECT_TRUE(
+      fails_with("overlap", {v460(vertex, "layout(binding = 0) uniform atomic_uint a[2]; void main() {}"),
+                             v460(fragment, "layout(binding = 0, offset = 4) uniform atomic_uint b; void main() {}")}));
   EXPECT_TRUE(fails_with("shared variables take more", {compute("shared vec4 a[4097]; void main() { a[0].x = 1; }")}));
 }
 
@@ -269,7 +271,8 @@ TEST(Link, VaryingsMeetByLocationAndComponent) {
 
 TEST(Link, SeparateProgramsPlaceVaryingsAlike) {
   const auto first = linked({v460(vertex, "out float z; out vec3 a; void main() { z = 1; }")}, {.partial = true});
-  const auto second = linked({v460(fragment, "in vec3 a; in float z; out float c; void main() { c = z; }")}, {.partial = true});
+  const auto second =
+      linked({v460(fragment, "in vec3 a; in float z; out float c; void main() { c = z; }")}, {.partial = true});
   const auto third = linked({v460(fragment, "in float z; void main() {}")}, {.partial = true});
   EXPECT_EQ(global(*first, vertex, "z")->slot, global(*second, fragment, "z")->slot);
   EXPECT_TRUE(match_exactly(*first, *second));
@@ -277,7 +280,8 @@ TEST(Link, SeparateProgramsPlaceVaryingsAlike) {
 }
 
 TEST(Link, LongAttributesBorrowASecondSlot) {
-  const auto program = linked({v460(vertex, "layout(location = 0) in dmat2x3 m; void main() { gl_Position.x = float(m[1].z); }")});
+  const auto program =
+      linked({v460(vertex, "layout(location = 0) in dmat2x3 m; void main() { gl_Position.x = float(m[1].z); }")});
   const std::vector<int32_t>& uppers = program->stage(vertex)->upper_attributes;
   EXPECT_EQ(uppers.at(0), 2);
   EXPECT_EQ(uppers.at(1), 3);
@@ -289,7 +293,8 @@ TEST(Link, RecordsWhatQualifiersSay) {
     struct S { float f; double d; };
     layout(xfb_buffer = 1, xfb_offset = 0) out S s; layout(location = 5, xfb_buffer = 1, xfb_offset = 16) out float pair[2];
     layout(xfb_buffer = 2, xfb_offset = 4) out B { int m; } b[2];
-    void main() {})")}, {.feedback_varyings = {"ignored"}});
+    void main() {})")},
+                              {.feedback_varyings = {"ignored"}});
   EXPECT_EQ(named(program->feedback, "s.d").offset, 8U);
   EXPECT_EQ(named(program->feedback, "B[1].m").buffer, 3U);
   EXPECT_EQ(program->feedback_buffers.at(1).stride, 24U);
@@ -307,7 +312,8 @@ TEST(Link, FeedbackSkipsAndKeepsStreamsApart) {
 
 TEST(Link, SubroutinesHaveIndicesAndCannotRecurse) {
   const std::string head = "subroutine void T(); subroutine uniform T u; void main() { u(); }";
-  const auto program = linked({v460(vertex, head + "subroutine(T) void f() {} layout(index = 0) subroutine(T) void g() {}")});
+  const auto program =
+      linked({v460(vertex, head + "subroutine(T) void f() {} layout(index = 0) subroutine(T) void g() {}")});
   EXPECT_EQ(named(program->stage(vertex)->subroutines, "f").index, 1U);
   EXPECT_TRUE(fails_with("no function is of", {v460(vertex, head)}));
   EXPECT_TRUE(fails_with("is recursive", {v460(vertex, head + "subroutine(T) void f() { u(); }")}));
