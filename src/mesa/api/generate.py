@@ -213,7 +213,7 @@ def write_if_changed(path: Path, lines: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--registry', type=Path, required=True, help='gl.xml')
-    parser.add_argument('--out', type=Path, help='where to write; without it, fail with a list of the commands that have no row')
+    parser.add_argument('--out', type=Path, help='where to write; without it, fail if a command has no row')
     parser.add_argument('tables', type=Path, nargs='+')
     arguments = parser.parse_args()
     try:

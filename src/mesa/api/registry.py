@@ -74,8 +74,11 @@ class Registry:
                     if feature.attrib['api'] == family and int(feature.attrib['number'].replace('.', '')) <= version]
         contents = Contents()
         for source in features + [self.extensions[name] for name in extensions if name in self.extensions]:
+            # An extension that says nothing of ES 1 has there what it has in ES 2.
+            borrows = family == 'gles1' and all(block.get('api') != family for block in source)
+            wanted = 'gles2' if borrows else family
             for block in source:
-                if block.get('api', family) != family or (profile and block.get('profile', profile) != profile):
+                if block.get('api', wanted) != wanted or (profile and block.get('profile', profile) != profile):
                     continue
                 for kind, names in (('command', contents.commands), ('enum', contents.enums)):
                     listed = {item.attrib['name'] for item in block.iter(kind)}
