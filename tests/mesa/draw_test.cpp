@@ -188,6 +188,7 @@ TEST_F(Draws, SeeWritesThroughAPersistentMapping) {
   constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
   glBufferStorage(GL_ARRAY_BUFFER, sizeof square, nullptr, access);
   void* mapping = glMapBufferRange(GL_ARRAY_BUFFER, 0, sizeof square, access);
+  std::memset(mapping, 0, sizeof square);
   draw();
   EXPECT_TRUE(all_pixels_are(black));
   std::memcpy(mapping, square.data(), sizeof square);
