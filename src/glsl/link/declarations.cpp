@@ -21,8 +21,8 @@ bool have_same_layout(const Field& a, const Field& b) {
   const bool order_matters = inner->is_matrix() || inner->is_struct();
   return interpolation_of(first) == interpolation_of(second) && first.sampling == second.sampling &&
          first.patch == second.patch && first.packing == second.packing && first.location == second.location &&
-         component_of(first) == component_of(second) && first.offset == second.offset && first.memory == second.memory &&
-         first.stream == second.stream && first.xfb_offset == second.xfb_offset &&
+         component_of(first) == component_of(second) && first.offset == second.offset &&
+         first.memory == second.memory && first.stream == second.stream && first.xfb_offset == second.xfb_offset &&
          (first.xfb_offset < 0 || first.xfb_buffer == second.xfb_buffer) &&
          (!order_matters || first.row_major == second.row_major);
 }
@@ -46,6 +46,15 @@ const Type* combine_blocks(const Type* a, const Type* b) {
 bool are_compatible(const Type* a, const Type* b) {
   if (a->is_array() && b->is_array() && (a->is_unsized() || b->is_unsized())) return same_shape(a->element, b->element);
   return same_shape(a, b);
+}
+
+bool have_same_members(const Type* a, const Type* b, bool (*are_same)(const Type*, const Type*)) {
+  if (a->is_array() && b->is_array())
+    return a->length == b->length && have_same_members(a->element, b->element, are_same);
+  if (!a->is_struct() || !b->is_struct()) return are_same(a, b);
+  return std::ranges::equal(a->fields, b->fields, [&](const Field& first, const Field& second) {
+    return first.name == second.name && are_same(first.type, second.type);
+  });
 }
 
 std::string block_difference(const Type* a, const Type* b, FunctionRef<bool(const Field&, const Field&)> are_alike) {
@@ -89,11 +98,14 @@ void Declarations::add(const Variable& variable) {
 void Declarations::check_block(const Variable& variable) {
   const Variable& first = *blocks_.try_emplace({variable.block->name, variable.mode}, &variable).first->second;
   const std::string_view name = variable.block->name;
-  if (const std::string difference = block_difference(first.block, variable.block, [](const Field& a, const Field& b) { return have_same_layout(a, b); }); !difference.empty()) {
+  if (const std::string difference = block_difference(
+          first.block, variable.block, [](const Field& a, const Field& b) { return have_same_layout(a, b); });
+      !difference.empty()) {
     linker_.error("two declarations of block '{}' differ in {}", name, difference);
   } else if (is_instance(first) != is_instance(variable)) {
     linker_.error("block '{}' has an instance name in only some of its declarations", name);
-  } else if (is_instance(first) && variable.mode != Mode::uniform && variable.mode != Mode::buffer && first.name != variable.name) {
+  } else if (is_instance(first) && variable.mode != Mode::uniform && variable.mode != Mode::buffer &&
+             first.name != variable.name) {
     linker_.error("block '{}' has the instance names '{}' and '{}' in one stage", name, first.name, variable.name);
   }
 }

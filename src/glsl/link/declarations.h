@@ -16,6 +16,10 @@ bool are_compatible(const Type* a, const Type* b);
 /// The first member in which two declarations of a block differ, as text for a message; empty if they match.
 std::string block_difference(const Type* a, const Type* b, FunctionRef<bool(const Field&, const Field&)> are_alike);
 
+/// Whether two varyings have one type, but for the name of a structure: OpenGL 4.6, 7.4.1. `are_same` compares the
+/// rest.
+bool have_same_members(const Type* a, const Type* b, bool (*are_same)(const Type*, const Type*));
+
 /// With `smooth` for the default.
 inline Interpolation interpolation_of(const Qualifiers& qualifiers) {
   return qualifiers.interpolation == Interpolation::none ? Interpolation::smooth : qualifiers.interpolation;

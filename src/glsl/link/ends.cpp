@@ -16,7 +16,8 @@ const Field* field_of(const Variable& variable) {
 std::string reported_name(Stage stage, const Variable& variable) {
   const Field* field = field_of(variable);
   if (!field || variable.name.empty()) return std::string(variable.name);
-  const bool has_instance = variable.builtin == Builtin::none ? variable.name != field->name : is_per_vertex(stage, variable);
+  const bool has_instance =
+      variable.builtin == Builtin::none ? variable.name != field->name : is_per_vertex(stage, variable);
   if (!has_instance) return std::string(variable.name);
   return variable.builtin == Builtin::none ? matching_name(variable) : fmt::format("gl_PerVertex.{}", field->name);
 }
@@ -33,7 +34,8 @@ void list_variable(std::vector<InterfaceVariable>& list, Stage stage, const Vari
 
   for_each_leaf(reported_name(stage, variable), field ? field->type : variable.type, nullptr, [&](Leaf&& leaf) {
     InterfaceVariable& entry = list.emplace_back(InterfaceVariable{std::move(leaf.resource)});
-    if (location >= 0) entry.location = location + static_cast<int32_t>(is_attribute ? leaf.vector : leaf.slot % registers);
+    if (location >= 0)
+      entry.location = location + static_cast<int32_t>(is_attribute ? leaf.vector : leaf.slot % registers);
     entry.stages.set(stage);
     entry.index = is_color ? qualifiers.index : -1;
     entry.component = component_of(qualifiers);
@@ -43,12 +45,22 @@ void list_variable(std::vector<InterfaceVariable>& list, Stage stage, const Vari
   });
 }
 
+/// Of the members of two types that have one shape.
+bool have_same_precisions(const Type* a, const Type* b) {
+  return std::ranges::equal(a->without_arrays()->fields, b->without_arrays()->fields,
+                            [](const Field& first, const Field& second) {
+                              return first.qualifiers.precision == second.qualifiers.precision &&
+                                     have_same_precisions(first.type, second.type);
+                            });
+}
+
 bool are_same(const OpenVarying& output, const OpenVarying& input) {
   const Qualifiers& from = output.qualifiers;
   const Qualifiers& to = input.qualifiers;
   const bool is_named = to.location < 0 || input.in_block;
-  return from.location == to.location && (!is_named || output.name == input.name) && output.in_block == input.in_block &&
-         output.type == input.type && from.patch == to.patch && from.precision == to.precision &&
+  return from.location == to.location && (!is_named || output.name == input.name) &&
+         output.in_block == input.in_block && have_same_members(output.type, input.type, same_shape) &&
+         have_same_precisions(output.type, input.type) && from.patch == to.patch && from.precision == to.precision &&
          interpolation_of(from) == interpolation_of(to);
 }
 
@@ -75,9 +87,11 @@ void describe_end(Linker& linker, const Shader& shader, Mode mode) {
 
 bool match_exactly(const Program& producer, const Program& consumer) {
   const auto is_given = [&](const OpenVarying& input) {
-    return std::ranges::any_of(producer.open_outputs, [&](const OpenVarying& output) { return are_same(output, input); });
+    return std::ranges::any_of(producer.open_outputs,
+                               [&](const OpenVarying& output) { return are_same(output, input); });
   };
-  return producer.open_outputs.size() == consumer.open_inputs.size() && std::ranges::all_of(consumer.open_inputs, is_given);
+  return producer.open_outputs.size() == consumer.open_inputs.size() &&
+         std::ranges::all_of(consumer.open_inputs, is_given);
 }
 
 }  // namespace lp::glsl

@@ -46,15 +46,13 @@ class InterfaceMatcher {
 
   /// OpenGL 4.6, 7.4.1. Outside GLSL ES, an input without a location may also meet an output that has one.
   const Variable* output_for(const Variable& input) const {
-    const bool has_location = input.qualifiers.location >= 0;
+    if (const auto located = located_.find(place_of(input)); located != located_.end()) return located->second;
     const auto& outputs = input.block ? blocks_ : variables_;
-    if (const auto named = outputs.find(name_of(input)); named != outputs.end()) {
-      if (input.block || (!has_location && (!linker_.language.es || named->second->qualifiers.location < 0))) {
-        return named->second;
-      }
-    }
-    const auto located = located_.find(place_of(input));
-    return located == located_.end() ? nullptr : located->second;
+    const auto named = outputs.find(name_of(input));
+    if (named == outputs.end()) return nullptr;
+    const bool is_unlocated =
+        input.qualifiers.location < 0 && (!linker_.language.es || named->second->qualifiers.location < 0);
+    return input.block || is_unlocated ? named->second : nullptr;
   }
 
   void match(const Variable& input) {
@@ -96,7 +94,7 @@ class InterfaceMatcher {
     const Type* type = vertex_type(consumer_.stage, input);
     if (from.patch != to.patch) {
       fail(input, "differs in 'patch' from");
-    } else if (!same_shape(given, type)) {
+    } else if (!have_same_members(given, type, same_shape)) {
       fail(input, fmt::format("has type '{}', but '{}' in", type->name, given->name));
     } else if (!are_interpolated_alike(from, to)) {
       fail(input, "is interpolated in another way in");
@@ -116,14 +114,16 @@ class InterfaceMatcher {
     const auto are_alike = [&](const Field& output_member, const Field& input_member) {
       const Qualifiers& from = output_member.qualifiers;
       const Qualifiers& to = input_member.qualifiers;
-      return are_interpolated_alike(from, to) && (from.sampling == to.sampling || linker_.language.at_least(430, 310)) &&
-             from.patch == to.patch && from.location == to.location && component_of(from) == component_of(to);
+      return are_interpolated_alike(from, to) &&
+             (from.sampling == to.sampling || linker_.language.at_least(430, 310)) && from.patch == to.patch &&
+             from.location == to.location && component_of(from) == component_of(to);
     };
     const auto has_same_shape = [](const Field& a, const Field& b) { return same_shape(a.type, b.type); };
     if (const std::string difference = block_difference(output.block, input.block, are_alike); !difference.empty()) {
       fail(input, fmt::format("differs in {} from", difference));
     } else if (!std::ranges::equal(output.block->fields, input.block->fields, has_same_shape) ||
-               arrays(output, vertex_type(producer_.stage, output)) != arrays(input, vertex_type(consumer_.stage, input))) {
+               arrays(output, vertex_type(producer_.stage, output)) !=
+                   arrays(input, vertex_type(consumer_.stage, input))) {
       fail(input, "has arrays of other sizes in");
     }
   }
@@ -146,7 +146,8 @@ void add_members(Shader& shader, const Variable& instance, std::vector<Variable*
   const Type* block = instance.block;
   const bool is_array = vertex_type(shader.stage, instance)->is_array();
   // The members of an array of blocks take the same locations between them as its elements would, in another order.
-  int64_t next = instance.qualifiers.location >= 0 ? instance.qualifiers.location : block->fields[0].qualifiers.location;
+  int64_t next =
+      instance.qualifiers.location >= 0 ? instance.qualifiers.location : block->fields[0].qualifiers.location;
   for (int32_t index = 0; const Field& field : block->fields) {
     const std::string name = fmt::format("{}{}.{}", block->name, is_array ? "[]" : "", field.name);
     const bool has_own_name = field.builtin != Builtin::none || block->name.empty();
@@ -181,7 +182,8 @@ void match_interfaces(Linker& linker, const Shader& producer, const Shader& cons
 
 std::string matching_name(const Variable& varying) {
   if (!varying.block) return std::string(varying.name);
-  return fmt::format("{}.{}", varying.block->name, varying.block->fields[static_cast<size_t>(varying.block_member)].name);
+  return fmt::format("{}.{}", varying.block->name,
+                     varying.block->fields[static_cast<size_t>(varying.block_member)].name);
 }
 
 void split_blocks(Shader& shader) {

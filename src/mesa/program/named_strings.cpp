@@ -33,8 +33,11 @@ std::string_view given_text(const GLchar* text, GLint length) {
 
 /// The path without its `.` and `..`; nothing if it is not an absolute one. Only a folder may end with a slash.
 std::optional<std::string> normal_path(std::string_view path, bool is_folder = false) {
-  const auto is_allowed = [](char c) { return c >= ' ' && c <= '~' && std::string_view("\"\\'`@$#").find(c) == std::string_view::npos; };
-  if (!path.starts_with('/') || path.find("//") != path.npos || !std::ranges::all_of(path, is_allowed)) return std::nullopt;
+  const auto is_allowed = [](char c) {
+    return c >= ' ' && c <= '~' && std::string_view("\"\\'`@$#<>").find(c) == std::string_view::npos;
+  };
+  if (!path.starts_with('/') || path.find("//") != path.npos || !std::ranges::all_of(path, is_allowed))
+    return std::nullopt;
   if (path.ends_with('/') && !is_folder) return std::nullopt;
   std::string normal;
   while (path.size() > 1) {
@@ -81,7 +84,8 @@ void gather_includes(Context& ctx, glsl::Source& source) {
   glsl::gather_includes(source, [&](std::string_view path) { return find_text(ctx, path); });
 }
 
-void api::named_string_arb(Context& ctx, GLenum type, GLint name_length, const GLchar* name, GLint length, const GLchar* text) {
+void api::named_string_arb(Context& ctx, GLenum type, GLint name_length, const GLchar* name, GLint length,
+                           const GLchar* text) {
   if (type != GL_SHADER_INCLUDE_ARB) return ctx.invalid_enum("type of named string", type);
   if (!text) return ctx.invalid_value("string is null");
   const std::optional<std::string> path = checked_path(ctx, given_text(name, name_length));
@@ -106,7 +110,8 @@ GLboolean api::is_named_string_arb(Context& ctx, GLint name_length, const GLchar
   return path && find_text(ctx, *path);
 }
 
-void api::get_named_string_arb(Context& ctx, GLint name_length, const GLchar* name, GLsizei capacity, GLint* length, GLchar* out) {
+void api::get_named_string_arb(Context& ctx, GLint name_length, const GLchar* name, GLsizei capacity, GLint* length,
+                               GLchar* out) {
   if (capacity < 0) return ctx.invalid_value("bufSize is negative");
   if (const auto text = existing_text(ctx, name_length, name)) return_text(*text, capacity, length, out);
 }
@@ -120,7 +125,8 @@ void api::get_named_stringiv_arb(Context& ctx, GLint name_length, const GLchar* 
   *params = pname == GL_NAMED_STRING_TYPE_ARB ? GL_SHADER_INCLUDE_ARB : static_cast<GLint>(text->size() + 1);
 }
 
-void api::compile_shader_include_arb(Context& ctx, GLuint shader, GLsizei count, const GLchar* const* paths, const GLint* lengths) {
+void api::compile_shader_include_arb(Context& ctx, GLuint shader, GLsizei count, const GLchar* const* paths,
+                                     const GLint* lengths) {
   if (count < 0 || (count > 0 && !paths)) return ctx.invalid_value("there are not {} paths", count);
   std::vector<std::string> search_paths;
   for (GLsizei i = 0; i < count; ++i) {
