@@ -189,6 +189,23 @@ TEST_F(Lowering, ChoosesAmongStorageBlocksAndMeasuresOpenArrays) {
     })"));
 }
 
+TEST_F(Lowering, HelpersDoNotWaitForAtomicsThatTheyCannotDo) {
+  bind_storage(0, {1});
+  use_program("#version 460\nin vec4 position; void main() { gl_Position = position; }", R"(#version 460
+    layout(std430) coherent buffer Block { int count; };
+    out vec4 color;
+    void main() {
+      int seen;
+      do { seen = count; } while (atomicCompSwap(count, seen, seen + 1) != seen);
+      color = vec4(dFdx(gl_FragCoord.x));
+    })");
+  draw_rect(-1, -1, -1 + 6.0F / size, -1 + 6.0F / size);
+  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+  int count = 0;
+  glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, sizeof count, &count);
+  EXPECT_EQ(count, 1 + 3 * 3);
+}
+
 TEST_F(Lowering, StoresOnlyWhatEachInvocationNames) {
   const int one = 0x3f800000;
   EXPECT_EQ(computed(std::vector(11, 9), R"(

@@ -24,6 +24,9 @@ constexpr unsigned flatten_budget = 20;
 /// The same for a branch that all lanes take alike, every time.
 constexpr unsigned uniform_flatten_budget = 4;
 
+bool is_kill(const Instruction& instruction) { return instruction.op == Op::kill || instruction.op == Op::kill_if; }
+bool is_atomic(const Instruction& instruction) { return tgsi::op_info(instruction.op).shape == Shape::atomic; }
+
 class Translator {
  public:
   Translator(jit::Builder& b, const tgsi::Shader& shader, const tgsi::ShaderInfo& info, ShaderIo& io, Bool live)
@@ -129,14 +132,15 @@ class Translator {
 
   /// Lanes whose results nobody needs may never meet a loop's own condition.
   void leave_loop_if_unneeded(uint32_t opener) {
-    has_killed_ |= std::ranges::any_of(outline_.instructions(outline_.body(opener)), [](const Instruction& inner) {
-      return inner.op == Op::kill || inner.op == Op::kill_if;
-    });
+    const std::span<const Instruction> body = outline_.instructions(outline_.body(opener));
+    has_killed_ |= std::ranges::any_of(body, is_kill);
     Bool needed = live();
     if (needed.constant() == true) return;
     if (info_.uses_derivatives) {
-      // How long a killed lane goes on helping must not depend on the other quads of the vector.
-      if (has_killed_) b_.break_if(killed_.get() & !subgroups_.spread(b_.active() & needed));
+      // Killed lanes may go on for ever, and so may all helpers where they wait for an atomic operation to succeed.
+      // How long they help must not depend on the other quads of the vector.
+      const Bool hopeless = std::ranges::any_of(body, is_atomic) ? !needed : has_killed_ ? killed_.get() : false;
+      if (hopeless.constant() != false) b_.break_if(hopeless & !subgroups_.spread(b_.active() & needed));
       needed = subgroups_.spread(needed);
     }
     b_.break_if(none(b_.active() & needed));
