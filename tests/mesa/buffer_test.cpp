@@ -101,6 +101,16 @@ TEST_F(Buffers, OneWrongNameLeavesTheOtherBindingsToBeMade) {
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
 }
 
+// OpenSubdiv, and so Blender, relies on this.
+TEST_F(Buffers, TheCoreProfileHasTheExtCommandsButForFixedFunction) {
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glNamedBufferDataEXT(buffer, 4, Bytes{1, 2, 3, 4}.data(), GL_STATIC_DRAW);
+  EXPECT_EQ(contents<Bytes>(buffer), (Bytes{1, 2, 3, 4}));
+  glMatrixLoadIdentityEXT(GL_MODELVIEW);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+}
+
 using DirectAccess = CompatTest;
 
 TEST_F(DirectAccess, OnlyTheExtCommandsMakeAnObjectOnFirstUse) {

@@ -69,7 +69,10 @@ class Generator:
 
     def api_contents(self, api: str) -> Contents:
         advertised = [name for name, apis in self.extensions.items() if api in apis]
-        return self.registry.contents(api, self.versions[api], advertised)
+        contents = self.registry.contents(api, self.versions[api], advertised)
+        contents.commands -= {name for name, row in self.command_rows('absent').items()
+                              if api in (named_apis(row) or APIS)}
+        return contents
 
     def command_rows(self, kind: str) -> dict[str, Row]:
         """By command. A pattern may name combinations that do not exist, as long as one does."""
@@ -113,7 +116,7 @@ class Generator:
 
     def missing(self) -> list[str]:
         wanted = {self.target(name) for contents in self.contents.values() for name in contents.commands}
-        return sorted(wanted - set(self.entries) - set(self.command_rows('absent')))
+        return sorted(wanted - set(self.entries))
 
     def with_commands(self, rows: list[Row], kind: str) -> list[tuple[Row, Command]]:
         commands = self.registry.commands

@@ -87,7 +87,8 @@ bool check_not_empty(Context& ctx, ByteRange range) {
 void bind_range(Context& ctx, GLenum target_name, GLuint index, GLuint name, ByteRange range) {
   const auto target = indexed_target(ctx, target_name);
   if (!target) return;
-  if (index >= target->ranges.size()) return ctx.invalid_value("index {} is not below {}", index, target->ranges.size());
+  if (index >= target->ranges.size())
+    return ctx.invalid_value("index {} is not below {}", index, target->ranges.size());
   if (!check_alignment(ctx, *target, range)) return;
   auto buffer = buffer_to_bind(ctx, name);
   if (!buffer) return;
@@ -133,7 +134,7 @@ std::optional<BufferPtr> existing_buffer_or_none(Context& ctx, GLuint name) {
 }
 
 BufferPtr buffer_made_on_use(Context& ctx, GLuint name) {
-  return name == 0 ? named_buffer(ctx, name) : ctx.shared->buffers.find_or_create(name);
+  return name == 0 ? named_buffer(ctx, name) : buffer_to_bind(ctx, name).value_or(nullptr);
 }
 
 Buffer* bound_buffer(Context& ctx, GLenum target, GLenum error_if_none) {

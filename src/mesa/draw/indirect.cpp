@@ -26,14 +26,16 @@ Command read_command(const std::byte* bytes, bool indexed) {
   std::array<uint32_t, 5> words{};
   std::memcpy(words.data(), bytes, command_bytes(indexed));
   const auto [count, instances, first, fourth, fifth] = words;
-  return {{first, std::min({count, uint32_t{INT32_MAX}, UINT32_MAX - first}), indexed ? static_cast<int32_t>(fourth) : 0},
+  return {{first, std::min(count, uint32_t{INT32_MAX}), indexed ? static_cast<int32_t>(fourth) : 0},
           std::min(instances, uint32_t{INT32_MAX}),
           indexed ? fifth : fourth};
 }
 
 bool check_values(Context& ctx, const IndirectCommands& commands) {
-  if (commands.count < 0 || commands.stride < 0) return ctx.fail(GL_INVALID_VALUE, "the count or the stride is negative");
-  const auto offsets = reinterpret_cast<uintptr_t>(commands.start) | commands.stride | commands.count_offset.value_or(0);
+  if (commands.count < 0 || commands.stride < 0)
+    return ctx.fail(GL_INVALID_VALUE, "the count or the stride is negative");
+  const auto offsets =
+      reinterpret_cast<uintptr_t>(commands.start) | commands.stride | commands.count_offset.value_or(0);
   return offsets % 4 == 0 || ctx.fail(GL_INVALID_VALUE, "an offset or the stride is not a multiple of 4");
 }
 

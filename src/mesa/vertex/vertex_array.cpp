@@ -44,7 +44,8 @@ std::optional<VertexType> to_vertex_type(const Context& ctx, GLenum type) {
 bool check_size(Context& ctx, const ArrayRules& rules, GLint size, VertexType type) {
   const bool packed = type == VertexType::i10_10_10_2 || type == VertexType::u10_10_10_2;
   if (size == GL_BGRA && rules.bgra) {
-    if (type != VertexType::u8 && !packed) return ctx.fail(GL_INVALID_OPERATION, "GL_BGRA needs bytes or a packed type");
+    if (type != VertexType::u8 && !packed)
+      return ctx.fail(GL_INVALID_OPERATION, "GL_BGRA needs bytes or a packed type");
     return rules.conversion == VertexConversion::normalized ||
            ctx.fail(GL_INVALID_OPERATION, "GL_BGRA needs normalised values");
   }
@@ -105,7 +106,10 @@ void store_binding(Context& ctx, VertexBinding& binding, std::shared_ptr<Buffer>
 }  // namespace
 
 constexpr ArrayRules integer_rules{
-    1, 4, false, {VertexType::i8, VertexType::u8, VertexType::i16, VertexType::u16, VertexType::i32, VertexType::u32},
+    1,
+    4,
+    false,
+    {VertexType::i8, VertexType::u8, VertexType::i16, VertexType::u16, VertexType::i32, VertexType::u32},
     VertexConversion::integer};
 constexpr ArrayRules double_rules{1, 4, false, {VertexType::f64}, VertexConversion::raw};
 
@@ -159,7 +163,9 @@ std::optional<ArraySource> named_source(Context& ctx, GLuint buffer, GLintptr of
     ctx.invalid_value("the offset is negative");
     return std::nullopt;
   }
-  return ArraySource{buffer_to_bind(ctx, buffer).value_or(nullptr), std::bit_cast<const void*>(offset), stride};
+  auto found = buffer_to_bind(ctx, buffer);
+  if (!found) return std::nullopt;
+  return ArraySource{std::move(*found), std::bit_cast<const void*>(offset), stride};
 }
 
 bool check_attribute(Context& ctx, GLuint index) {
@@ -207,7 +213,8 @@ void set_array(Context& ctx, VertexArray& object, unsigned slot, const ArrayRule
   array.stride = source.stride;
   array.pointer = source.pointer;
   const GLsizei stride = source.stride != 0 ? source.stride : static_cast<GLsizei>(format->bytes());
-  store_binding(ctx, object.bindings[slot], std::move(source.buffer), reinterpret_cast<uintptr_t>(source.pointer), stride);
+  store_binding(ctx, object.bindings[slot], std::move(source.buffer), reinterpret_cast<uintptr_t>(source.pointer),
+                stride);
   object.bindings[slot].in_client_memory = in_client_memory;
 }
 
@@ -244,7 +251,8 @@ void set_attribute_divisor(Context& ctx, VertexArray& object, GLuint index, GLui
   set_binding_divisor(ctx, object, index, divisor);
 }
 
-void set_vertex_buffer(Context& ctx, VertexArray& object, GLuint binding, GLuint name, GLintptr offset, GLsizei stride) {
+void set_vertex_buffer(Context& ctx, VertexArray& object, GLuint binding, GLuint name, GLintptr offset,
+                       GLsizei stride) {
   if (!check_binding(ctx, binding) || !check_offset_and_stride(ctx, offset, stride)) return;
   if (name != 0 && ctx.is_es() && !ctx.shared->buffers.is_used(name)) {
     return ctx.invalid_operation("{} did not come from glGenBuffers", name);

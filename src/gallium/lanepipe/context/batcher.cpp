@@ -76,7 +76,8 @@ class Batcher {
   }
 
   void add_range(const pipe::DrawRange& range) {
-    const uint32_t count = std::min(range.count, element_limit_ - std::min(range.first, element_limit_));
+    const uint32_t room = element_limit_ - std::min(range.first, element_limit_);
+    const uint32_t count = draw_.index_bytes == 0 ? range.count : std::min(range.count, room);
     if (primitives_in(count) == 0) return;
     const bool has_strips = draw_.restart && draw_.index_bytes != 0;
     for (uint32_t instance = 0; instance < draw_.instance_count && !Watchdog::has_expired(); ++instance) {
