@@ -32,9 +32,8 @@ struct InternalFormat {
 
   bool exists_in(Api api) const { return (apis >> static_cast<unsigned>(api) & 1) != 0; }
   bool is_renderable_in(Api api) const { return (render_apis >> static_cast<unsigned>(api) & 1) != 0; }
-  /// Whether renderbuffers and multisample textures can have it. EXT_texture_shared_exponent lets them have its
-  /// format, though no framebuffer with it is complete.
-  bool can_be_target_in(Api api) const { return is_renderable_in(api) || (name == GL_RGB9_E5 && api < Api::es); }
+  /// EXT_texture_shared_exponent lets a renderbuffer have its format, though no framebuffer with it is complete.
+  bool suits_renderbuffers_in(Api api) const { return is_renderable_in(api) || (name == GL_RGB9_E5 && api < Api::es); }
   bool is_compressed() const { return description().is_compressed(); }
   bool is_color() const { return description().is_color(); }
   bool is_integer() const { return is_color() && description().is_integer(); }

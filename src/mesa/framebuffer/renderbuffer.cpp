@@ -45,7 +45,7 @@ void replace_storage(Context& ctx, Renderbuffer& renderbuffer, const ImageShape&
 
 const InternalFormat* find_renderable_format(Context& ctx, GLenum name) {
   const InternalFormat* format = find_internal_format(name);
-  if (format && format->can_be_target_in(ctx.api)) return format;
+  if (format && format->is_renderable_in(ctx.api)) return format;
   return ctx.fail_enum("format to render to", name);
 }
 
@@ -81,8 +81,9 @@ GLboolean api::is_renderbuffer(Context& ctx, GLuint name) { return ctx.shared->r
 
 void renderbuffer_storage(Context& ctx, Renderbuffer& renderbuffer, GLsizei samples, GLenum internal_name,
                           GLsizei width, GLsizei height) {
-  const InternalFormat* format = find_renderable_format(ctx, internal_name);
-  if (!format) return;
+  const InternalFormat* format = find_internal_format(internal_name);
+  if (!format || !format->suits_renderbuffers_in(ctx.api))
+    return ctx.invalid_enum("format to render to", internal_name);
   if (ctx.is_es() && !format->sized && format->name != GL_BGRA) return ctx.invalid_enum("sized format", internal_name);
   if (std::min(width, height) < 0 || std::max(width, height) > limits::renderbuffer_size) {
     return ctx.invalid_value("a renderbuffer cannot be {}x{}", width, height);

@@ -37,9 +37,15 @@ struct Side {
   }
 };
 
+/// A name that was generated and never bound counts as an object without images.
+bool fail_for_name(Context& ctx, const Names& table, const ImagePlace& place) {
+  if (table.is_used(place.name)) return ctx.fail(GL_INVALID_OPERATION, "object {} has no images", place.name);
+  return ctx.fail(GL_INVALID_VALUE, "{} is not an object for {}", place.name, Enum{place.target});
+}
+
 bool find_renderbuffer(Context& ctx, const ImagePlace& place, Side& side) {
   side.renderbuffer = ctx.shared->renderbuffers.find(place.name);
-  if (!side.renderbuffer) return ctx.fail(GL_INVALID_VALUE, "{} is not a renderbuffer", place.name);
+  if (!side.renderbuffer) return fail_for_name(ctx, ctx.shared->renderbuffers, place);
   side.shape = side.renderbuffer->shape;
   if (!side.shape.format) return ctx.fail(GL_INVALID_OPERATION, "renderbuffer {} has no storage", place.name);
   return place.level == 0 || ctx.fail(GL_INVALID_VALUE, "a renderbuffer has only level 0");
@@ -49,7 +55,7 @@ bool find_texture(Context& ctx, const ImagePlace& place, Side& side) {
   const std::optional<Target> target = find_target(ctx, place.target);
   if (!target || describe(*target).dimensions == 0) return ctx.fail_enum("target to copy images of", place.target);
   side.texture = ctx.shared->textures.find(place.name);
-  if (!side.texture) return ctx.fail(GL_INVALID_VALUE, "{} is not a texture", place.name);
+  if (!side.texture) return fail_for_name(ctx, ctx.shared->textures, place);
   if (side.texture->target != *target) return ctx.fail_enum("target for this texture", place.target);
   if (!is_complete(ctx, *side.texture)) return ctx.fail(GL_INVALID_OPERATION, "texture {} is not complete", place.name);
   if (!check_level(ctx, *target, place.level)) return false;
@@ -129,13 +135,13 @@ void copy_image_data(Context& ctx, const ImagePlace& source, const ImagePlace& d
   const std::optional<Side> to = from ? find_side(ctx, destination) : std::nullopt;
   if (!to) return;
   if (size.is_negative()) return ctx.invalid_value("the size is negative");
+  if (!check_inside(ctx, *from, size)) return;
+  const Extent to_size = filled_size(*to, in_blocks(from->format().layout, size));
+  if (!check_inside(ctx, *to, to_size)) return;
   if (!are_compatible(to->format(), from->format(), formats)) {
     return ctx.invalid_operation("{} cannot be copied to {}", Enum{from->format().name}, Enum{to->format().name});
   }
   if (to->shape.samples != from->shape.samples) return ctx.invalid_operation("the numbers of samples differ");
-  if (!check_inside(ctx, *from, size)) return;
-  const Extent to_size = filled_size(*to, in_blocks(from->format().layout, size));
-  if (!check_inside(ctx, *to, to_size)) return;
   if (size.empty()) return;
 
   const bool has_blocks = to->format().is_compressed() || from->format().is_compressed();

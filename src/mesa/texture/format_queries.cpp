@@ -18,7 +18,8 @@ class Resource {
       : api_(ctx.api), target_(target), format_(format), layout_(format.description()) {}
 
   bool exists() const {
-    if (!target_ || has_samples()) return format_.can_be_target_in(api_);
+    if (!target_) return format_.suits_renderbuffers_in(api_);
+    if (has_samples()) return format_.is_renderable_in(api_);
     if (is(Target::buffer)) return find_buffer_texture_format(api_, format_.name) != nullptr;
     return format_error(*target_, format_) == GL_NO_ERROR;
   }
@@ -104,7 +105,9 @@ class Resource {
       case GL_VIEW_COMPATIBILITY_CLASS: return *supports(GL_TEXTURE_VIEW) ? format_.view_class() : GL_NONE;
       case GL_IMAGE_COMPATIBILITY_CLASS: return image_class();
       case GL_IMAGE_TEXEL_SIZE: return image_class() != GL_NONE ? 8 * layout_.bytes : 0;
-      case GL_IMAGE_FORMAT_COMPATIBILITY_TYPE: return target_ ? GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE : GL_NONE;
+      // As glGetTexParameter gives it, which takes no buffer textures.
+      case GL_IMAGE_FORMAT_COMPATIBILITY_TYPE:
+        return target_ && !is(Target::buffer) ? GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE : GL_NONE;
       default: return std::nullopt;
     }
   }
@@ -125,7 +128,9 @@ class Resource {
       case GL_MAX_LAYERS: return target_ && describe(*target_).is_array() ? limits::texture_layers : 0;
       case GL_MAX_COMBINED_DIMENSIONS:
         return most_along(0) * std::max<int64_t>(most_along(1), 1) * std::max<int64_t>(most_along(2), 1) *
-               (has_samples() ? limits::samples : face_count(*target_));
+               (is(Target::cube) || is(Target::cube_array) ? 6
+                : target_ && has_samples()                 ? limits::samples
+                                                           : 1);
       case GL_NUM_SAMPLE_COUNTS: return has_samples() ? std::countr_zero(unsigned{limits::samples}) : 0;
       default: return std::nullopt;
     }

@@ -54,11 +54,11 @@ std::shared_ptr<Texture> texture_to_invalidate(Context& ctx, GLuint name, GLint 
 void tex_image(Context& ctx, const TextureRef& ref, unsigned dimensions, GLint level, GLenum internal_name,
                const Extent& size, GLint border, GLenum format, GLenum type, const void* pixels) {
   if (!check_image_target(ctx, ref, dimensions, true)) return;
-  const std::optional<PixelFormat> layout = pixel_format(ctx, format, type);
-  if (!layout) return;
   const InternalFormat* asked = find_internal_format(ctx.api, internal_name);
   if (!asked || (asked->sized && ctx.is_es1()))
     return ctx.invalid_value("{} is not a valid internal format", Enum{internal_name});
+  const std::optional<PixelFormat> layout = pixel_format(ctx, format, type);
+  if (!layout) return;
   const InternalFormat* internal = ctx.is_es() ? es_effective_format(*asked, format, type) : asked;
   if (!internal) return static_cast<void>(fail_for_es(ctx, internal_name, format, type));
   if (!check_pixels_for_format(ctx, *internal, *layout) || !check_encodable(ctx, *internal)) return;
