@@ -81,7 +81,7 @@ TEST(Handles, WrongArgumentsAndOrderGiveErrorCodes) {
   const Linker linker;
   lanepipe_compiler unmade = nullptr;
   const char* text = nullptr;
-  EXPECT_EQ(lanepipe_compiler_create(1, &unmade), LANEPIPE_BAD_ARGUMENT);
+  EXPECT_EQ(lanepipe_compiler_create(6, &unmade), LANEPIPE_BAD_ARGUMENT);
   EXPECT_EQ(lanepipe_compiler_create(vertex, nullptr), LANEPIPE_BAD_ARGUMENT);
   EXPECT_EQ(compiler.compile(nullptr), LANEPIPE_BAD_ARGUMENT);
   EXPECT_EQ(lanepipe_compiler_set_language(compiler, LANEPIPE_PROFILE_ES, 330), LANEPIPE_BAD_ARGUMENT);

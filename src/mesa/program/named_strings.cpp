@@ -34,7 +34,7 @@ std::string_view given_text(const GLchar* text, GLint length) {
 /// The path without its `.` and `..`; nothing if it is not an absolute one. Only a folder may end with a slash.
 std::optional<std::string> normal_path(std::string_view path, bool is_folder = false) {
   const auto is_allowed = [](char c) {
-    return c >= ' ' && c <= '~' && std::string_view("\"\\'`@$#<>").find(c) == std::string_view::npos;
+    return c >= ' ' && c <= '~' && std::string_view("\"\\'`@$<>").find(c) == std::string_view::npos;
   };
   if (!path.starts_with('/') || path.find("//") != path.npos || !std::ranges::all_of(path, is_allowed))
     return std::nullopt;
