@@ -220,6 +220,19 @@ TEST_F(EsImages, SignedFractionsAreReadBackWithTheirSign) {
   EXPECT_EQ((read_value<std::array<int8_t, 4>>(0, 0, GL_RGBA, GL_BYTE)), (std::array<int8_t, 4>{-127, 127, 0, -127}));
 }
 
+TEST_F(EsImages, DepthIsReadAsTheTopOfAPackedWord) {
+  glClearDepthf(1);
+  glClear(GL_DEPTH_BUFFER_BIT);
+  EXPECT_EQ(read_value<uint32_t>(0, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT_24_8) >> 8, 0xFFFFFFU);
+}
+
+TEST_F(EsImages, PixelsMayHaveBlueFirst) {
+  make_framebuffer();
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, make_texture(), 0);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 1, 1, 0, GL_BGR, GL_UNSIGNED_BYTE, red_pixel.data());
+  EXPECT_TRUE(pixel_is(0, 0, blue));
+}
+
 TEST_F(EsImages, OnlyImmutableTexturesBecomeImages) {
   const GLuint texture = make_texture();
   glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);

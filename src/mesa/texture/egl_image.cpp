@@ -160,7 +160,6 @@ void import_texture_storage(Context& ctx, const TextureRef& ref, void* handle, c
   if (!import_into(ctx, ref.texture, handle)) return;
   TextureImage& image = ref.texture.image_to_change(0);
   image.format = &effective_format(*image.format);
-  image.reported_format = image.format->name;
   make_immutable(ref.texture, 1);
 }
 

@@ -101,7 +101,9 @@ void api::texture_view(Context& ctx, GLuint name, GLenum target_name, GLuint ori
     return ctx.invalid_operation("{} cannot view {}", Enum{target_name}, Enum{describe(original->target).name});
   }
   const ImageShape& first = original->image(0);
-  const InternalFormat* format = find_internal_format(ctx.api, internal_name);
+  // An EGLImage may have given the original an unsized format.
+  const InternalFormat* format =
+      internal_name == first.reported_format ? first.format : find_internal_format(ctx.api, internal_name);
   if (!format || !format->shares_bits_with(*first.format)) {
     return ctx.invalid_operation("{} cannot view {}", Enum{internal_name}, Enum{first.format->name});
   }
