@@ -5,7 +5,7 @@ build=$root/build
 
 build_packages=(
   g++ meson ninja-build ccache pkgconf python3 flex bison khronos-api
-  libcli11-dev libfmt-dev libxbyak-dev libxxhash-dev
+  libcli11-dev libfmt-dev libxbyak-dev libxxhash-dev spirv-headers
   libglvnd-dev libglvnd-core-dev libx11-xcb-dev libxcb-shm0-dev
   libwayland-dev libwayland-egl-backend-dev libdrm-dev libgbm-dev libosmesa6-dev
   libglm-dev libpng-dev

@@ -1,5 +1,7 @@
 #include "glsl/clone.h"
 
+#include "glsl/builder.h"
+
 namespace lp::glsl {
 namespace {
 
@@ -142,7 +144,12 @@ Expr* Cloner::clone(const Expr* expr) {
     }
     case ExprKind::swizzle: return with_operands(expr->to<Swizzle>());
     case ExprKind::construct: return with_operands(expr->to<Construct>());
-    case ExprKind::operation: return with_operands(expr->to<Operation>());
+    case ExprKind::operation: {
+      Operation* copy = with_operands(expr->to<Operation>());
+      // An array that has been given its size since.
+      const uint32_t length = copy->op == Op::array_length ? copy->operands[0]->type->length : 0;
+      return length != 0 ? static_cast<Expr*>(Builder(arena_).splat(int_type(), length)) : copy;
+    }
     case ExprKind::texture: return with_operands(expr->to<Texture>());
   }
   return nullptr;

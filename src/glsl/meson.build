@@ -18,7 +18,8 @@ glsl_sources = files(
   'semantic/placement.cpp', 'semantic/precise.cpp', 'semantic/precision.cpp', 'semantic/redeclarations.cpp',
   'semantic/scopes.cpp', 'semantic/specifiers.cpp', 'semantic/spelling.cpp', 'semantic/statements.cpp',
   'semantic/subroutines.cpp', 'semantic/switch.cpp', 'semantic/types.cpp', 'semantic/uniforms.cpp',
-  'spirv/read.cpp',
+  'spirv/arithmetic.cpp', 'spirv/flow.cpp', 'spirv/images.cpp', 'spirv/library.cpp', 'spirv/memory.cpp',
+  'spirv/module.cpp', 'spirv/read.cpp', 'spirv/reader.cpp', 'spirv/types.cpp', 'spirv/variables.cpp',
   'syntax/condition.cpp', 'syntax/expand.cpp', 'syntax/includes.cpp',
   'syntax/macros.cpp', 'syntax/parser.cpp', 'syntax/preprocessor.cpp',
   'syntax/source.cpp')

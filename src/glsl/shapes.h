@@ -1,10 +1,20 @@
 #pragma once
 
-// What follows from the shape of a sampler or image.
+// What follows from the shape of a type, a sampler or an image.
+
+#include <algorithm>
 
 #include "glsl/type.h"
 
 namespace lp::glsl {
+
+/// The locations that an input or output takes. An array without a size counts as one element.
+inline int64_t location_span(const Type* type) {
+  if (type->is_array()) return std::max(type->length, 1U) * location_span(type->element);
+  int64_t count = type->is_64bit() && type->rows > 2 ? 2 * type->columns : type->columns;
+  for (const Field& field : type->fields) count += location_span(field.type);
+  return count;
+}
 
 inline bool is_multisampled(SamplerShape shape) { return shape.dim == SamplerDim::multisample; }
 inline bool has_levels(SamplerShape shape) {

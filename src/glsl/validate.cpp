@@ -53,54 +53,6 @@ bool valid_interpolation(const Operation& node) {
          (node.operands.size() == 1 || node.operands[1]->type == where);
 }
 
-bool valid(const Operation& node) {
-  const OpInfo& op = info(node.op);
-  if (node.operands.size() != op.operands) return false;
-  const Type* type = node.type;
-  const Type* a = node.operands.front()->type;
-  const Type* last = node.operands.back()->type;
-  if (op.shape == OpShape::whole_compare) return a == last && !a->has_opaque && type == bool_type();
-  if (op.shape == OpShape::interpolate) return valid_interpolation(node);
-  if (op.shape == OpShape::length) {
-    return a->is_unsized() && type == int_type() && is_place(node.operands[0]) &&
-           root_variable(node.operands[0])->mode == Mode::buffer;
-  }
-  if (!type->is_basic() || !a->is_basic() || !op.takes(last->base)) return false;
-  switch (op.shape) {
-    case OpShape::componentwise:
-      if (node.op == Op::cross) return a == type && last == type && type->is_vector() && type->rows == 3;
-      return std::ranges::all_of(node.operands, [&](const Expr* operand) {
-        return operand->type == type || operand->type == basic_type(type->base);
-      });
-    case OpShape::retype: return valid_retype(node.op, type, a);
-    case OpShape::regroup:
-      return node.op == Op::pack_64 ? a == uint_type(2) && type->is_scalar() && type->is_64bit()
-                                    : a->is_scalar() && type == uint_type(2);
-    case OpShape::shift:
-      return a == type && a->is_integer() && !last->is_64bit() && (last->is_scalar() || last->rows == a->rows);
-    case OpShape::compare: return a == last && is_column(a) && type == bool_type(a->rows);
-    case OpShape::reduce: return a == last && a->is_vector() && type == a->element;
-    case OpShape::select:
-      return (a == bool_type() || a == bool_type(type->rows)) && is_column(type) && node.operands[1]->type == type &&
-             last == type;
-    default: return valid_product(type, a, last);
-  }
-}
-
-bool valid(const Construct& node) {
-  const Type* type = node.type;
-  if (type->is_struct()) return std::ranges::equal(node.operands, type->fields, {}, &Expr::type, &Field::type);
-  if (!type->element) return false;
-  uint64_t components = 0;
-  for (const Expr* part : node.operands) {
-    if (type->is_vector() ? !is_column(part->type) || part->type->base != type->base : part->type != type->element) {
-      return false;
-    }
-    components += part->type->components;
-  }
-  return components == type->components;
-}
-
 const Type* type_of(const Expr* expr) { return expr ? expr->type : nullptr; }
 
 bool valid_query(const Texture& node, const Type* resource) {
@@ -115,34 +67,7 @@ bool valid_query(const Texture& node, const Type* resource) {
   }
 }
 
-bool valid(const Texture& node) {
-  if (node.operands.size() != Texture::operand_count) return false;
-  const auto operand = [&](Texture::Operand which) { return type_of(node.operands[which]); };
-  const auto absent_or = [&](Texture::Operand which, const Type* type) {
-    return !operand(which) || operand(which) == type;
-  };
-  const Type* resource = operand(Texture::sampler);
-  if (!resource || !(resource->is_sampler() || resource->is_image()) || coordinate_count(resource->sampler) > 4)
-    return false;
-  if (node.op == TextureOp::size || node.op > TextureOp::gather) return valid_query(node, resource);
-  const SamplerShape shape = resource->sampler;
-  const BaseType base = node.op == TextureOp::fetch ? BaseType::int32 : BaseType::float32;
-  const Type* gradient = node.op == TextureOp::gradient ? float_type(shape.dimensions()) : nullptr;
-  const Expr* level = node.operands[Texture::level];
-  const bool level_fits =
-      node.op != TextureOp::gather ? absent_or(Texture::level, basic_type(base)) &&
-                                         (level || (node.op != TextureOp::bias && node.op != TextureOp::lod))
-      : shape.shadow
-          ? !level
-          : level && level->as<Constant>() && level->type == int_type() && level->to<Constant>().values[0].u < 4;
-  return resource->is_sampler() && operand(Texture::coordinate) == basic_type(base, coordinate_count(shape)) &&
-         operand(Texture::reference) == (shape.shadow ? float_type() : nullptr) &&
-         absent_or(Texture::projector, float_type()) && absent_or(Texture::offset, int_type(shape.dimensions())) &&
-         level_fits && operand(Texture::ddx) == gradient && operand(Texture::ddy) == gradient &&
-         node.type == basic_type(shape.result, 4);
-}
-
-bool valid(const Assign& assign) {
+bool is_sound(const Assign& assign) {
   const Type* type = assign.target->type;
   return is_place(assign.target) && type == assign.value->type &&
          (!is_column(type) || (assign.write_mask != 0 && assign.write_mask >> type->rows == 0));
@@ -166,8 +91,7 @@ std::optional<Signature> access_signature(const Intrinsic& node) {
     if (node.op == IntrinsicOp::store) return std::nullopt;
   } else {
     const Mode mode = root_variable(target)->mode;
-    if (!node.is_atomic() || (mode != Mode::buffer && mode != Mode::shared) ||
-        !(is_index(type) || type == float_type()))
+    if (!node.is_atomic() || (mode != Mode::buffer && mode != Mode::shared) || !(is_index(type) || type == float_type()))
       return std::nullopt;
   }
   if (data->is_floating() && node.op >= IntrinsicOp::atomic_and && node.op <= IntrinsicOp::atomic_xor)
@@ -195,7 +119,7 @@ std::optional<Signature> signature_of(const Intrinsic& node) {
   }
 }
 
-bool valid(const Intrinsic& node) {
+bool is_sound(const Intrinsic& node) {
   if (node.operands.size() != Intrinsic::operand_count) return false;
   Signature actual{};
   std::ranges::transform(node.operands, actual.begin(), type_of);
@@ -248,7 +172,7 @@ class Validator {
 
   bool valid(const Statement& statement, Place place) {
     switch (statement.kind) {
-      case StatementKind::assign: return glsl::valid(statement.to<Assign>());
+      case StatementKind::assign: return is_sound(statement.to<Assign>());
       case StatementKind::call: return valid(statement.to<Call>());
       case StatementKind::branch:
         check(statement.to<If>().then_block, place);
@@ -261,7 +185,7 @@ class Validator {
       case StatementKind::jump: return can_jump(statement.to<Jump>(), place);
       case StatementKind::intrinsic: {
         const auto& intrinsic = statement.to<Intrinsic>();
-        return (!intrinsic.result || variables_.contains(intrinsic.result)) && glsl::valid(intrinsic);
+        return (!intrinsic.result || variables_.contains(intrinsic.result)) && is_sound(intrinsic);
       }
     }
     return false;
@@ -273,9 +197,7 @@ class Validator {
       case JumpKind::continue_loop: return place == Place::loop_body;
       case JumpKind::return_from: return (jump.value ? jump.value->type : void_type()) == return_type_;
       case JumpKind::discard: return !jump.value;
-      default:
-        return !jump.value ||
-               (jump.value->as<Constant>() && is_index(jump.value->type) && jump.value->to<Constant>().values[0].u < 4);
+      default: return !jump.value || (jump.value->as<Constant>() && is_index(jump.value->type));
     }
   }
 
@@ -321,6 +243,77 @@ class Validator {
 };
 
 }  // namespace
+
+bool valid(const Operation& node) {
+  const OpInfo& op = info(node.op);
+  if (node.operands.size() != op.operands) return false;
+  const Type* type = node.type;
+  const Type* a = node.operands.front()->type;
+  const Type* last = node.operands.back()->type;
+  if (op.shape == OpShape::whole_compare) return a == last && !a->has_opaque && type == bool_type();
+  if (op.shape == OpShape::interpolate) return valid_interpolation(node);
+  if (op.shape == OpShape::length) return a->is_array() && type == int_type() && is_place(node.operands[0]);
+  if (!type->is_basic() || !a->is_basic() || !op.takes(last->base)) return false;
+  switch (op.shape) {
+    case OpShape::componentwise:
+      if (node.op == Op::cross) return a == type && last == type && type->is_vector() && type->rows == 3;
+      return std::ranges::all_of(node.operands, [&](const Expr* operand) {
+        return operand->type == type || operand->type == basic_type(type->base);
+      });
+    case OpShape::retype: return valid_retype(node.op, type, a);
+    case OpShape::regroup:
+      return node.op == Op::pack_64 ? a == uint_type(2) && type->is_scalar() && type->is_64bit()
+                                    : a->is_scalar() && type == uint_type(2);
+    case OpShape::shift: return a == type && a->is_integer() && !last->is_64bit() && (last->is_scalar() || last->rows == a->rows);
+    case OpShape::compare: return a == last && is_column(a) && type == bool_type(a->rows);
+    case OpShape::reduce: return a == last && a->is_vector() && type == a->element;
+    case OpShape::select:
+      return (a == bool_type() || a == bool_type(type->rows)) && is_column(type) && node.operands[1]->type == type &&
+             last == type;
+    default: return valid_product(type, a, last);
+  }
+}
+
+bool valid(const Construct& node) {
+  const Type* type = node.type;
+  if (type->is_struct()) return std::ranges::equal(node.operands, type->fields, {}, &Expr::type, &Field::type);
+  if (!type->element) return false;
+  uint64_t components = 0;
+  for (const Expr* part : node.operands) {
+    if (type->is_vector() ? !is_column(part->type) || part->type->base != type->base : part->type != type->element) {
+      return false;
+    }
+    components += part->type->components;
+  }
+  return components == type->components;
+}
+
+bool valid(const Texture& node) {
+  if (node.operands.size() != Texture::operand_count) return false;
+  const auto operand = [&](Texture::Operand which) { return type_of(node.operands[which]); };
+  const auto absent_or = [&](Texture::Operand which, const Type* type) {
+    return !operand(which) || operand(which) == type;
+  };
+  const Type* resource = operand(Texture::sampler);
+  if (!resource || !(resource->is_sampler() || resource->is_image()) || coordinate_count(resource->sampler) > 4)
+    return false;
+  if (node.op == TextureOp::size || node.op > TextureOp::gather) return valid_query(node, resource);
+  const SamplerShape shape = resource->sampler;
+  const BaseType base = node.op == TextureOp::fetch ? BaseType::int32 : BaseType::float32;
+  const Type* gradient = node.op == TextureOp::gradient ? float_type(shape.dimensions()) : nullptr;
+  const Expr* level = node.operands[Texture::level];
+  const bool level_fits = node.op != TextureOp::gather
+                              ? absent_or(Texture::level, basic_type(base)) &&
+                                    (level || (node.op != TextureOp::bias && node.op != TextureOp::lod))
+                          : shape.shadow ? !level
+                                         : level && level->as<Constant>() && level->type == int_type() &&
+                                               level->to<Constant>().values[0].u < 4;
+  return resource->is_sampler() && operand(Texture::coordinate) == basic_type(base, coordinate_count(shape)) &&
+         operand(Texture::reference) == (shape.shadow ? float_type() : nullptr) &&
+         absent_or(Texture::projector, float_type()) && absent_or(Texture::offset, int_type(shape.dimensions())) &&
+         level_fits && operand(Texture::ddx) == gradient && operand(Texture::ddy) == gradient &&
+         node.type == basic_type(shape.result, 4);
+}
 
 std::string validate(const Shader& shader) { return Validator().run(shader); }
 

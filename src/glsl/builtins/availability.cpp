@@ -85,7 +85,7 @@ class Search {
   bool add_word(Needs& needs, std::string_view term) const {
     if (term == "compat" || term == "lenient") {
       (term == "compat" ? needs.compatibility : needs.lenient) = true;
-      return !language_.es;
+      return term == "lenient" || !language_.es;
     }
     assert(std::ranges::count(stage_words, term) == 1);
     return term == stage_words[static_cast<unsigned>(stage_)];
@@ -121,9 +121,10 @@ std::string spell(const Needs& needs, Language language) {
   std::string text;
   for (const ExtensionInfo* extension : needs.all_extensions())
     text.append(text.empty() ? "" : " with ").append(extension->name);
-  if (!text.empty()) return text;
-  if (needs.compatibility && !language.compatibility) return "the compatibility profile";
-  return Language{.version = needs.version, .es = language.es}.name();
+  if (!text.empty() && needs.version <= language.version) return text;
+  if (!text.empty()) text += " with ";
+  if (needs.compatibility && !language.compatibility) return text + "the compatibility profile";
+  return text + Language{.version = needs.version, .es = language.es}.name();
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 // hold. Each is one term, or several joined by `+`:
 //   130, es300           from that version on        110-130, es100-100   within those versions
 //   compat               the compatibility profile   ARB_draw_instanced   the shader has enabled the extension
-//   vs, gs, ...          a shader of that stage      lenient              desktop GLSL, unless strict
+//   vs, gs, ...          a shader of that stage      lenient              unless strict
 //   doubles              a name from features.def
 // The empty string holds nowhere.
 

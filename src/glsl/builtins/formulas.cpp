@@ -128,7 +128,9 @@ Term ldexp(Term x, Term exponent) {
   const Term whole = let(clamp(exponent, -3 * most, 3 * most));
   const Term last = let(clamp(whole, -most, most));
   const Term middle = let(clamp(whole - last, -most, most));
-  return x * power(whole - last - middle) * power(middle) * power(last);
+  const Term result = let(x * power(whole - last - middle) * power(middle) * power(last));
+  // GLSL 4.60, 8.3 lets a float that is too small be flushed to zero, and programs expect what GPUs do.
+  return x.type()->is_64bit() ? result : select(abs(result) < std::ldexp(1, 1 - code.bias), result * 0, result);
 }
 
 Term extract_bits(Term value, Term offset, Term count) {

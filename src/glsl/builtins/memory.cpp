@@ -60,11 +60,9 @@ Term query_image(const BuiltinCall& call, TextureOp op, unsigned components) {
 }
 
 bool is_interpolant(const BuiltinCall& call) {
-  const Environment& environment = call.environment;
   const Expr* place = call.arguments[0];
   for (; place->as<Index>() || place->as<Member>() || place->as<Swizzle>(); place = place->operands[0]) {
-    if (place->as<Swizzle>() && !environment.language.at_least(440, 0)) return false;
-    if (place->operands[0]->type->is_struct() && environment.language.es) return false;
+    if (place->operands[0]->type->is_struct() && call.environment.language.es) return false;
   }
   const VariableRef* root = place->as<VariableRef>();
   return root && root->variable->mode == Mode::shader_in;

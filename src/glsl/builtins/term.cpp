@@ -46,7 +46,7 @@ Term retype(Op op, Term value, BaseType base) {
 
 Term select(Term condition, Term if_true, Term if_false) {
   Emitter& emit = *condition.emit;
-  const unsigned rows = std::max(if_true.type()->rows, if_false.type()->rows);
+  const unsigned rows = std::max({condition.type()->rows, if_true.type()->rows, if_false.type()->rows});
   Expr* a = emit.broadcast(if_true.expr, rows);
   return {&emit, emit.operation(Op::select, a->type, {condition.expr, a, emit.broadcast(if_false.expr, rows)})};
 }

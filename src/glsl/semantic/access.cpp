@@ -181,7 +181,9 @@ Expr* evaluate_length(Analyzer& an, const ast::Expr& call) {
   if (method.text != "length" || !type->element)
     return an.error(method.location, "`{}` has no method `{}`", type->name, method.text);
   if (call.b) return an.error(call.b->location, "`length` takes no arguments");
-  if (is_open_ended(array)) return an.emit.operation(Op::array_length, int_type(), {array});
+  const Variable* root = root_variable(array);
+  if (type->is_unsized() && root && !is_per_vertex(an, root->mode, root->qualifiers) && an.env.has("storage_blocks"))
+    return an.emit.operation(Op::array_length, int_type(), {array});
   if (type->is_unsized()) return an.error(method.location, "the array has no size yet");
   const bool available = type->is_array()
                              ? an.env.require(method.location, "the length of an array", "120 es300")

@@ -108,6 +108,9 @@ class BlockReader {
     keywords.set(Keyword::patch, shared_.patch);
     allow_only(an_, own, "a member of this block", keywords, varying_layouts(an_, mode_));
     if (own.has(Layout::location)) an_.env.require(location, "the location of a member", "enhanced_layouts es310");
+    const size_t sizes = instance_ ? instance_->sizes.size : 0;
+    if (own.has(Layout::location) && sizes > (is_per_vertex(an_, mode_, shared_) ? 1 : 0))
+      an_.error(location, "a member of an array of blocks cannot have a location");
     Qualifiers qualifiers = own.qualifiers;
     qualifiers.patch = shared_.patch;
     qualifiers.precise |= shared_.precise;
@@ -131,8 +134,7 @@ class BlockReader {
     for (const ast::Declarator& declarator : member.declarators) {
       const Type* declared = sized_within(an_, declarator.location, declared_type(an_, type, declarator));
       const bool is_last = !member.next && !declarator.next;
-      const bool may_lack_size =
-          mode_ == Mode::buffer ? is_last : !an_.env.language.es || is_builtin_name(declarator.name);
+      const bool may_lack_size = !an_.env.language.es || (mode_ == Mode::buffer && is_last) || is_builtin_name(declarator.name);
       if (declared->is_unsized() && !may_lack_size)
         an_.error(declarator.location, "member `{}` needs a size", declarator.name);
       if (fields.add(declarator, declared, qualifiers))

@@ -11,6 +11,7 @@
 #include "glsl/semantic/overloads.h"
 #include "glsl/semantic/subroutines.h"
 #include "glsl/semantic/types.h"
+#include "glsl/visit.h"
 
 namespace lp::glsl {
 namespace {
@@ -35,10 +36,19 @@ std::span<Argument> evaluate_arguments(Analyzer& an, const ast::Expr* first) {
   return arguments;
 }
 
+/// Goes by the source, because a swizzle that changes nothing leaves no trace in the IR.
+bool is_swizzled_input(const Argument& argument) {
+  const Variable* root = root_variable(argument.value);
+  return argument.node->kind == ast::Expr::Kind::member && !argument.value->as<Member>() && root && root->mode == Mode::shader_in;
+}
+
 /// What the callee receives: a value, or a temporary that it may write.
 Expr* pass(Analyzer& an, Location location, const Argument& argument, Parameter parameter) {
   if (parameter.type->is_error()) return an.mistake();
-  if (parameter.in_place) return an.emit.place_at(argument.mark, argument.value);
+  if (parameter.in_place) {
+    if (is_swizzled_input(argument)) an.env.require(location, "interpolating a swizzle", "440");
+    return an.emit.place_at(argument.mark, argument.value);
+  }
   if (parameter.mode != Mode::parameter_out && !check_readable(an, argument.node->location, argument.value))
     return an.mistake();
   if (parameter.mode == Mode::parameter_in) {
@@ -49,10 +59,11 @@ Expr* pass(Analyzer& an, Location location, const Argument& argument, Parameter 
   return an.emit.copy(an.emit.value_at(argument.mark, argument.value));
 }
 
-/// GLSL 4.60, 4.10: only `restrict` may be dropped.
+/// GLSL 4.60, 4.10: only `restrict` may be dropped, and by ARB_shader_image_load_store not even that.
 void check_memory_qualifiers(Analyzer& an, Location location, const Variable& parameter, const Expr* argument) {
+  const uint8_t optional = an.env.language.at_least(420, 310) ? memory::restrict : 0;
   if (argument->type->without_arrays()->is_image() &&
-      memory_qualifiers(argument) & ~parameter.qualifiers.memory & ~memory::restrict)
+      memory_qualifiers(argument) & ~parameter.qualifiers.memory & ~optional)
     an.error(location, "parameter `{}` lacks a memory qualifier that the image has", parameter.name);
 }
 

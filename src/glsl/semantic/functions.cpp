@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "glsl/builtins/availability.h"
 #include "glsl/builtins/functions.h"
 #include "glsl/semantic/names.h"
 #include "glsl/semantic/precision.h"
@@ -89,7 +90,8 @@ Overload read_signature(Analyzer& an, const ast::Declaration& declaration, const
 void check_against_builtins(Analyzer& an, const Function& function) {
   if (!an.env.language.es) return;
   const bool clashes = std::ranges::any_of(builtin_overloads(function.name), [&](const BuiltinOverload& builtin) {
-    return builtin.is_available(an.env) &&
+    const Environment& env = an.env;
+    return is_available(builtin.availability, env.stage, env.language, env.extensions, true) && builtin.is_available(env) &&
            (an.env.language.version >= 300 ||
             std::ranges::equal(builtin.parameters, function.parameters, {}, &Parameter::type, &Variable::type));
   });

@@ -94,6 +94,8 @@ void read_layout(Analyzer& an, const ast::LayoutItem& item, Specifiers& specifie
     return an.env.error(item.location, "`{}` takes {} value", item.name, item.value ? "no" : "a");
   }
   check_single_choice(an, item, layout->id, specifiers.layouts);
+  if (specifiers.has(layout->id) && (layout->takes_number || primitive_layouts.has(layout->id)))
+    an.env.require(item.location, fmt::format("a second `{}`", item.name), "pack420 enhanced_layouts es300");
   if (layout->set) layout->set(specifiers);
   if (layout->takes_number) {
     const int32_t number = layout_number(an, item);

@@ -11,6 +11,13 @@
 namespace lp::glsl {
 namespace {
 
+/// Extensions let gl_Layer and gl_ViewportIndex be listed too. They stay outside the block.
+bool is_vertex_selector(Analyzer& an, const Field& field) {
+  const Variable* known = an.env.stage == Stage::geometry ? nullptr : an.builtins.find(field.name);
+  return known && known->type == field.type &&
+         (known->builtin == Builtin::layer || known->builtin == Builtin::viewport_index);
+}
+
 /// Checks each member against the built-in one, and gives it its meaning.
 const Type* with_meanings(Analyzer& an, const BlockRedeclaration& written) {
   const Type* whole = an.builtins.per_vertex_block();
@@ -20,7 +27,7 @@ const Type* with_meanings(Analyzer& an, const BlockRedeclaration& written) {
     const Location location = written.sources[i].location;
     const int position = whole->field_index(field.name);
     if (position < 0) {
-      an.error(location, "`{}` is not a member of gl_PerVertex", field.name);
+      if (!is_vertex_selector(an, field)) an.error(location, "`{}` is not a member of gl_PerVertex", field.name);
       continue;
     }
     const Field& known = whole->fields[position];

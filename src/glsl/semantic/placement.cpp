@@ -6,17 +6,10 @@
 #include <vector>
 
 #include "glsl/link/buffer_layout.h"
+#include "glsl/shapes.h"
 
 namespace lp::glsl {
 namespace {
-
-/// An array without a size counts as one element.
-int64_t location_count(const Type* type) {
-  if (type->is_array()) return std::max(type->length, 1U) * location_count(type->element);
-  int64_t count = type->is_64bit() && type->rows > 2 ? 2 * type->columns : type->columns;
-  for (const Field& field : type->fields) count += location_count(field.type);
-  return count;
-}
 
 int32_t feedback_alignment(const Type* type) { return type->contains_64bit() ? 8 : 4; }
 
@@ -60,7 +53,7 @@ void assign_locations(Analyzer& an, int64_t next, std::span<Field> fields, std::
     if (must_agree && (location < 0) != (fields[0].qualifiers.location < 0))
       return an.env.error(sources[i].location, "in a block without a location, all members must have one, or none");
     if (location < 0 && next >= 0) location = saturated(next);
-    if (location >= 0) next = location + location_count(fields[i].type);
+    if (location >= 0) next = location + location_span(fields[i].type);
   }
 }
 

@@ -51,8 +51,7 @@ void join_subroutine_types(Analyzer& an, const Specifiers& specifiers, Function&
   }
   function.subroutine_types = names.first(count);
   function.subroutine_index = specifiers.qualifiers.index;
-  if (specifiers.has(Layout::index) &&
-      an.env.require(function.location, "the index of a subroutine", "uniform_locations"))
+  if (specifiers.has(Layout::index) && an.env.require(function.location, "the index of a subroutine", "430 ARB_explicit_uniform_location"))
     check_range(an, function.location, "index", function.subroutine_index, 1, an.env.support.limits.max_subroutines);
 }
 
@@ -62,7 +61,7 @@ void declare_subroutine_uniforms(Analyzer& an, const ast::Declaration& declarati
     return an.env.error(declaration.location, "a variable of a subroutine type must be a `subroutine uniform`");
   allow_only(an, specifiers, "a subroutine uniform", {Keyword::subroutine, Keyword::uniform}, {Layout::location});
   if (specifiers.has(Layout::location))
-    an.env.require(declaration.location, "the location of a uniform", "uniform_locations");
+    an.env.require(declaration.location, "the location of a uniform", "430 ARB_explicit_uniform_location");
   const Function* function = find_type(an, stem.location, stem.text);
   const Type* type = with_sizes_of(an, function ? uint_type() : error_type(), *declaration.type);
   for (const ast::Declarator& declarator : declaration.declarators) {

@@ -304,6 +304,7 @@ void Preprocessor::predefine(std::string_view name, Macro::Kind kind, unsigned v
 }
 
 bool Preprocessor::supports(const ExtensionInfo& extension) const {
+  if (extension.id == Extension::ARB_compatibility && environment_.support.api != Api::compatibility) return false;
   return environment_.support.extensions.has(extension.id) &&
          environment_.language.at_least(extension.desktop_version, extension.es_version);
 }
@@ -320,7 +321,8 @@ void Preprocessor::extension(Location location, Tokens rest) {
   if (name == "all" && wanted) return environment_.error(location, "`all` takes only `warn` or `disable`");
   bool known = name == "all";
   for (const ExtensionInfo& extension : extension_table) {
-    if (!supports(extension) || (name != "all" && name != extension.name)) continue;
+    const bool is_meant = name == "all" ? extension.id != Extension::ARB_compatibility : name == extension.name;
+    if (!is_meant || !supports(extension)) continue;
     set_behavior(extension.id, behavior);
     known = true;
   }
@@ -332,6 +334,7 @@ void Preprocessor::extension(Location location, Tokens rest) {
 void Preprocessor::set_behavior(Extension extension, std::string_view behavior) {
   environment_.extensions.set(extension, behavior != "disable");
   environment_.warned_extensions.set(extension, behavior == "warn");
+  if (extension == Extension::ARB_compatibility && behavior != "disable") environment_.language.compatibility = true;
   for (const auto& [whole, part] : implied_extensions) {
     if (whole == extension) set_behavior(part, behavior);
   }
