@@ -12,9 +12,10 @@ namespace lp::driver {
 void store_rows(jit::Builder& b, jit::Ptr draw, jit::Ptr store, jit::U32 vertex, std::span<const RowSource> rows,
                 std::span<const RegisterValue> outputs);
 
-/// The live lanes of the vector from `vertex` on. Padding repeats the last vertex, so only side effects can tell.
+/// The live lanes of the vector from `vertex` on. Padding repeats the last vertex, which few shaders can tell.
 inline jit::Bool real_vertices(jit::Builder& b, const Shader& shader, jit::U32 vertex, jit::U32 count) {
-  return shader.info().has_side_effects() ? jit::U32(b.lane_index()) + vertex < count : true;
+  const bool can_tell = shader.info().has_side_effects() || shader.info().uses_subgroups;
+  return can_tell ? jit::U32(b.lane_index()) + vertex < count : true;
 }
 
 /// The routine may point into `table`.

@@ -141,7 +141,8 @@ class Tessellator {
       for (size_t side = 0; side < 3; ++side) stitch(ring[side], next[side]);
       ring = next;
     }
-    if (inner.segments % 2 != 0) add_triangle(ring[0].first, ring[1].first, ring[2].first);
+    // As on GPUs, the corner where u is greatest comes last: flat outputs of an undivided patch show it.
+    if (inner.segments % 2 != 0) add_triangle(ring[2].first, ring[0].first, ring[1].first);
   }
 
   void quad() {
