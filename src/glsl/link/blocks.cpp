@@ -35,6 +35,22 @@ constexpr BlockKind block_kinds[] = {
 /// How many blocks a declaration stands for.
 uint32_t block_count(const Variable& variable) { return is_instance(variable) ? variable.type->flat_length() : 1; }
 
+constexpr uint64_t max_listed_members = 1 << 18;
+
+/// Whether only the first element of a member is listed: OpenGL 4.6, 7.3.1.1.
+bool is_array_of_aggregates(const Type* type) { return type->is_array() && !type->element->is_basic(); }
+
+/// How many resources a type gives. Of a block, as if it were a storage block: uniform blocks are too small to matter.
+uint64_t listed_count(const Type* type) {
+  if (is_array_of_aggregates(type)) return std::min(type->length * listed_count(type->element), max_listed_members + 1);
+  uint64_t count = type->fields.empty() ? 1 : 0;
+  for (const Field& field : type->fields) {
+    if (count > max_listed_members) break;
+    count += listed_count(type->is_block() && is_array_of_aggregates(field.type) ? field.type->element : field.type);
+  }
+  return count;
+}
+
 /// As in "Block[1][2]", for an element that is counted through all levels.
 std::string element_name(const Variable& variable, uint32_t index) {
   std::string name(variable.block->name);
@@ -95,11 +111,11 @@ class BlockAssigner {
     const Type* type = variable.block;
     const uint32_t count = block_count(variable);
     const int32_t binding = variable.qualifiers.binding;
-    // The first test saves laying out what is far too large.
-    if (type->components <= kind_.byte_limit / 4) {
-      declaration.layout = buffer_layout(type, variable.qualifiers.packing, linker_.program.arena);
+    if (listed_count(type) > max_listed_members) {
+      return linker_.error("{} '{}' has more than {} members to list", kind_.name, type->name, max_listed_members);
     }
-    if (!declaration.layout || declaration.layout->size > kind_.byte_limit) {
+    declaration.layout = buffer_layout(type, variable.qualifiers.packing, linker_.program.arena);
+    if (declaration.layout->size > kind_.byte_limit) {
       return linker_.error("{} '{}' is larger than the limit of {} bytes", kind_.name, type->name, kind_.byte_limit);
     }
     if (count > kind_.combined_limit) {
@@ -111,7 +127,8 @@ class BlockAssigner {
     }
 
     declaration.first_block = static_cast<uint32_t>(blocks_.size());
-    BufferBlock block{.size = align_up(declaration.layout->size, 16), .first_member = static_cast<uint32_t>(members_.size())};
+    BufferBlock block{.size = align_up(declaration.layout->size, 16),
+                      .first_member = static_cast<uint32_t>(members_.size())};
     for (size_t i = 0; const Field& field : type->fields) {
       const bool has_prefix = is_instance(variable) && !type->name.empty();
       list_member(has_prefix ? fmt::format("{}.{}", type->name, field.name) : std::string(field.name), field.type,
@@ -125,9 +142,8 @@ class BlockAssigner {
     }
   }
 
-  /// OpenGL 4.6, 7.3.1.1: of an array of aggregates in a storage block, only the first element is listed.
   void list_member(std::string name, const Type* type, const BufferLayout& layout) {
-    const bool is_top_level = kind_.mode == Mode::buffer && type->is_array() && !type->element->is_basic();
+    const bool is_top_level = kind_.mode == Mode::buffer && is_array_of_aggregates(type);
     if (is_top_level && !name.empty()) name += "[0]";
     const auto describe = [&](Leaf&& leaf) {
       Uniform& member = members_.emplace_back(Uniform{std::move(leaf.resource)});
@@ -143,7 +159,8 @@ class BlockAssigner {
       member.top_level_size = type->length;
       member.top_level_stride = layout.stride;
     };
-    for_each_leaf(std::move(name), is_top_level ? type->element : type, is_top_level ? layout.parts.data() : &layout, describe);
+    for_each_leaf(std::move(name), is_top_level ? type->element : type, is_top_level ? layout.parts.data() : &layout,
+                  describe);
   }
 
   Linker& linker_;

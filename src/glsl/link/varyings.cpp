@@ -140,9 +140,10 @@ class Crossing {
   /// Programs that declare the same varyings come to the same places, whatever else they declare with locations. With
   /// registers of their own, the varyings need not even be interpolated alike.
   void place_by_name(bool has_room) {
-    std::ranges::sort(varyings_, {}, [](const Varying& each) { return matching_name(*(each.input ? each.input : each.output)); });
+    std::ranges::sort(varyings_, {},
+                      [](const Varying& each) { return matching_name(*(each.input ? each.input : each.output)); });
     if (has_room) {
-      for (unsigned i = 0; Varying& varying : varyings_) varying.interpolation = i++;
+      for (unsigned i = 0; Varying & varying : varyings_) varying.interpolation = i++;
     }
     pack(Limits{}.max_varying_components / 4);
   }
@@ -184,18 +185,19 @@ void demote_unplaced(Shader* shader, Mode mode) {
   }
 }
 
-void check_distances(Linker& linker, const Shader* shader, Mode mode) {
+void check_distances(Linker& linker, const Shader* shader) {
   if (!shader) return;
   int64_t distances = 0;
   for (const Variable* variable : shader->globals) {
     const bool is_distance = variable->builtin == Builtin::clip_distance || variable->builtin == Builtin::cull_distance;
-    if (is_distance && variable->mode == mode && is_used(*variable)) {
+    const bool is_sized_by_shader = variable->redeclared && !variable->block;
+    if (is_distance && variable->mode == Mode::shader_out && (is_used(*variable) || is_sized_by_shader)) {
       distances += vertex_type(shader->stage, *variable)->length;
     }
   }
   if (const int32_t limit = linker.support.limits.max_combined_clip_and_cull_distances; distances > limit) {
-    linker.error("the {} shader has {} clip and cull distances, but the limit is {}", stage_name(shader->stage), distances,
-                 limit);
+    linker.error("the {} shader has {} clip and cull distances, but the limit is {}", stage_name(shader->stage),
+                 distances, limit);
   }
 }
 
@@ -209,7 +211,7 @@ void assign_varyings(Linker& linker, Shader* producer, Shader* consumer) {
     recorded.insert(capture.part.variable);
     capture.part.variable->written = true;  // It must exist to be recorded, even if it stays zero.
   }
-  check_distances(linker, producer, Mode::shader_out);
+  check_distances(linker, producer);
   for (const bool per_patch : {false, true}) Crossing(linker, producer, consumer, per_patch).run(recorded);
   if (linker.failed) return;
   list_feedback_runs(linker.program, captures);

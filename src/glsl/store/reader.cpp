@@ -30,11 +30,11 @@ class Nested {
   unsigned& depth_;
 };
 
-/// A bound on the size of a type's layout.
-uint64_t layout_nodes(const Type* type) {
-  uint64_t nodes = 1 + (type->is_array() ? layout_nodes(type->element) : 0);
-  for (const Field& field : type->fields) nodes += layout_nodes(field.type);
-  return nodes;
+/// Takes the nodes of a type's layout from `budget`.
+void spend_on_layout(const Type* type, uint32_t& budget) {
+  require(budget-- > 0, "there are too many blocks");
+  if (type->is_array()) spend_on_layout(type->element, budget);
+  for (const Field& field : type->fields) spend_on_layout(field.type, budget);
 }
 
 bool can_be_part(const Type* type) { return !type->is_void() && type->depth <= max_type_depth; }
@@ -127,7 +127,7 @@ class Reader {
     }
     const Nested nested(type_depth_, max_type_depth + 4);
     type = define_type(next<BaseType>());
-    require(type->components <= max_type_components, "a type is too large");
+    require(type->components <= link_limits.storage_block_bytes / 4, "a type is too large");
     types_.push_back(type);
   }
 
@@ -183,6 +183,7 @@ class Reader {
   void get(Variable*& variable) {
     variable = arena_->make<Variable>();
     get(*variable);
+    require(variable->mode == Mode::buffer || variable->type->components <= max_type_components, "a type is too large");
     if (variable->mode == Mode::shared) variable->layout = layout_of(variable->type, Packing::std430);
     const Type* block = variable->block;
     if (!block || (variable->mode != Mode::uniform && variable->mode != Mode::buffer)) return;
@@ -192,14 +193,14 @@ class Reader {
     require(layout->size <= (is_uniform ? link_limits.uniform_block_bytes : link_limits.storage_block_bytes) &&
                 !(is_uniform && block->fields.back().type->is_unsized()),
             "a block is too large");
-    variable->layout = variable->block_member < 0 ? layout : &layout->parts[static_cast<size_t>(variable->block_member)];
+    variable->layout =
+        variable->block_member < 0 ? layout : &layout->parts[static_cast<size_t>(variable->block_member)];
   }
 
   const BufferLayout* layout_of(const Type* type, Packing packing) {
     const BufferLayout*& layout = layouts_[{type, packing}];
     if (layout) return layout;
-    laid_out_ += layout_nodes(type);
-    require(laid_out_ <= max_type_components, "there are too many blocks");
+    spend_on_layout(type, layout_budget_);
     return layout = buffer_layout(type, packing, program_.arena);
   }
 
@@ -209,6 +210,7 @@ class Reader {
     function = arena_->make<Function>();
     get(*function);
     require(function->return_type, "a type is missing");
+    require(function->return_type->components <= max_type_components, "a type is too large");
   }
 
   void get_shader(Shader& shader) {
@@ -386,7 +388,7 @@ class Reader {
   std::span<Function* const> functions_;
   std::vector<std::span<const Scalar>> tables_;
   std::map<std::pair<const Type*, Packing>, const BufferLayout*> layouts_;
-  uint64_t laid_out_ = 0;
+  uint32_t layout_budget_ = max_type_components;
   uint32_t line_ = 0;
   unsigned type_depth_ = 0;
   unsigned expression_depth_ = 0;

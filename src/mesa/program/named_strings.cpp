@@ -31,14 +31,14 @@ std::string_view given_text(const GLchar* text, GLint length) {
   return length < 0 ? std::string_view(text) : std::string_view(text, static_cast<size_t>(length));
 }
 
-/// The path without its `.` and `..`; nothing if it is not an absolute one. Only a folder may end with a slash.
+/// The path without its `.` and `..`; nothing if it is not an absolute one. Only a folder may be the root.
 std::optional<std::string> normal_path(std::string_view path, bool is_folder = false) {
   const auto is_allowed = [](char c) {
     return c >= ' ' && c <= '~' && std::string_view("\"\\'`@$<>").find(c) == std::string_view::npos;
   };
   if (!path.starts_with('/') || path.find("//") != path.npos || !std::ranges::all_of(path, is_allowed))
     return std::nullopt;
-  if (path.ends_with('/') && !is_folder) return std::nullopt;
+  if (path.ends_with('/') && !(is_folder && path.size() == 1)) return std::nullopt;
   std::string normal;
   while (path.size() > 1) {
     const std::string_view step = path.substr(0, path.find('/', 1));
