@@ -37,8 +37,7 @@ void paletted_tex_image(Context& ctx, const TextureRef& ref, GLint level, GLenum
   const unsigned bits = format < GL_PALETTE8_RGB8_OES ? 4 : 8;
   const auto [base, type] = palette_pixels[(format - GL_PALETTE4_RGB8_OES) % std::size(palette_pixels)];
   const PixelFormat pixels = describe_pixels(ctx.api, base, type).format;
-  if (border != 0) return ctx.invalid_operation("an image with a palette has no border");
-  const ImageRequest request{ref, 0, es_effective_format(*find_internal_format(base), base, type), base, size};
+  const ImageRequest request{ref, 0, es_effective_format(*find_internal_format(base), base, type), base, size, border};
   if (!admit_image(ctx, request)) return;
   const int64_t levels = 1 - int64_t{level};
   if (levels < 1 || levels > full_level_count(ref.target, size) + size.empty()) {
