@@ -14,7 +14,7 @@ Bool is_uniform(U32 a);
 U32 first_lane(U32 a);
 U32 spread(U32 a);
 
-/// Builder::scatter, by one plain store if the elements lie side by side in the order of the lanes.
+/// Builder::scatter, by one plain store if the offset is uniform, or the elements lie side by side in the lanes' order.
 void store_or_scatter(Builder& b, Ptr base, I32 offset, U32 value, Bool mask, Element element = Element::word);
 
 }  // namespace lp::jit

@@ -92,10 +92,7 @@ Words Storage::load(U32 offset, unsigned components) const {
 void Storage::store(U32 offset, const Words& words, unsigned components, Bool live) const {
   const auto word_by_word = [&] {
     for (const unsigned word : SetBits(components)) {
-      const Ptr base = memory_ + int64_t{4} * word;
-      const Bool lanes = live & holds(offset, word);
-      if (std::has_single_bit(components)) return store_or_scatter(b_, base, I32(offset), words[word], lanes);
-      b_.scatter(base, I32(offset), words[word], lanes);
+      store_or_scatter(b_, memory_ + int64_t{4} * word, I32(offset), words[word], live & holds(offset, word));
     }
   };
   if (components != all_words) return word_by_word();

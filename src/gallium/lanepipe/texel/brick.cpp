@@ -9,6 +9,7 @@ using namespace jit;
 using pipe::Wrap;
 
 constexpr int middle_lane = 5;
+constexpr int depth = 4;
 constexpr uint32_t within_block = pack(block_size - 1, block_size - 1);
 
 U32 one_before_middle(Builder& b, U32 halves) {
@@ -31,34 +32,33 @@ Brick::Brick(const Unit& unit, const Image& level, const Footprint& footprint, c
       footprint_(footprint),
       z_(z),
       origin_(one_before_middle(unit.b, footprint.corner(0, 0))),
-      first_slice_(one_before_middle(unit.b, z.index[0])),
+      first_slice_(min_u16(one_before_middle(unit.b, z.index[0]), twin(level.size[2] - depth))),
       slices_(sub_16(blend_bytes(z.index[0], z.index[1], 0b1100), first_slice_)) {}
 
 Bool Brick::holds_all_taps() const {
   const U32 reach = sub_16(footprint_.corner(0, 0), origin_) | sub_16(footprint_.corner(1, 1), origin_) | slices_;
-  // A lane that wraps round may have two different slices of the same parity.
-  const Bool wraps = unit_.key.wrap[2] == Wrap::repeat ? z_.index[1] < z_.index[0] : Bool(false);
-  return none(((reach & ~within_block) != 0) | wraps);
+  const U32 too_shallow = select(level_.size[2] < depth, U32(~0U), U32(0));
+  return none(((reach | too_shallow) & ~within_block) != 0);
 }
 
-/// Each texel keeps the lane that it has in its block, so blends of 2x2 blocks make the slice. A block past the end of
-/// the texture holds no tap, and any other memory can stand in for it.
+/// Each texel keeps the lane that it has in its block, so blends of 2x2 blocks make the slice.
 U32 Brick::load_slice(unsigned slice, unsigned word) const {
   Builder& b = unit_.b;
   const U32 x = extract(origin_, 0) & 0xFFFF;
   const U32 y = extract(origin_, 0) >> 16;
   const Bool from_next_column = b.from_bits((U32(0x1111) << (x & 3)) - 0x1111);
   const Bool from_next_row = b.from_bits((U32(1) << ((y & 3) << 2)) - 1);
-  const U32 start = level_.offset + (x >> 2) * unit_.block_bytes() + (y >> 2) * level_.row_pitch +
-                    U32(single(extract(first_slice_, 0))) * level_.layer_pitch + level_.layer_pitch * slice;
-  const auto load_row = [&](U32 offset) {
-    const Ptr left = unit_.memory() + min(offset, unit_.last_block()) + word * word_pitch;
+  const auto load_row = [&](Ptr left) {
     const U32 own = b.load_lanes<U32>(left, word_element(unit_.layout));
     const U32 next = b.load_lanes<U32>(left + int64_t{unit_.block_bytes()}, word_element(unit_.layout));
     return select(from_next_column, next, own);
   };
-  const U32 lower = load_row(start);
-  return select(from_next_row, load_row(start + level_.row_pitch), lower);
+  const U32 start = (x >> 2) * unit_.block_bytes() + (y >> 2) * level_.row_pitch + U32(single(extract(first_slice_, 0))) * level_.layer_pitch;
+  const Ptr lower = unit_.memory() + level_.offset + start;
+  // No tap lies above the top row of blocks, so that row can stand in for the next.
+  const Ptr upper = lower + select((y | 3) < U32(level_.size[1] - 1), level_.row_pitch, 0);
+  const U32 lower_row = load_row(lower + level_.layer_pitch * slice + word * word_pitch);
+  return select(from_next_row, load_row(upper + level_.layer_pitch * slice + word * word_pitch), lower_row);
 }
 
 /// The two slices of one parity are the table of one permute.
