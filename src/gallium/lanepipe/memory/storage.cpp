@@ -37,10 +37,10 @@ Words either(Builder& b, Bool condition, FunctionRef<Words()> then, FunctionRef<
 StorageDescriptor::StorageDescriptor(std::byte* start, size_t bytes)
     : memory(start), size(std::min<size_t>(bytes, max_bytes)) {}
 
-Storage Storage::buffer(Builder& b, Ptr descriptor) {
+Storage Storage::buffer(Builder& b, Ptr descriptor, bool unchanging) {
   const Ptr memory = b.load_invariant<Ptr>(descriptor + int64_t{offsetof(StorageDescriptor, memory)});
   const U32 size = b.load_invariant<U32>(descriptor + int64_t{offsetof(StorageDescriptor, size)});
-  return {b, select(size == 0, Ptr(nothing.data()), memory), size, Sharing::threads};
+  return {b, select(size == 0, Ptr(nothing.data()), memory), size, Sharing::threads, unchanging};
 }
 
 Storage Storage::shared(Builder& b, Ptr memory, uint32_t bytes) { return {b, memory, bytes, Sharing::none}; }
@@ -52,8 +52,12 @@ Bool Storage::holds(U32 offset, unsigned word) const {
 
 Words Storage::gather(U32 offset, unsigned components) const {
   Words words;
-  for (const unsigned word : SetBits(components))
-    words[word] = b_.gather<U32>(memory_ + int64_t{4} * word, I32(offset), holds(offset, word));
+  for (const unsigned word : SetBits(components)) {
+    const Ptr base = memory_ + int64_t{4} * word;
+    const Bool inside = holds(offset, word);
+    words[word] =
+        unchanging_ ? b_.gather_invariant<U32>(base, I32(offset), inside) : b_.gather<U32>(base, I32(offset), inside);
+  }
   return words;
 }
 

@@ -29,7 +29,8 @@ class Storage {
   using Words = std::array<jit::U32, 4>;
 
   /// `descriptor` points to a StorageDescriptor that does not change while the routine runs.
-  static Storage buffer(jit::Builder& b, jit::Ptr descriptor);
+  /// If the memory is `unchanging` too, uniform loads from it merge, and move out of loops.
+  static Storage buffer(jit::Builder& b, jit::Ptr descriptor, bool unchanging = false);
   /// Memory that only the running thread touches. Like a buffer's, it needs `memory_slack` readable bytes on each side.
   static Storage shared(jit::Builder& b, jit::Ptr memory, uint32_t bytes);
 
@@ -44,8 +45,8 @@ class Storage {
   jit::U32 atomic(jit::U32 offset, const jit::AtomicOperation& operation, jit::Bool live = true) const;
 
  private:
-  Storage(jit::Builder& b, jit::Ptr memory, jit::U32 size, jit::Sharing sharing)
-      : b_(b), memory_(memory), size_(size), sharing_(sharing) {}
+  Storage(jit::Builder& b, jit::Ptr memory, jit::U32 size, jit::Sharing sharing, bool unchanging = false)
+      : b_(b), memory_(memory), size_(size), sharing_(sharing), unchanging_(unchanging) {}
 
   jit::Bool holds(jit::U32 offset, unsigned word) const;
   Words gather(jit::U32 offset, unsigned components) const;
@@ -56,6 +57,7 @@ class Storage {
   jit::Ptr memory_;
   jit::U32 size_;
   jit::Sharing sharing_;
+  bool unchanging_;
 };
 
 }  // namespace lp::driver

@@ -90,6 +90,18 @@ TEST(Storage, AUniformOffsetLoadsAUniformWord) {
   EXPECT_EQ((*routine)(&words, 8), 0U);
 }
 
+TEST(Storage, AHoistedLoadStaysInRange) {
+  Builder b("hoisted");
+  Var<U32> sum(b);
+  b.for_range(0, 3, [&](U32) { sum += Storage::buffer(b, b.argument<Ptr>(0), true).load(b.argument<U32>(1), 2)[1]; });
+  const std::unique_ptr<Routine> routine = b.finish(sum);
+  std::array<uint32_t, 3> words{5, 6, 7};
+  const StorageDescriptor two_words(reinterpret_cast<std::byte*>(&words), 8), empty;
+  EXPECT_EQ((*routine)(&two_words, 0), 18U);
+  EXPECT_EQ((*routine)(&two_words, 4), 0U);
+  EXPECT_EQ((*routine)(&empty, 1 << 30), 0U);
+}
+
 TEST(Storage, AtomicsOutOfRangeReturnZero) {
   for (const Target target : all_targets()) {
     Builder b("atomic", target);
