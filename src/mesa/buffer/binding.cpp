@@ -134,7 +134,7 @@ std::optional<BufferPtr> existing_buffer_or_none(Context& ctx, GLuint name) {
 }
 
 BufferPtr buffer_made_on_use(Context& ctx, GLuint name) {
-  return name == 0 ? named_buffer(ctx, name) : buffer_to_bind(ctx, name).value_or(nullptr);
+  return name == 0 ? named_buffer(ctx, name) : ctx.shared->buffers.find_or_create(name);
 }
 
 Buffer* bound_buffer(Context& ctx, GLenum target, GLenum error_if_none) {
