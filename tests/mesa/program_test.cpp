@@ -223,5 +223,15 @@ TEST_F(Binaries, OfFormatVersion2StillLoad) {
   EXPECT_TRUE(draws(green));  // From an included function.
 }
 
+TEST_F(Binaries, OfFormatVersion2KeepSpirvAndItsConstants) {
+  std::ifstream file(LP_BINARIES_FOLDER "/version2-spirv.bin", std::ios::binary);
+  ASSERT_TRUE(file.is_open());
+  const GLuint program = load({std::istreambuf_iterator<char>(file), {}});
+  ASSERT_EQ(parameter(program, GL_LINK_STATUS), GL_TRUE);
+  glUseProgram(program);
+  glUniform1f(3, 0.25);
+  EXPECT_TRUE(draws(green));  // The uniform times a constant, which was specialised to 4.
+}
+
 }  // namespace
 }  // namespace lp::test

@@ -43,7 +43,7 @@ class Layouter {
   BufferLayout sequence(const BufferLayout& element, uint32_t count, uint32_t explicit_stride) const {
     const uint32_t alignment = std::max(element.alignment, least_alignment_);
     const uint32_t stride = explicit_stride > 0 ? explicit_stride : aligned(element.size, alignment);
-    const uint64_t size = uint64_t{stride} * (count - 1) + std::max(stride, element.size);
+    const uint64_t size = uint64_t{stride} * (count - 1) + (explicit_stride > 0 ? element.size : stride);
     return {.size = saturated(size), .alignment = alignment, .stride = stride};
   }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "mesa/hooks.h"
 #include "mesa/program/objects.h"
 #include "mesa/program/text.h"
 #include "mesa/program_api.h"
@@ -86,7 +87,7 @@ void gather_includes(Context& ctx, glsl::Source& source) {
 
 void api::named_string_arb(Context& ctx, GLenum type, GLint name_length, const GLchar* name, GLint length,
                            const GLchar* text) {
-  if (type != GL_SHADER_INCLUDE_ARB) return ctx.invalid_enum("type of named string", type);
+  if (type != GL_SHADER_INCLUDE_ARB) return ctx.invalid_value("{} is not a type of named string", Enum{type});
   if (!text) return ctx.invalid_value("string is null");
   const std::optional<std::string> path = checked_path(ctx, given_text(name, name_length));
   if (!path) return;
@@ -134,7 +135,9 @@ void api::compile_shader_include_arb(Context& ctx, GLuint shader, GLsizei count,
     if (!path) return;
     search_paths.push_back(std::move(*path));
   }
-  if (const auto object = lookup_shader(ctx, shader)) compile(ctx, *object, std::move(search_paths));
+  const auto object = find_shader_or_program(ctx, GL_SHADER, shader);
+  if (!object) return ctx.invalid_operation("{} is not a shader", shader);
+  compile(ctx, static_cast<ShaderObject&>(*object), std::move(search_paths));
 }
 
 }  // namespace lp::gl
