@@ -125,14 +125,15 @@ class Tessellator {
     const int32_t third = (inset + 1) / 3;
     const std::array<Side, 3> sides = add_ring(positions, [&](size_t side, int32_t position) {
       const std::array weights{position - third, 2 * third, one - position - third};  // Ahead, opposite, behind.
-      add_vertex(weights[(3 - side) % 3], weights[(4 - side) % 3]);
+      add_vertex(weights[(4 - side) % 3], weights[(5 - side) % 3]);
     });
     if (positions[0].size() == 1) add_vertex(one / 3 + 1, one / 3 + 1);
     return sides;
   }
 
+  /// The corners go v, w, u. Programs count on the last, where an undivided patch has flat outputs or points overlap.
   void triangle() {
-    const std::array outer{edge(levels_.outer[1]), edge(levels_.outer[2]), edge(levels_.outer[0])};
+    const std::array outer{edge(levels_.outer[0]), edge(levels_.outer[1]), edge(levels_.outer[2])};
     const Edge inner = edge(levels_.inner[0]);
     std::array ring = add_triangular_ring({outer[0].without(0), outer[1].without(0), outer[2].without(0)}, 0);
     for (int depth = 1; 2 * depth <= inner.segments; ++depth) {
@@ -141,8 +142,7 @@ class Tessellator {
       for (size_t side = 0; side < 3; ++side) stitch(ring[side], next[side]);
       ring = next;
     }
-    // As on GPUs, the corner where u is greatest comes last: flat outputs of an undivided patch show it.
-    if (inner.segments % 2 != 0) add_triangle(ring[2].first, ring[0].first, ring[1].first);
+    if (inner.segments % 2 != 0) add_triangle(ring[0].first, ring[1].first, ring[2].first);
   }
 
   void quad() {
