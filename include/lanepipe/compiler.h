@@ -83,8 +83,8 @@ lanepipe_result lanepipe_compiler_set_extension(lanepipe_compiler compiler, cons
 lanepipe_result lanepipe_compiler_set_limit(lanepipe_compiler compiler, const char* name, int32_t value);
 /* Like #define: `name` may have parameters, and neither may have line ends. A null `value` takes the macro away. */
 lanepipe_result lanepipe_compiler_define(lanepipe_compiler compiler, const char* name, const char* value);
-/* Gives `#include` a text at an absolute path, as in "/lib/fog.glsl"; other paths are looked for from "/". A null `text`
- * takes it away. Shaders ask for `#include` with the extension GL_ARB_shading_language_include. */
+/* Gives `#include` a text at an absolute path, as in "/lib/fog.glsl"; other paths are looked for from "/". A null
+ * `text` takes it away. Shaders ask for `#include` with the extension GL_ARB_shading_language_include. */
 lanepipe_result lanepipe_compiler_set_include(lanepipe_compiler compiler, const char* path, const char* text);
 
 /* Compiles the concatenation of the strings, and releases the previous compile. If `lengths` is null, they end with
@@ -151,7 +151,7 @@ enum {
 typedef struct lanepipe_resource {
   const char* name;    /* Without the "[0]" of an array. */
   const char* type;    /* Of one element, as in "vec3". Empty for a block. */
-  uint32_t array_size; /* 0: not an array. */
+  uint32_t array_size; /* 0: not an array. 1 for the open-ended last member of a storage block. */
   int32_t location;
   int32_t blend_index;   /* Of an output. */
   int32_t buffer;        /* The index of its block, atomic counter buffer or transform feedback buffer. */

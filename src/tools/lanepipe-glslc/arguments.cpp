@@ -17,16 +17,27 @@ using Words = std::vector<std::string>;
 template <typename T>
 using Choices = std::vector<std::pair<std::string_view, T>>;
 
-const Choices<lanepipe_stage> stages{
-    {"vertex", LANEPIPE_STAGE_VERTEX},     {"vert", LANEPIPE_STAGE_VERTEX},
-    {"vs", LANEPIPE_STAGE_VERTEX},         {"vsh", LANEPIPE_STAGE_VERTEX},
-    {"control", LANEPIPE_STAGE_TESS_CONTROL}, {"tesc", LANEPIPE_STAGE_TESS_CONTROL}, {"tcs", LANEPIPE_STAGE_TESS_CONTROL},
-    {"evaluation", LANEPIPE_STAGE_TESS_EVALUATION}, {"tese", LANEPIPE_STAGE_TESS_EVALUATION}, {"tes", LANEPIPE_STAGE_TESS_EVALUATION},
-    {"geometry", LANEPIPE_STAGE_GEOMETRY}, {"geom", LANEPIPE_STAGE_GEOMETRY},
-    {"gs", LANEPIPE_STAGE_GEOMETRY},       {"gsh", LANEPIPE_STAGE_GEOMETRY},
-    {"fragment", LANEPIPE_STAGE_FRAGMENT}, {"frag", LANEPIPE_STAGE_FRAGMENT},
-    {"fs", LANEPIPE_STAGE_FRAGMENT},       {"fsh", LANEPIPE_STAGE_FRAGMENT},
-    {"compute", LANEPIPE_STAGE_COMPUTE},   {"comp", LANEPIPE_STAGE_COMPUTE}, {"cs", LANEPIPE_STAGE_COMPUTE}};
+const Choices<lanepipe_stage> stages{{"vertex", LANEPIPE_STAGE_VERTEX},
+                                     {"vert", LANEPIPE_STAGE_VERTEX},
+                                     {"vs", LANEPIPE_STAGE_VERTEX},
+                                     {"vsh", LANEPIPE_STAGE_VERTEX},
+                                     {"control", LANEPIPE_STAGE_TESS_CONTROL},
+                                     {"tesc", LANEPIPE_STAGE_TESS_CONTROL},
+                                     {"tcs", LANEPIPE_STAGE_TESS_CONTROL},
+                                     {"evaluation", LANEPIPE_STAGE_TESS_EVALUATION},
+                                     {"tese", LANEPIPE_STAGE_TESS_EVALUATION},
+                                     {"tes", LANEPIPE_STAGE_TESS_EVALUATION},
+                                     {"geometry", LANEPIPE_STAGE_GEOMETRY},
+                                     {"geom", LANEPIPE_STAGE_GEOMETRY},
+                                     {"gs", LANEPIPE_STAGE_GEOMETRY},
+                                     {"gsh", LANEPIPE_STAGE_GEOMETRY},
+                                     {"fragment", LANEPIPE_STAGE_FRAGMENT},
+                                     {"frag", LANEPIPE_STAGE_FRAGMENT},
+                                     {"fs", LANEPIPE_STAGE_FRAGMENT},
+                                     {"fsh", LANEPIPE_STAGE_FRAGMENT},
+                                     {"compute", LANEPIPE_STAGE_COMPUTE},
+                                     {"comp", LANEPIPE_STAGE_COMPUTE},
+                                     {"cs", LANEPIPE_STAGE_COMPUTE}};
 const Choices<lanepipe_profile> profiles{
     {"compatibility", LANEPIPE_PROFILE_COMPATIBILITY}, {"core", LANEPIPE_PROFILE_CORE}, {"es", LANEPIPE_PROFILE_ES}};
 const Choices<Dump> dumps{{"ir", Dump::ir}, {"tgsi", Dump::tgsi}, {"lanes", Dump::lanes}, {"code", Dump::code}};
@@ -88,14 +99,16 @@ void declare(CLI::App& app, Typed& typed, Arguments& arguments) {
   app.set_version_flag("--version", "lanepipe-glslc " LP_VERSION);
   app.add_option("FILE", typed.files, "Shaders, such as a.vert, a.geom and a.frag; - or none is standard input")
       ->type_name("");
-  option("-S,--stage", typed.stage, "STAGE", "vertex, control, evaluation, geometry, fragment or compute; by default, as the suffix says");
+  option("-S,--stage", typed.stage, "STAGE",
+         "vertex, control, evaluation, geometry, fragment or compute; by default, as the suffix says");
   option("--profile", typed.profile, "PROFILE", "The context to compile for: compatibility (default), core or es");
   app.add_option("--std", arguments.default_version, "The version of shaders without #version, such as 330")
       ->option_text("VERSION");
   option("-D", typed.defines, "NAME[=VALUE]", "Define a macro; by default as 1");
   option("--include", typed.includes, "PATH[=FILE]", "Let shaders #include a file by this path");
-  app.add_option("--entry", arguments.entry_point, "The entry point of SPIR-V modules; by default main")->option_text("NAME");
-  option("--constant", typed.constants, "ID=NUMBER", "Give a specialisation constant of SPIR-V these bits");
+  app.add_option("--entry", arguments.entry_point, "The entry point of SPIR-V modules; by default main")
+      ->option_text("NAME");
+  option("--constant", typed.constants, "[STAGE:]ID=NUMBER", "Give a specialisation constant of SPIR-V these bits");
   option("--disable", arguments.disabled_extensions, "EXTENSION", "Do not offer this extension, or all of them");
   option("--limit", typed.limits, "NAME=NUMBER", "Lower a limit, such as gl_MaxDrawBuffers=4");
   app.add_flag("--strict", arguments.strict, "Refuse the mistakes that desktop drivers commonly accept");
@@ -125,6 +138,19 @@ bool is_same_file(const std::string& a, const std::string& b) {
          first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+void add_constants(Input& input, const Words& words) {
+  for (const auto& [name, value] : to_numbers(words, "--constant")) {
+    const size_t colon = name.find(':');
+    const bool has_stage = colon != name.npos;
+    if (has_stage && choose(stages, name.substr(0, colon), "--constant") != input.stage) continue;
+    uint32_t& id = input.constant_ids.emplace_back();
+    const auto [end, error] = std::from_chars(name.data() + (has_stage ? colon + 1 : 0), name.data() + name.size(), id);
+    if (error != std::errc() || *end != '\0')
+      throw Failure{exit_usage, "'" + name + "' is not the number of a constant"};
+    input.constant_values.push_back(static_cast<uint32_t>(value));
+  }
+}
+
 void interpret(const Typed& typed, Arguments& arguments) {
   for (const std::string& word : typed.profile) arguments.profile = choose(profiles, word, "--profile");
   for (const std::string& word : typed.defines) arguments.defines.push_back(split(word, "1"));
@@ -132,10 +158,6 @@ void interpret(const Typed& typed, Arguments& arguments) {
     arguments.warnings_are_errors = choose<bool>({{"error", true}}, word, "-W");
   for (const std::string& word : typed.dumps) arguments.dumps.push_back(choose(dumps, word, "--dump"));
   for (const std::string& word : typed.includes) arguments.includes.push_back(split(word, word));
-  for (const auto& [id, value] : to_numbers(typed.constants, "--constant")) {
-    arguments.constant_ids.push_back(static_cast<uint32_t>(to_numbers({"id=" + id}, "--constant")[0].second));
-    arguments.constant_values.push_back(static_cast<uint32_t>(value));
-  }
   arguments.limits = to_numbers(typed.limits, "--limit");
   arguments.attributes = to_numbers(typed.attributes, "--bind");
   if (!typed.output.empty()) arguments.output = typed.output.back();
@@ -152,7 +174,7 @@ void interpret(const Typed& typed, Arguments& arguments) {
     if (arguments.output && is_same_file(path, *arguments.output)) {
       throw Failure{exit_usage, "the output would overwrite the shader '" + path + "'"};
     }
-    arguments.inputs.push_back({path, stage});
+    add_constants(arguments.inputs.emplace_back(Input{path, stage}), typed.constants);
   }
 }
 

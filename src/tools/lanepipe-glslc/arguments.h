@@ -22,6 +22,8 @@ enum class Dump { ir, tgsi, lanes, code };
 struct Input {
   std::string path;  ///< "-" for standard input.
   lanepipe_stage stage;
+  std::vector<uint32_t> constant_ids;  ///< For SPIR-V, like the next.
+  std::vector<uint32_t> constant_values;
 };
 
 struct Arguments {
@@ -33,8 +35,6 @@ struct Arguments {
   std::vector<std::pair<std::string, std::string>> defines;
   std::vector<std::pair<std::string, std::string>> includes;  ///< Paths for shaders, and files.
   std::string entry_point = "main";
-  std::vector<uint32_t> constant_ids;
-  std::vector<uint32_t> constant_values;
   std::vector<std::string> disabled_extensions;
   Numbers limits;
   bool strict = false;

@@ -57,7 +57,9 @@ void write_file(const std::string& path, std::string_view bytes) {
 }
 
 /// By its magic number, in either byte order.
-bool is_spirv(std::string_view bytes) { return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03"); }
+bool is_spirv(std::string_view bytes) {
+  return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
 
 void complain(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
@@ -110,7 +112,7 @@ class Job {
     return compiler;
   }
 
-  lanepipe_result translate(lanepipe_compiler compiler, const std::string& source) {
+  lanepipe_result translate(lanepipe_compiler compiler, const Input& input, const std::string& source) {
     const char* const string = source.data();
     const size_t length = source.size();
     if (arguments_.preprocess) {
@@ -120,8 +122,9 @@ class Job {
       return result;
     }
     if (!is_spirv(source)) return lanepipe_compiler_compile(compiler, &string, &length, 1);
-    return lanepipe_compiler_specialize(compiler, string, length, arguments_.entry_point.c_str(), arguments_.constant_ids.data(),
-                                        arguments_.constant_values.data(), arguments_.constant_ids.size());
+    return lanepipe_compiler_specialize(compiler, string, length, arguments_.entry_point.c_str(),
+                                        input.constant_ids.data(), input.constant_values.data(),
+                                        input.constant_ids.size());
   }
 
   bool compile(const Input& input) {
@@ -133,7 +136,7 @@ class Job {
       complain(format_error(failure.text, arguments_.color));
       return false;
     }
-    bool sound = succeeds(translate(compiler, source));
+    bool sound = succeeds(translate(compiler, input, source));
     const lanepipe_message* next = nullptr;
     for (size_t i = 0; lanepipe_compiler_get_message(compiler, i, &next) == LANEPIPE_OK; ++i) {
       lanepipe_message message = *next;
