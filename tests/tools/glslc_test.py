@@ -100,7 +100,7 @@ class GlslcTest(unittest.TestCase):
         self.assertRegex(self.glslc("a.vert", "b.frag", "-o", "x", status=1).stderr, "^lanepipe-glslc: error: .*'uv'")
         self.assertFalse((self.folder / "x").exists())
         self.glslc("a.vert", "a.frag", "-o", "x")
-        self.assertTrue((self.folder / "x").read_bytes().startswith(b"lanepipe\x01"))
+        self.assertTrue((self.folder / "x").read_bytes().startswith(b"lanepipe\x02"))
 
     def test_output_never_replaces_a_shader(self):
         self.assertIn("overwrite", self.glslc("a.vert", "a.frag", "-o", "./a.frag", status=2).stderr)
@@ -109,6 +109,16 @@ class GlslcTest(unittest.TestCase):
     def test_a_suffix_may_be_in_capitals(self):
         self.write("B.FRAG", FRAGMENT)
         self.glslc("a.vert", "B.FRAG", "--link")
+
+    def test_compute_shaders_and_includes(self):
+        self.write("data.glsl", "layout(binding = 2) buffer Data { int words[]; }; shared int first;")
+        self.write("a.comp", '#version 460\n#extension GL_ARB_shading_language_include : require\n'
+                   '#include "data.glsl"\n'
+                   "layout(local_size_x = 4) in; void main() { first = words[0]; barrier(); words[1] = first; }")
+        self.glslc("a.comp", status=1)
+        reflection = json.loads(self.glslc("a.comp", "--include", "data.glsl", "--reflect").stdout)
+        self.assertEqual(reflection["storage_blocks"][0]["binding"], 2)
+        self.assertIn("barrier", self.glslc("a.comp", "--include", "data.glsl", "--dump", "lanes").stdout)
 
     def test_faults_of_files(self):
         self.assertIn("cannot read 'none.frag'", self.glslc("none.frag", "a.frag", status=1).stderr)
