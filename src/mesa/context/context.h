@@ -4,7 +4,6 @@
 #include <bitset>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 
 #include "gallium/pipe/screen.h"
 #include "mesa/context/dirty.h"
@@ -43,7 +42,6 @@ struct ShareGroup {
   NameTable<DisplayList> lists;
   NameTable<Sync> syncs;
   std::shared_ptr<NamedStrings> named_strings;  ///< For shader includes; made on first use.
-  std::once_flag named_strings_made;
 };
 
 /// Why a call cannot simply run. An entry point has some of these bits, and so has the context's mode; the call takes
