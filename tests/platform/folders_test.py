@@ -12,7 +12,7 @@ ARROWS = {
     "util/": (),
     "glsl/": (),
     "gallium/format/": (),
-    "gallium/tgsi/": (),
+    "gallium/tgsi/": ("gallium/format/",),
     "gallium/pipe/": INTERFACE,
     "gallium/jit/": (),
     "gallium/lanepipe/": (*INTERFACE, "gallium/jit/"),

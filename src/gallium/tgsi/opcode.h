@@ -43,8 +43,7 @@ struct OpInfo {
   bool has_result() const { return result_type != 0; }
   unsigned source_count() const { return static_cast<unsigned>(std::string_view(source_types).size()); }
   bool source_is_optional(unsigned source) const { return source_types[source] < 'a'; }
-  bool source_is_wide(unsigned source) const { return is_wide(source_types[source]); }
-  static bool is_wide(char type) { return type == 'd' || type == 'l' || type == 'q'; }
+  bool source_is_wide(unsigned source) const { return std::string_view("dlq").find(source_types[source]) != std::string_view::npos; }
   bool source_is_float(unsigned source) const { return source_types[source] == 'f' || source_types[source] == 'F'; }
 };
 

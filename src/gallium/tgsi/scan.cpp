@@ -87,10 +87,7 @@ void scan_operation(const Shader& shader, const Instruction& instruction, Shader
     case Op::ballot:
     case Op::read_lane: info.uses_subgroups = true; break;
     case Op::at_centroid: info.interpolates_at_centroid = true; break;
-    case Op::at_sample: info.interpolates_at_sample = true; break;
-    case Op::at_offset: info.interpolates_at_offset = true; break;
     case Op::fbfetch: info.framebuffer_read |= 1U << immediate_value(shader, instruction.src[0]); break;
-    case Op::emit: info.streams |= 1U << immediate_value(shader, instruction.src[0]); break;
     case Op::ldc: info.constant_buffers |= buffers_loaded(shader, instruction.src[0]); break;
     default: break;
   }

@@ -22,7 +22,6 @@ struct ShaderInfo {
   uint32_t images_read = 0;
   uint32_t images_written = 0;
   uint8_t framebuffer_read = 0;  ///< A bit for each draw buffer.
-  uint8_t streams = 0;           ///< A bit for each that vertices are emitted to.
   uint32_t regions = 0;          ///< Branches and loops.
   bool uses_kill = false;
   bool uses_derivatives = false;  ///< Those of texture lookups too: the shader needs helper lanes.
@@ -32,9 +31,7 @@ struct ShaderInfo {
   bool uses_shared_memory = false;
   bool uses_subgroups = false;
   bool reads_outputs = false;
-  bool interpolates_at_centroid = false;  ///< These three are by instructions, not by declarations.
-  bool interpolates_at_sample = false;
-  bool interpolates_at_offset = false;
+  bool interpolates_at_centroid = false;  ///< By an instruction, not by a declaration.
 
   uint32_t storage_buffers() const { return storage_read | storage_written; }
   uint32_t images() const { return images_read | images_written; }

@@ -123,7 +123,7 @@ enum TextureSource : uint8_t {
 /// Where a load, store or atomic instruction keeps each of its operands.
 enum MemorySource : uint8_t {
   mem_resource,
-  mem_address,  ///< x: a byte offset, whose low two bits are ignored. For an image, coordinates with the layer last.
+  mem_address,  ///< x: a byte offset, a multiple of 4. For an image, coordinates with the layer last.
   mem_sample,   ///< x; only for multisample images.
   mem_value,
   mem_expected,

@@ -79,7 +79,7 @@ class Access {
 
 }  // namespace
 
-Words emit_access(jit::Builder& b, const tgsi::Shader& shader, const tgsi::Instruction& instruction, ShaderIo& io,
+Words emit_access(jit::Builder& b, const tgsi::Shader& shader, const tgsi::ShaderInfo& /*info*/, const tgsi::Instruction& instruction, ShaderIo& io,
                   ReadRegister read, jit::Bool live) {
   const Access access(shader, instruction, read, live);
   const tgsi::Register& resource = instruction.src[tgsi::mem_resource].reg;

@@ -91,7 +91,7 @@ bool Outline::varies(const tgsi::Register& reg) const {
     case File::system_value: {
       using enum tgsi::SystemValue;
       constexpr EnumSet<tgsi::SystemValue> per_lane{vertex_id,         frag_coord,          point_coord,  sample_mask,
-                                                    framebuffer_depth, framebuffer_stencil, tess_coord,   local_id,
+                                                    tess_coord,   local_id,
                                                     local_index,       helper_invocation,   subgroup_lane};
       return per_lane.has(tgsi::SystemValue(reg.index));
     }

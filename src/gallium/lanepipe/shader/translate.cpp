@@ -8,6 +8,7 @@
 #include "gallium/lanepipe/shader/operands.h"
 #include "gallium/lanepipe/shader/subgroup.h"
 #include "gallium/lanepipe/shader/unroll.h"
+#include "gallium/pipe/limits.h"
 
 namespace lp::driver {
 
@@ -18,6 +19,9 @@ using tgsi::Op;
 using tgsi::Shape;
 
 namespace {
+
+static_assert(tgsi::max_streams == pipe::max_streams && tgsi::max_patch_vertices == pipe::max_patch_vertices &&
+              tgsi::max_draw_buffers == pipe::max_color_buffers);
 
 /// In units of cost_of. Below it, running both sides of an IF is cheaper than a branch that is hard to predict.
 constexpr unsigned flatten_budget = 20;
@@ -103,7 +107,7 @@ class Translator {
     switch (tgsi::op_info(instruction.op).shape) {
       case Shape::texture: return emit_lookup(b_, shader_, instruction, io_, reader());
       case Shape::memory:
-      case Shape::atomic: return emit_access(b_, shader_, instruction, io_, reader(), live());
+      case Shape::atomic: return emit_access(b_, shader_, info_, instruction, io_, reader(), live());
       case Shape::interpolate: return operands_.interpolate(instruction, reader());
       case Shape::load: return load(instruction);
       default: break;

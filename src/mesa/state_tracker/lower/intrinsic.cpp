@@ -10,6 +10,8 @@ using tgsi::Src;
 
 namespace {
 
+static_assert(glsl::subgroup_size == tgsi::subgroup_size);
+
 /// The position of the lowest invocation that runs this.
 Src first_invocation(tgsi::Builder& b) {
   const Src all = b.op(Op::ballot, b.imm_int(~0U));
