@@ -53,7 +53,7 @@ PROGRAMS = {
                                        "--imgsize=640,480", "--colorscheme=Tomorrow", "-o", PICTURE, "bracket.scad"],
                         least_db=30),
     "blender-eevee": Program(["blender"], ["blender", "--factory-startup", "--python-exit-code", "1",
-                                           "--python", "eevee.py", "--", PICTURE]),
+                                           "--python", SCENES / "eevee.py", "--", PICTURE]),
     "godot": Program(["godot3"], ["godot3", "--audio-driver", "Dummy", "--path", "godot", PICTURE]),
     "chromium": Program(["chromium"], ["sh", "chromium.sh", PICTURE]),
     "qt": Program(["qml", "qml-module-qtquick2", "qml-module-qtquick-window2"],
@@ -83,7 +83,7 @@ def draw(program, prefix, renderer, picture):
     log = picture.with_suffix(".log")
     command = [*prefix, *(picture if word is PICTURE else word for word in program.command)]
     with log.open("w") as output:
-        status = subprocess.run(["timeout", "600", *command], cwd=SCENES, stdout=output, stderr=output).returncode
+        status = subprocess.run(["timeout", "300", *command], cwd=SCENES, stdout=output, stderr=output).returncode
     if status != 0 or not picture.exists():
         picture.unlink(missing_ok=True)
         raise Failed(f"exit status {status}; see {log}")

@@ -26,8 +26,11 @@ Window {
             }
         }
     }
-    Component.onCompleted: panel.grabToImage(function (result) {
-        result.saveToFile(Qt.application.arguments[Qt.application.arguments.length - 1])
-        Qt.quit()
-    })
+    Timer {
+        interval: 100; running: true
+        onTriggered: panel.grabToImage(function (result) {
+            result.saveToFile(Qt.application.arguments[Qt.application.arguments.length - 1])
+            Qt.quit()
+        })
+    }
 }

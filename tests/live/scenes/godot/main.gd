@@ -18,7 +18,7 @@ func _ready():
 	camera.environment.background_mode = Environment.BG_SKY
 	camera.environment.background_sky = ProceduralSky.new()
 	add_child(camera)
-	camera.look_at_from_position(Vector3(5, 5, 10), Vector3.ZERO, Vector3.UP)
+	camera.look_at_from_position(Vector3(5, 2.5, 10), Vector3.ZERO, Vector3.UP)
 	var sun = DirectionalLight.new()
 	sun.shadow_enabled = true
 	sun.rotation_degrees = Vector3(-45, -40, 0)
