@@ -33,3 +33,6 @@ glslc = executable('lanepipe-glslc', glslc_sources, dependencies: glslc_needs, c
 if get_option('tests')
   subdir('tests')
 endif
+if get_option('tests') or get_option('fuzz')
+  subdir('tests/fuzz')
+endif

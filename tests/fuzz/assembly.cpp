@@ -1,0 +1,18 @@
+// The assembler of ARB programs. What it accepts must be valid TGSI.
+
+#include "gallium/tgsi/validate.h"
+#include "mesa/legacy/assembly/assembler.h"
+#include "target.h"
+
+namespace lp::fuzz {
+
+void test(std::string_view input) {
+  for (const tgsi::Stage stage : {tgsi::Stage::vertex, tgsi::Stage::fragment}) {
+    const auto result = gl::assembly::assemble(input, stage);
+    if (const auto* program = std::get_if<gl::assembly::Assembled>(&result)) {
+      expect_no_fault(tgsi::validate(program->shader));
+    }
+  }
+}
+
+}  // namespace lp::fuzz
