@@ -92,15 +92,16 @@ def binary(folder):
 
 def assembly(_folder):
     seeds = [text for test in tests() for text in literals(test) if text.startswith('!!ARB')]
-    return seeds, words('src/mesa/legacy/fixed/*.def') | {
-        text for path in ROOT.glob('src/mesa/legacy/assembly/*.cpp') for text in re.findall(r'"(\w+)"', path.read_text())}
+    assembler = ''.join(path.read_text() for path in ROOT.glob('src/mesa/legacy/assembly/*.cpp'))
+    return seeds, words('src/mesa/legacy/fixed/*.def') | set(re.findall(r'"([\w.]+)"', assembler))
 
 
 def tgsi(_folder):
     declarations = 'SHADER fragment\nDCL IN[0] generic 0\nDCL OUT[0] color 0\nDCL CONST[3]\nDCL TEMP[99]\n'
     texts = [text.lstrip() for test in tests() for text in literals(test) if re.search(r'\b(OUT|TEMP)\[', text)]
     known = words('src/gallium/tgsi/*.def')
-    return [text if text.startswith('SHADER') else declarations + text for text in texts], known | set(map(str.upper, known))
+    seeds = [text if text.startswith('SHADER') else declarations + text for text in texts]
+    return seeds, known | set(map(str.upper, known))
 
 
 def texture(_folder):
@@ -121,8 +122,9 @@ def calls(_folder):
     start, *scenes = [script(map(str.split, scene.splitlines())) for scene in text.split('\n\n')]
     draws = script([['glDrawArrays', 'GL_PATCHES', '0', '6'], ['glDrawElements', 'GL_TRIANGLES', '24', '5125', '0']])
     choice = random.Random(1)
-    seeds = [f'context {choice.choice((0, 0, 0, 1, 2, 3, 4, 6, 9))}\n{start}' + f'program {choice.randrange(32)}\n' * (i % 4 > 0)
-             + draws.join(choice.sample(scenes, 2)) + draws for i in range(48)]
+    seeds = [f'context {choice.choice((0, 0, 0, 1, 2, 3, 4, 6, 9))}\n{start}'
+             + f'program {choice.randrange(32)}\n' * (i % 4 > 0) + draws.join(choice.sample(scenes, 2)) + draws
+             for i in range(48)]
     for test in tests():
         test = re.sub(r'draw_rect\(.*?\)', 'glDrawArrays(5, 0, 4)', test).replace('use_program(', 'program();')
         found = re.findall(r'\b(gl[A-Z]\w+|program)\(([^;]*?)\);', test)

@@ -107,17 +107,19 @@ def family(name):
 
 
 def main():
-    generator = Generator(Registry(Path(sys.argv[1])), {path.stem: read_table(path) for path in map(Path, sys.argv[2:])})
+    gl_xml, *tables = map(Path, sys.argv[1:])
+    generator = Generator(Registry(gl_xml), {path.stem: read_table(path) for path in tables})
     groups = groups_of(generator)
     stated = {(element.findtext('proto/name'), parameter.findtext('name')): parameter.get('group')
-              for element in generator.registry.root.iterfind('commands/command') for parameter in element.iter('param')}
+              for element in generator.registry.root.iterfind('commands/command')
+              for parameter in element.iter('param')}
     families = Counter(map(family, generator.entries))
     used_groups, bodies, parameters, rows = {'': 0}, {}, [], []
     for name in sorted(generator.entries):
         command = generator.registry.commands[name]
         body = bodies.setdefault(call_body(command), len(bodies))
-        rows.append(f'{{"{name}", {{parameters + {len(parameters)}, size_t{{{len(command.parameters)}}}}}, call_{body}, '
-                    f'{families[family(name)]}}},')
+        rows.append(f'{{"{name}", {{parameters + {len(parameters)}, size_t{{{len(command.parameters)}}}}}, '
+                    f'call_{body}, {families[family(name)]}}},')
         for parameter in command.parameters:
             group = stated[name, parameter.name]
             if group not in groups:

@@ -12,6 +12,7 @@ struct Shader {
 
 inline constexpr Shader shaders[] = {
     {GL_VERTEX_SHADER, R"(layout(location = 0) in vec4 position; layout(location = 0) out vec4 v;
+      out gl_PerVertex { vec4 gl_Position; float gl_PointSize; };
       void main() { gl_Position = v = position; gl_PointSize = 3.0; })"},
     {GL_VERTEX_SHADER, R"(layout(location = 0) in vec4 position; layout(location = 1) in ivec2 a;
       layout(location = 2) in mat2 m; layout(location = 0) out vec4 v; uniform vec4 u[3]; uniform mat3 n;
@@ -28,10 +29,11 @@ inline constexpr Shader shaders[] = {
         gl_TessLevelInner[0] = 4.0 * v[1].y;
       })"},
     {GL_TESS_EVALUATION_SHADER, R"(layout(triangles, fractional_odd_spacing) in; layout(location = 0) in vec4 w[];
-      layout(location = 0) out vec4 v;
+      layout(location = 0) out vec4 v; out gl_PerVertex { vec4 gl_Position; };
       void main() { gl_Position = v = mat3x4(w[0], w[1], w[2]) * gl_TessCoord; })"},
     {GL_GEOMETRY_SHADER, R"(layout(triangles, invocations = 2) in; layout(triangle_strip, max_vertices = 4) out;
       layout(location = 0) in vec4 w[]; layout(location = 0) out vec4 v; uniform int i;
+      out gl_PerVertex { vec4 gl_Position; };
       void main() {
         for (int k = 0; k < 3 + i; ++k) { gl_Position = v = w[k]; gl_Layer = gl_InvocationID + i; EmitVertex(); }
       })"},
@@ -72,8 +74,24 @@ inline constexpr const char* assembly_programs[] = {
     "MAD result.color, t, program.local[0], state.light[0].diffuse; END",
 };
 
-inline constexpr const char* words[] = {"",  "v", "main",  "position", "color", "u", "u[1]",    "u[",      "u[99999999999]",
-                                        "f", "i", "Block", "Store",    "e[0]",  "/a", "/a/../b", "gl_Position",
-                                        "gl_NextBuffer", "gl_SkipComponents2"};
+inline constexpr const char* words[] = {"",
+                                        "v",
+                                        "main",
+                                        "position",
+                                        "color",
+                                        "u",
+                                        "u[1]",
+                                        "u[",
+                                        "u[99999999999]",
+                                        "f",
+                                        "i",
+                                        "Block",
+                                        "Store",
+                                        "e[0]",
+                                        "/a",
+                                        "/a/../b",
+                                        "gl_Position",
+                                        "gl_NextBuffer",
+                                        "gl_SkipComponents2"};
 
 }  // namespace lp::fuzz
