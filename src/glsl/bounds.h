@@ -19,7 +19,8 @@ inline constexpr size_t max_token_length = 32768;
 inline constexpr unsigned max_type_depth = 32;
 inline constexpr unsigned max_fields = 16384;
 inline constexpr unsigned max_type_components = 1U << 22;
-inline constexpr size_t max_shader_bytes = size_t{1} << 29;  ///< Of its IR.
-inline constexpr unsigned max_messages = 100;                ///< Of each severity.
+inline constexpr unsigned max_storage_components = 1U << 29;  ///< Of a type within a storage block.
+inline constexpr size_t max_shader_bytes = size_t{1} << 29;   ///< Of its IR.
+inline constexpr unsigned max_messages = 100;                 ///< Of each severity.
 
 }  // namespace lp::glsl

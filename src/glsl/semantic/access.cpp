@@ -196,6 +196,9 @@ bool check_readable(Analyzer& an, Location location, const Expr* value) {
   if (!variable) return true;
   if (variable->mode == Mode::buffer && memory_qualifiers(value) & memory::writeonly) {
     an.error(location, "this part of a storage block is `writeonly`, and cannot be read");
+  } else if (value->type->components > max_type_components) {
+    an.error(location, "`{}` has more than {} components, and cannot be read as a whole", value->type->name,
+             max_type_components);
   } else if (!variable->subroutine_type.empty()) {
     an.error(location, "a subroutine uniform can only be called");
   } else {

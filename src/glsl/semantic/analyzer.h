@@ -62,7 +62,8 @@ class Analyzer {
   Scopes scopes;
   BuiltinVariables builtins;
   Body body;
-  bool wants_constant = false;  ///< The expression that is being read must be a constant one.
+  bool in_storage_block = false;  ///< Types may be as large as a buffer.
+  bool wants_constant = false;    ///< The expression that is being read must be a constant one.
   // What `layout(...) uniform;` and the like have set.
   Qualifiers uniform_defaults{.packing = Packing::shared};
   Qualifiers buffer_defaults{.packing = Packing::shared};

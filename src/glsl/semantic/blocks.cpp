@@ -35,10 +35,12 @@ class BlockReader {
       symbol->blocks.set(mode_);
     }
     FieldList fields(an_, is_builtin);
+    an_.in_storage_block = mode_ == Mode::buffer;
     for (const ast::Declaration& member : declaration_.members) read_member(member, fields);
     const Type* block = placed(fields.finish(location_, BaseType::block, name_));
     if (is_builtin) return redeclare_builtin_block(an_, {location_, mode_, block, sources_, instance_});
     instance_ ? declare_instance(block) : declare_members(block);
+    an_.in_storage_block = false;
   }
 
  private:
@@ -134,7 +136,8 @@ class BlockReader {
     for (const ast::Declarator& declarator : member.declarators) {
       const Type* declared = sized_within(an_, declarator.location, declared_type(an_, type, declarator));
       const bool is_last = !member.next && !declarator.next;
-      const bool may_lack_size = !an_.env.language.es || (mode_ == Mode::buffer && is_last) || is_builtin_name(declarator.name);
+      const bool may_lack_size =
+          !an_.env.language.es || (mode_ == Mode::buffer && is_last) || is_builtin_name(declarator.name);
       if (declared->is_unsized() && !may_lack_size)
         an_.error(declarator.location, "member `{}` needs a size", declarator.name);
       if (fields.add(declarator, declared, qualifiers))

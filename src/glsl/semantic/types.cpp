@@ -19,9 +19,8 @@ const Type* find_structure(const Analyzer& an, std::string_view name) {
 const Type* within_bounds(Analyzer& an, Location location, const Type* type) {
   if (type->contains(BaseType::error)) return error_type();
   if (type->depth > max_type_depth) return an.error(location, "types nest more than {} deep", max_type_depth)->type;
-  if (type->components > max_type_components) {
-    return an.error(location, "`{}` has more than {} components", type->name, max_type_components)->type;
-  }
+  const unsigned most = an.in_storage_block ? max_storage_components : max_type_components;
+  if (type->components > most) return an.error(location, "`{}` has more than {} components", type->name, most)->type;
   return type;
 }
 

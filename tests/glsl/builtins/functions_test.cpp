@@ -16,27 +16,40 @@ void expect_near(const Numbers& actual, const Numbers& expected) {
   for (size_t i = 0; i < actual.size(); ++i) EXPECT_NEAR(actual[i], expected[i], 1e-5) << "component " << i;
 }
 
+/// The arguments are parameters, but for those that may have to be constants or special variables.
 std::string shader_that_calls(std::string_view name, const BuiltinOverload& overload) {
+  std::string globals;
   std::string parameters;
   std::string arguments;
   for (size_t i = 0; i < overload.parameters.size(); ++i) {
-    const Type* type = overload.parameters[i].type;
-    const bool may_be_offset = i > 1 && type->base == BaseType::int32;
-    parameters += fmt::format("{}{} p{}", i ? ", " : "", type->name, i);
-    arguments += (i ? ", " : "") + (may_be_offset ? fmt::format("{}(1)", type->name) : fmt::format("p{}", i));
+    const auto [type, mode, in_place] = overload.parameters[i];
+    std::string argument = fmt::format("p{}", i);
+    if (in_place) {
+      const char* form = name.starts_with("atomic") ? "buffer B {{ {} p0; }};" : "in {} p0;";
+      globals = fmt::format(fmt::runtime(form), type->name);
+    } else if (type->is_array()) {
+      argument = "ivec2[](ivec2(0), ivec2(1), ivec2(2), ivec2(3))";
+    } else if (type->base == BaseType::int32 && mode == Mode::parameter_in && (i > 1 || name.starts_with('E'))) {
+      argument = fmt::format("{}(1)", type->name);
+    } else {
+      parameters += fmt::format("{}{} p{}", parameters.empty() ? "" : ", ", type->name, i);
+    }
+    arguments += (i ? ", " : "") + argument;
   }
-  const bool is_void = name.starts_with('E');
-  return fmt::format("void f({}) {{ {}({}){}; }}", parameters, name, arguments,
-                     is_void ? "" : fmt::format(" == {}({}) ? f2() : f2()", name, arguments));
+  // Passing the result on keeps it in the IR.
+  const bool is_void = name.starts_with('E') || name.ends_with("Extended") || name == "imageStore" ||
+                       name.find("arrier") != std::string_view::npos;
+  return fmt::format("{} void g() {{}} void f({}) {{ {}({}){}; }}", globals, parameters, name, arguments,
+                     is_void ? "" : fmt::format(" == {}({}) ? g() : g()", name, arguments));
 }
 
 bool compiles_somewhere(const std::string& function) {
   constexpr std::string_view es_precisions =
       "precision highp float; precision lowp sampler3D; precision lowp sampler2DShadow;";
-  for (const std::string_view version : {"330 compatibility", "100", "300 es"}) {
+  for (const std::string_view version : {"460 compatibility", "100", "300 es"}) {
     const std::string source =
-        fmt::format("#version {}\n#extension all : warn\n{}\nvoid f2() {{}}\n{}", version, es_precisions, function);
-    for (const Stage stage : {Stage::fragment, Stage::vertex, Stage::geometry}) {
+        fmt::format("#version {}\n#extension all : warn\n{}\n{}", version, es_precisions, function);
+    for (const Stage stage : {Stage::fragment, Stage::vertex, Stage::geometry, Stage::compute}) {
       if (accepts(stage, source)) return true;
     }
   }
@@ -44,12 +57,8 @@ bool compiles_somewhere(const std::string& function) {
 }
 
 TEST(BuiltinFunctions, EveryOverloadExpandsToValidIr) {
-  const std::set<std::string_view> names = {
-#define LP_GLSL_FUNCTION(name, ...) #name,
-#define LP_GLSL_OPERATION(name, ...) #name,
-#define LP_GLSL_LOOKUP(name, ...) #name,
-#include "glsl/builtins/functions.def"
-  };
+  std::set<std::string_view> names;
+  for_each_builtin_function([&](std::string_view name) { names.insert(name); });
   for (const std::string_view name : names) {
     EXPECT_FALSE(builtin_overloads(name).empty()) << name;
     for (const BuiltinOverload& overload : builtin_overloads(name)) {
@@ -70,6 +79,32 @@ TEST(BuiltinFunctions, AgreeWithTheMathsLibrary) {
   }
   expect_near(constant("vec4", "vec4(log(5.0), acosh(2.0), tanh(1000.0), acos(1.0000001))"),
               {std::log(5), std::acosh(2), 1, 0});
+}
+
+TEST(BuiltinFunctions, Integers) {
+  EXPECT_EQ(constant("ivec4", "findMSB(ivec4(0, -1, -256, 256))"), (Numbers{-1, -1, 7, 8}));
+  EXPECT_EQ(constant("ivec3", "findLSB(uvec3(0, 12, 1u << 31))"), (Numbers{-1, 2, 31}));
+  EXPECT_EQ(constant("ivec2", "bitCount(ivec2(-1, 5))"), (Numbers{32, 2}));
+  EXPECT_EQ(constant("uint", "bitfieldReverse(6u)"), (Numbers{0x60000000}));
+  EXPECT_EQ(
+      constant("ivec3", "ivec3(bitfieldExtract(0xF0, 4, 4), bitfieldExtract(-1, 32, 0), bitfieldExtract(-7, 0, 32))"),
+      (Numbers{-1, 0, -7}));
+  EXPECT_EQ(
+      constant("uvec3",
+               "uvec3(bitfieldInsert(0xFFu, 0u, 2, 4), bitfieldInsert(1u, 9u, 0, 32), bitfieldInsert(1u, 9u, 0, 0))"),
+      (Numbers{0xC3, 9, 1}));
+  EXPECT_EQ(constant("ivec2", "mid3(ivec2(1, 9), ivec2(5), ivec2(3, 7))"), (Numbers{3, 7}));
+}
+
+TEST(BuiltinFunctions, SixtyFourBits) {
+  EXPECT_EQ(constant("uvec2", "unpackUint2x32(0xFFFFFFFFFFFFFFFFul / 3ul + (1ul << 40))"),
+            (Numbers{0x55555555, 0x55555655}));
+  EXPECT_EQ(constant("ivec2", "unpackInt2x32(-9007199254740993l >> 1l)"), (Numbers{-1, -1048577}));
+  EXPECT_EQ(constant("bvec2", "bvec2(9007199254740993l == 9007199254740992l, -1l < 1ul)"), (Numbers{0, 0}));
+  EXPECT_EQ(constant("double", "packDouble2x32(uvec2(1, 0x3FF00000)) - 1"), (Numbers{0x1p-52}));
+  EXPECT_EQ(constant("dvec2", "dvec2(0.1lf, 0.1)"), (Numbers{0.1, 0.1F}));
+  EXPECT_EQ(constant("dvec2", "ldexp(dvec2(1, 4.9e-324lf), ivec2(-1074, 2097))"), (Numbers{0x1p-1074, 0x1p1023}));
+  EXPECT_EQ(constant("vec3", "ldexp(vec3(3, 1, 1), ivec3(4, -1000, 127))"), (Numbers{48, 0, 0x1p127}));
 }
 
 TEST(BuiltinFunctions, Common) {

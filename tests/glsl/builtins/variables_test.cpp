@@ -21,6 +21,8 @@ TEST(Availability, ReadsItsNotation) {
   EXPECT_FALSE(holds("es100+EXT_frag_depth", es));
   EXPECT_TRUE(holds("es100+EXT_frag_depth", es, {Extension::EXT_frag_depth}));
   EXPECT_FALSE(holds("", core));
+  EXPECT_TRUE(holds("uniform_locations", core, {Extension::ARB_explicit_uniform_location}));
+  EXPECT_FALSE(holds("uniform_locations", v120, {Extension::ARB_explicit_uniform_location}));
 }
 
 TEST(BuiltinVariables, EachExistsSomewhere) {
@@ -30,14 +32,16 @@ TEST(BuiltinVariables, EachExistsSomewhere) {
 #define LP_GLSL_MATRIX_STATE(name, ...) #name "InverseTranspose",
 #define LP_GLSL_STRUCTURE(name, ...) #name,
 #define LP_GLSL_CONSTANT(name, ...) #name,
-#define LP_GLSL_LIMIT(field, name, ...) #name,
+#define LP_GLSL_SUBGROUP_MASK(name, ...) #name,
+#define LP_GLSL_LIMIT(field, name, value, availability) sizeof(availability) > 1 ? #name : "true",
 #include "glsl/builtins/variables.def"
 #include "glsl/limits.def"
   };
   for (const std::string_view name : names) {
     bool found = false;
-    for (const std::string_view version : {"330 compatibility", "100", "300 es"}) {
-      for (const Stage stage : {Stage::vertex, Stage::geometry, Stage::fragment}) {
+    for (const std::string_view version : {"460 compatibility", "100", "320 es"}) {
+      for (const Stage stage : {Stage::vertex, Stage::fragment, Stage::geometry, Stage::tess_control,
+                                Stage::tess_evaluation, Stage::compute}) {
         found = found ||
                 accepts(stage, fmt::format("#version {}\n#extension all : warn\nvoid f() {{ {}; }}", version, name));
       }

@@ -97,5 +97,30 @@ TEST(Leniency, EndsWhenStrict) {
   }
 }
 
+TEST(Preprocessor, IncludesNamedStrings) {
+  const auto find = [](std::string_view path) -> std::optional<std::string> {
+    if (path == "/lib/a.h") return "#include \"b.h\"\n#define A B";
+    if (path == "/lib/b.h") return "#define B 1";
+    if (path == "/search/b.h") return "#define B 2";
+    if (path == "/self.h") return "#include \"self.h\"";
+    return std::nullopt;
+  };
+  const std::string folders[] = {"/search"};
+  const Includes includes{find, folders};
+  const auto compile_with = [&](const std::string& text) {
+    const std::string source = "#extension GL_ARB_shading_language_include : require\n" + text;
+    const std::string_view view = source;
+    return compile(Stage::vertex, {&view, 1}, {}, &includes);
+  };
+  const auto value_of = [&](const std::string& text) {
+    const CompileResult result = compile_with(text);
+    return result.shader ? numbers_of(*result.shader->globals.back()->initializer) : Numbers{};
+  };
+  EXPECT_EQ(value_of("#include </search/../lib/./a.h>\nconst int x = A;"), Numbers{1});
+  EXPECT_EQ(value_of("#include \"b.h\"\nconst int x = B;"), Numbers{2});
+  EXPECT_NE(compile_with("#include <a.h>").log().find("no named string <a.h>"), std::string::npos);
+  EXPECT_NE(compile_with("#include </self.h>").log().find("nest more than 64"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace lp::glsl::test
