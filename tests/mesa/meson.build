@@ -9,6 +9,7 @@ mesa_test_sources += files('legacy/attrib_test.cpp', 'legacy/list_test.cpp', 'le
 mesa_test_sources += files('legacy/assembly_test.cpp', 'state_tracker/lower_test.cpp')
 mesa_test_sources += files('pipeline_test.cpp', 'program_test.cpp')
 mesa_test_sources += files('robustness_test.cpp')
+mesa_test_sources += files('spirv_test.cpp')
 mesa_test_sources += files('compute_test.cpp', 'legacy/es1_test.cpp', 'state_test.cpp')
 mesa_test_sources += files('feedback_test.cpp')
 

@@ -94,7 +94,9 @@ class Search {
   bool add_version_or_extension(Needs& needs, std::string_view term) const {
     if (term[0] >= 'A' && term[0] <= 'Z') {
       const ExtensionInfo* extension = needs.extensions.at(needs.extension_count++) = extension_named(term);
-      return (language_.es ? extension->es_version : extension->desktop_version) != 0;
+      const uint16_t first = language_.es ? extension->es_version : extension->desktop_version;
+      needs.version = std::max(needs.version, first);
+      return first != 0;
     }
     const bool es = term[0] == 'e';
     if (es) term.remove_prefix(2);

@@ -89,7 +89,8 @@ void read_layout(Analyzer& an, const ast::LayoutItem& item, Specifiers& specifie
     an.env.require(item.location, fmt::format("`layout({})`", item.name), layout->availability);
     return;
   }
-  an.env.note_use(item.location, item.name, layout->availability);
+  // What a location needs depends on what has it.
+  if (layout->id != Layout::location) an.env.note_use(item.location, item.name, layout->availability);
   if (layout->takes_number != (item.value != nullptr)) {
     return an.env.error(item.location, "`{}` takes {} value", item.name, item.value ? "no" : "a");
   }

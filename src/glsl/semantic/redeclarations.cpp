@@ -45,7 +45,7 @@ bool can_restate(const Analyzer& an, Builtin builtin) {
   if (builtin >= Builtin::front_color && builtin <= Builtin::back_secondary_color)
     return an.env.language.at_least(130, 0);
   if (builtin == Builtin::position || builtin == Builtin::point_size)
-    return an.env.has("110-140+ARB_separate_shader_objects es300+EXT_separate_shader_objects es310");
+    return an.env.has("110-140+ARB_separate_shader_objects es300+EXT_separate_shader_objects");
   return builtin == Builtin::sample_mask || builtin == Builtin::sample_mask_in;
 }
 

@@ -94,7 +94,8 @@ void qualify_varying(Reader& reader, Target target, Qualifiers& qualifiers) {
   qualifiers.xfb_buffer = static_cast<uint8_t>(buffer);
   if (!layout.has_xfb) return;
   qualifiers.xfb_offset = module.number(target, Decoration::Offset);
-  if (module.has(target, Decoration::XfbStride)) layout.xfb_strides[buffer] = module.number(target, Decoration::XfbStride);
+  if (module.has(target, Decoration::XfbStride))
+    layout.xfb_strides[buffer] = module.number(target, Decoration::XfbStride);
 }
 
 /// `type` with another innermost element.
@@ -136,8 +137,9 @@ Expr* builtin_variable(Reader& reader, Target target, const Type* declared, Mode
   Emitter& emit = reader.emit;
   const auto id = static_cast<BuiltIn>(reader.module.find(target, Decoration::BuiltIn).value_or(UINT32_MAX));
   if (id == BuiltIn::InstanceIndex) {
-    return computed(reader, emit.operation(Op::add, int_type(),
-                                           {read_builtin(reader, "gl_InstanceID"), read_builtin(reader, "gl_BaseInstance")}));
+    return computed(reader,
+                    emit.operation(Op::add, int_type(),
+                                   {read_builtin(reader, "gl_InstanceID"), read_builtin(reader, "gl_BaseInstance")}));
   }
   const std::string_view name = name_of(id, reader.shader.stage, mode);
   if (id == BuiltIn::SubgroupSize) return computed(reader, read_builtin(reader, name));
@@ -162,8 +164,13 @@ Expr* builtin_variable(Reader& reader, Target target, const Type* declared, Mode
 class GlobalReader {
  public:
   GlobalReader(Reader& reader, const Instruction& in)
-      : reader_(reader), module_(reader.module), in_(in), id_(in[1]), pointer_(reader.get<PointerType>(in[0])),
-        record_(pointer_.pointee.innermost), inner_(pointer_.pointee.type->without_arrays()) {
+      : reader_(reader),
+        module_(reader.module),
+        in_(in),
+        id_(in[1]),
+        pointer_(reader.get<PointerType>(in[0])),
+        record_(pointer_.pointee.innermost),
+        inner_(pointer_.pointee.type->without_arrays()) {
     variable_.type = pointee_type(pointer_);
     variable_.mode = mode();
   }
@@ -171,7 +178,8 @@ class GlobalReader {
   Meaning read() {
     const Mode mode = variable_.mode;
     const bool is_varying = mode == Mode::shader_in || mode == Mode::shader_out;
-    if (is_varying && module_.has({id_}, Decoration::BuiltIn))
+    // Some translators declare the size of a subgroup as a uniform.
+    if (module_.has({id_}, Decoration::BuiltIn))
       return Pointer{builtin_variable(reader_, {id_}, variable_.type, mode, {})};
     if (is_varying && module_.has({record_, 0}, Decoration::BuiltIn) && inner_->is_struct()) {
       if (!variable_.type->is_array()) return BuiltinBlock{id_, pointer_.pointee, mode};
@@ -223,7 +231,8 @@ class GlobalReader {
     std::vector<Field> fields;
     for (const Field& declared : inner_->fields) {
       const auto id = module_.find({record_, static_cast<uint32_t>(fields.size())}, Decoration::BuiltIn);
-      const int position = whole->field_index(name_of(static_cast<BuiltIn>(id.value_or(UINT32_MAX)), Stage::vertex, Mode::shader_out));
+      const int position =
+          whole->field_index(name_of(static_cast<BuiltIn>(id.value_or(UINT32_MAX)), Stage::vertex, Mode::shader_out));
       require(position >= 0 && std::ranges::count(fields, whole->fields[position].name, &Field::name) == 0,
               "gl_PerVertex has no such member");
       Field& field = fields.emplace_back(whole->fields[position]);
@@ -252,7 +261,8 @@ class GlobalReader {
     const bool is_end = stage == (variable_.mode == Mode::shader_in ? Stage::vertex : Stage::fragment);
     require(!is_end || (inner_->is_basic() && (stage == Stage::vertex || (is_column(inner_) && !inner_->is_64bit()))),
             "an input or output has an impossible type");
-    if (qualifiers.location < 0 && inner_->is_struct()) qualifiers.location = module_.number({record_, 0}, Decoration::Location);
+    if (qualifiers.location < 0 && inner_->is_struct())
+      qualifiers.location = module_.number({record_, 0}, Decoration::Location);
     require(qualifiers.location >= 0, "an input or output has no location");
     if (is_per_vertex(stage, variable_.mode, qualifiers)) size_by_vertices(variable_);
   }
@@ -266,7 +276,8 @@ class GlobalReader {
       Qualifiers own = shared;
       qualify_varying(reader_, {record_, static_cast<uint32_t>(fields.size())}, own);
       if (own.location < 0) own.location = static_cast<int32_t>(std::min<int64_t>(next, 1 << 30));
-      require(own.location >= 0 && own.patch == shared.patch, "a member of a block has no location, or is out of place");
+      require(own.location >= 0 && own.patch == shared.patch,
+              "a member of a block has no location, or is out of place");
       next = own.location + location_span(declared.type);
       fields.push_back({"", declared.type, own});
     }
@@ -295,7 +306,8 @@ class GlobalReader {
       if (!inner_->is_opaque()) qualifiers.binding = -1;
     } else {
       read_buffer_block();
-      bindings = variable_.mode == Mode::buffer ? limits.max_shader_storage_buffer_bindings : limits.max_uniform_buffer_bindings;
+      bindings = variable_.mode == Mode::buffer ? limits.max_shader_storage_buffer_bindings
+                                                : limits.max_uniform_buffer_bindings;
     }
     require(qualifiers.binding < 0 || last < bindings, "a binding is too high");
   }
@@ -352,7 +364,8 @@ const Type* pointee_type(const PointerType& pointer) {
 }
 
 void make_global(Reader& reader, Id id) {
-  if (const auto* later = reader.find<LaterVariable>(id)) reader.define(id, GlobalReader(reader, *later->instruction).read());
+  if (const auto* later = reader.find<LaterVariable>(id))
+    reader.define(id, GlobalReader(reader, *later->instruction).read());
 }
 
 void make_interface_variable(Reader& reader, Id id) {

@@ -43,7 +43,8 @@ void link_units(Units units, Build& build) {
   LinkResult result = link(shaders, build.recipe.bindings, build.recipe.support, from_spirv);
   std::string fault;
   if (result.program && debug(Debug::round_trip)) result.program = round_trip(*result.program, fault);
-  if (result.program && fault.empty() && debug(Debug::validate)) fault = validate(*result.program);
+  // A module is checked less closely than GLSL is.
+  if (result.program && fault.empty() && (from_spirv || debug(Debug::validate))) fault = validate(*result.program);
   build.log = fault.empty() ? std::move(result.log) : "error: invalid linked program: " + fault + "\n";
   if (fault.empty()) build.program = std::move(result.program);
 }

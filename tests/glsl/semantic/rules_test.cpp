@@ -56,7 +56,7 @@ TEST(Rules, Declarations) {
                       {"float @gl_Mine;", "reserved"},
                       {"const float @c; float a[int(c)];", "needs an initializer"},
                       {"float a[@0];", "positive"},
-                      {"float a[2]@[2];", "needs GLSL 4.30"},
+                      {"float a@[2][2];", "needs GLSL 4.30"},
                       {"float a[]; void f() { a[4] = 1.0; } float @a[4];", "element 4"},
                       {"sampler2D @s;", "must be a uniform"},
                       {"struct S { int a; float @a; };", "two members"},
@@ -71,7 +71,7 @@ TEST(Rules, Declarations) {
                       {"void f(float a, int b); void f(int a, float b); void g() { @f(1, 2); }", "several functions"},
                       {"uniform B { @sampler2D s; };", "cannot hold"},
                       {"uniform B { int a; } b[2]; int f(int i) { return b[@i].a; }", "uniform blocks"},
-                      {"layout(@std430) uniform;", "not a layout qualifier"},
+                      {"layout(@std431) uniform;", "not a layout qualifier"},
                       {"out gl_PerVertex { vec4 gl_Position; }; void f() { @gl_PointSize = 1.0; }", "leaves out"},
                   });
 }
@@ -105,6 +105,15 @@ TEST(Rules, GeometryShaders) {
                   });
 }
 
+TEST(Rules, EsIsLenientUnlessStrict) {
+  for (const std::string_view source : {"#version 300 es\nout int a; out int b;",
+                                        "#version 300 es\nuniform sampler2D s; void f() { texture2D(s, vec2(0)); }"}) {
+    EXPECT_TRUE(accepts(Stage::fragment, source));
+    EXPECT_FALSE(accepts(Stage::fragment, source, {.strict = true}));
+  }
+  EXPECT_TRUE(accepts(Stage::fragment, "#version 300 es\nvoid texture2D() {}"));
+}
+
 TEST(Rules, Es) {
   EXPECT_TRUE(accepts(Stage::fragment,
                       "#version 100\nint f(int a) { int a = 1; return a; } int abs(int a) { return a; }\n"
@@ -114,8 +123,7 @@ TEST(Rules, Es) {
                       {"@float a; vec2 b;", "no default precision"},
                       {"void f() { precision lowp float; } @float a;", "no default precision"},
                       {"int @sin(int a) { return a; }", "built-in function"},
-                      {"lowp float @a = 1;", "not available in GLSL ES 3.00"},
-                      {"out int @a; out int b;", "needs a location"},
+                      {"lowp float @a = 1;", "GL_EXT_shader_implicit_conversions with GLSL ES 3.10"},
                       {"lowp int f(); highp int @f() { return 1; }", "other qualifiers"},
                   });
 }

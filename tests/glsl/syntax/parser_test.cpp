@@ -28,7 +28,7 @@ TEST(Syntax, OneMistakeGivesOneMessage) {
            "float a = 1.0 +;\nvoid main() { a = a; }",
            "void main() { if (true false) discard;\n else discard;\n }",
            "void main() { for (int i = 0 0;\n i < 2;\n ++i) {\n discard; }\n }",
-           "void main() { float a[2] = {1.0,\n 2.0};\n a[0] = 1.0; }",
+           "void main() { float a[2] = {1.0 1.0,\n 2.0};\n a[0] = 1.0; }",
            "void main() { vec2(1.0;\n 2.0);\n }",
            "void main() { do 1 1;\n while (true);\n }",
            "void main() discard;\n discard;\n discard; }",

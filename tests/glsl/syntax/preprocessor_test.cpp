@@ -50,7 +50,7 @@ TEST(Preprocessor, ReportsMistakes) {
                       {"@#version 125", "does not support GLSL 1.25"},
                       {"@#version 300", "`#version 300 es`"},
                       {"@#error no luck", "#error no luck"},
-                      {"@#include <a>", "not a directive"},
+                      {"@#import <a>", "not a directive"},
                       {"#@if 1", "no `#endif`"},
                       {"#if 1\n#else\n#@elif 1\n#endif", "after `#else`"},
                       {"#if 1 @/ 0\n#endif", "division by zero"},
