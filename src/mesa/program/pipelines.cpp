@@ -57,7 +57,7 @@ const char* check_stages(const Context& ctx, const StagePrograms& programs) {
     }
   }
   const auto has = [&](Stage stage) { return programs[static_cast<size_t>(stage)] != nullptr; };
-  if (programs == StagePrograms()) return "the program pipeline is empty";
+  if (std::ranges::count(programs, nullptr) == std::ssize(programs)) return "the program pipeline is empty";
   if (!has(Stage::vertex) && (has(Stage::tess_control) || has(Stage::tess_evaluation) || has(Stage::geometry))) {
     return "the program pipeline has no vertex shader";
   }
