@@ -104,6 +104,8 @@ Term smoothstep(Term low, Term high, Term x) {
   return t * t * (3 - 2 * t);
 }
 
+Term signed_zero(Term x) { return bitcast(bitcast(x, BaseType::uint32) & 0x80000000, BaseType::float32); }
+
 Term median(Term a, Term b, Term c) { return max(min(a, b), min(max(a, b), c)); }
 
 Term frexp(Term x, Term exponent) {
@@ -130,7 +132,8 @@ Term ldexp(Term x, Term exponent) {
   const Term middle = let(clamp(whole - last, -most, most));
   const Term result = let(x * power(whole - last - middle) * power(middle) * power(last));
   // GLSL 4.60, 8.3 lets a float that is too small be flushed to zero, and programs expect what GPUs do.
-  return x.type()->is_64bit() ? result : select(abs(result) < std::ldexp(1, 1 - code.bias), result * 0, result);
+  return x.type()->is_64bit() ? result
+                              : select(abs(result) < std::ldexp(1, 1 - code.bias), signed_zero(result), result);
 }
 
 Term extract_bits(Term value, Term offset, Term count) {

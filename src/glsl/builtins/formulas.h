@@ -18,6 +18,8 @@ Term other_leg(Term leg);
 Term modf(Term x, Term whole);
 Term clamp(Term x, Term low, Term high);
 Term smoothstep(Term low, Term high, Term x);
+/// With the sign of a float.
+Term signed_zero(Term x);
 Term median(Term a, Term b, Term c);
 Term frexp(Term x, Term exponent);
 Term ldexp(Term x, Term exponent);

@@ -96,7 +96,8 @@ void read_layout(Analyzer& an, const ast::LayoutItem& item, Specifiers& specifie
   }
   check_single_choice(an, item, layout->id, specifiers.layouts);
   if (specifiers.has(layout->id) && (layout->takes_number || primitive_layouts.has(layout->id)))
-    an.env.require(item.location, fmt::format("a second `{}`", item.name), "pack420 enhanced_layouts es300");
+    an.env.require(item.location, fmt::format("a second `{}`", item.name),
+                   "pack420 ARB_enhanced_layouts ARB_shader_atomic_counters es300");
   if (layout->set) layout->set(specifiers);
   if (layout->takes_number) {
     const int32_t number = layout_number(an, item);

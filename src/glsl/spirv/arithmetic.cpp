@@ -131,8 +131,9 @@ Expr* convert(Reader& reader, const Instruction& in, Sign from, Sign to) {
 Expr* bitcast(Reader& reader, Expr* value, const Type* type) {
   const Type* given = value->type;
   const auto words = [](const Type* of) { return of->rows * (of->is_64bit() ? 2 : 1); };
-  require(is_column(given) && is_column(type) && given->is_numeric() && type->is_numeric() && words(given) == words(type),
-          "the types of the operands do not fit");
+  require(
+      is_column(given) && is_column(type) && given->is_numeric() && type->is_numeric() && words(given) == words(type),
+      "the types of the operands do not fit");
   const Term whole{&reader.emit, value};
   if (given->rows == type->rows) return glsl::bitcast(whole, type->base).expr;
   if (!type->is_64bit()) {
@@ -140,7 +141,9 @@ Expr* bitcast(Reader& reader, Expr* value, const Type* type) {
     return glsl::bitcast(gather(type->rows, word), type->base).expr;
   }
   const Term bits = glsl::bitcast(whole, BaseType::uint32);
-  const auto pair = [&](unsigned i) { return pack_64({&reader.emit, reader.emit.slice(bits.expr, 2 * i, 2)}, type->base); };
+  const auto pair = [&](unsigned i) {
+    return pack_64({&reader.emit, reader.emit.slice(bits.expr, 2 * i, 2)}, type->base);
+  };
   return gather(type->rows, pair).expr;
 }
 
@@ -148,7 +151,7 @@ Expr* quantize(Reader& reader, Expr* value) {
   require(value->type->base == BaseType::float32 && is_column(value->type), "the types of the operands do not fit");
   const Term x{&reader.emit, value};
   const Term rounded = retype(Op::unpack_half, retype(Op::pack_half, x, BaseType::uint32), BaseType::float32);
-  return select(abs(x) < 0x1p-14, x * 0, rounded).expr;
+  return select(abs(x) < 0x1p-14, signed_zero(x), rounded).expr;
 }
 
 Expr* choose(Reader& reader, const Instruction& in) {
