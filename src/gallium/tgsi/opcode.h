@@ -43,7 +43,9 @@ struct OpInfo {
   bool has_result() const { return result_type != 0; }
   unsigned source_count() const { return static_cast<unsigned>(std::string_view(source_types).size()); }
   bool source_is_optional(unsigned source) const { return source_types[source] < 'a'; }
-  bool source_is_wide(unsigned source) const { return std::string_view("dlq").find(source_types[source]) != std::string_view::npos; }
+  bool source_is_wide(unsigned source) const {
+    return std::string_view("dlq").find(source_types[source]) != std::string_view::npos;
+  }
   bool source_is_float(unsigned source) const { return source_types[source] == 'f' || source_types[source] == 'F'; }
 };
 

@@ -79,15 +79,16 @@ class Access {
 
 }  // namespace
 
-Words emit_access(jit::Builder& b, const tgsi::Shader& shader, const tgsi::ShaderInfo& /*info*/, const tgsi::Instruction& instruction, ShaderIo& io,
-                  ReadRegister read, jit::Bool live) {
+Words emit_access(jit::Builder& b, const tgsi::Shader& shader, const tgsi::ShaderInfo& info,
+                  const tgsi::Instruction& instruction, ShaderIo& io, ReadRegister read, jit::Bool live) {
   const Access access(shader, instruction, read, live);
   const tgsi::Register& resource = instruction.src[tgsi::mem_resource].reg;
   Components result;
   if (resource.file == tgsi::File::shared) {
     result = access.on(Storage::shared(b, io.shared_memory(), shader.properties.shared_size));
   } else if (resource.file == tgsi::File::storage) {
-    result = access.on(Storage::buffer(b, io.storage_descriptor(resource.index)));
+    const bool unchanging = !info.has_side_effects() && !shader.storage_buffers[resource.index].coherent;
+    result = access.on(Storage::buffer(b, io.storage_descriptor(resource.index), unchanging));
   } else if (const ImageKey* key = io.image_key(resource.index)) {
     result = access.on(ImageUnit(b, *key, io.image_descriptor(resource.index)));
   }

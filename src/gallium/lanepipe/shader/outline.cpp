@@ -90,9 +90,8 @@ bool Outline::varies(const tgsi::Register& reg) const {
     case File::input: return shader_.inputs[reg.index].interpolation != tgsi::Interpolation::flat;
     case File::system_value: {
       using enum tgsi::SystemValue;
-      constexpr EnumSet<tgsi::SystemValue> per_lane{vertex_id,         frag_coord,          point_coord,  sample_mask,
-                                                    tess_coord,   local_id,
-                                                    local_index,       helper_invocation,   subgroup_lane};
+      constexpr EnumSet<tgsi::SystemValue> per_lane{vertex_id, frag_coord,  point_coord,       sample_mask,  tess_coord,
+                                                    local_id,  local_index, helper_invocation, subgroup_lane};
       return per_lane.has(tgsi::SystemValue(reg.index));
     }
     default: return false;
