@@ -6,12 +6,12 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from project import BUILD, JOBS, ROOT, XVFB, Tally
 
 PROFILES = ROOT / "piglit-profiles"
-LAUNCH = [*XVFB, str(BUILD / "lanepipe-run")]
 
 
 def read_lines(path: Path) -> list[str]:
@@ -44,15 +44,16 @@ def judge(statuses: dict[str, str], expected: dict[str, str], may_skip: bool) ->
     return tally
 
 
-def uses_lanepipe(platform: str) -> bool:
+def uses_lanepipe(launch: list[str], platform: str) -> bool:
     """GLVND falls back to another driver in silence."""
-    info = subprocess.run([*LAUNCH, "wflinfo", "-p", platform, "-a", "gl"], capture_output=True, text=True)
+    info = subprocess.run([*launch, "wflinfo", "-p", platform, "-a", "gl"], capture_output=True, text=True)
     return "renderer string: lanepipe" in info.stdout
 
 
-def run_selection(name: str) -> Tally:
+def run_selection(name: str, build: Path = BUILD, wrapper: Sequence[str] = ()) -> Tally:
     """NAME.tests lists tests, none of which may be skipped. NAME.groups holds regular expressions."""
-    if not all(map(uses_lanepipe, ("glx", "x11_egl"))):
+    launch = [*XVFB, str(build / "lanepipe-run"), *wrapper]
+    if not all(uses_lanepipe(launch, platform) for platform in ("glx", "x11_egl")):
         return Tally(failures=["piglit: the renderer is not lanepipe"])
     listing = PROFILES / f"{name}.tests"
     if listing.exists():
@@ -60,13 +61,13 @@ def run_selection(name: str) -> Tally:
     else:
         selection = [f"--include-tests={group}" for group in read_lines(PROFILES / f"{name}.groups")]
 
-    results = BUILD / "piglit" / name
+    results = build / "piglit" / name
     report = results / "results.json"
     results.mkdir(parents=True, exist_ok=True)
     report.unlink(missing_ok=True)
     log = "quiet" if sys.stdout.isatty() else "dummy"
     command = ["piglit", "run", "--overwrite", "--timeout=120", f"--jobs={JOBS}", f"--log-level={log}", *selection]
-    subprocess.run([*LAUNCH, *command, PROFILES / "all.meta.xml", results],
+    subprocess.run([*launch, *command, PROFILES / "all.meta.xml", results],
                    env={**os.environ, "PIGLIT_COMPRESSION": "none"})
     tests = json.loads(report.read_text())["tests"] if report.exists() else {}
     if not tests:

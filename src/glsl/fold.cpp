@@ -105,7 +105,7 @@ Wide fold_integer(Op op, Wide a, Wide b, unsigned width) {
     case Op::multiply: return Wide{static_cast<uint64_t>(a) * static_cast<uint64_t>(b)};
     case Op::multiply_high: return a * b >> 32;
     case Op::divide: return b ? a / b : -1;
-    case Op::remainder: return b ? a % b : -1;
+    case Op::remainder: return b ? a % b : a;
     case Op::min: return std::min(a, b);
     case Op::max: return std::max(a, b);
     case Op::bit_not: return ~a;

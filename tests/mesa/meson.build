@@ -29,8 +29,8 @@ foreach name, setting : picture_settings
   test('pictures, ' + name, picture_test, env: setting, protocol: 'gtest', depends: vendor_libraries, timeout: 300)
 endforeach
 
-# A sanitizer would not share malloc with the second.
-foreach name : get_option('b_sanitize') == 'none' ? ['timeout', 'shortage'] : ['timeout']
+# A sanitizer would not share malloc with the last.
+foreach name : ['timeout', 'soak'] + (get_option('b_sanitize') == 'none' ? ['shortage'] : [])
   test(name, executable(name + '_test', name + '_test.cpp', dependencies: gl_test_dep, export_dynamic: true,
     build_by_default: false), protocol: 'gtest', depends: vendor_libraries, timeout: 300)
 endforeach
@@ -41,6 +41,10 @@ benchmark('calls', call_benchmark, depends: vendor_libraries)
 
 cache_benchmark = executable('cache_benchmark', 'cache_benchmark.cpp', dependencies: gl_test_dep, build_by_default: false)
 benchmark('cache', cache_benchmark, depends: vendor_libraries, timeout: 300)
+
+scaling_benchmark = executable('scaling_benchmark', 'scaling_benchmark.cpp', dependencies: gl_test_dep,
+  build_by_default: false)
+benchmark('scaling', scaling_benchmark, depends: vendor_libraries, timeout: 600)
 
 test('every advertised command has a row', python, args: ['-B', api_generator, '--registry', gl_xml, mesa_tables])
 test('support page', launcher, depends: vendor_libraries,

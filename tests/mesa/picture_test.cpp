@@ -48,20 +48,87 @@ constexpr std::array fragment_bodies{
     "gl_FragDepth = color.g;",
 };
 
+constexpr const char* control_shader = R"(#version 460
+  layout(vertices = 4) out;
+  in Corner { vec4 color; noperspective vec3 place; } corners[];
+  out vec4 colors[];
+  void main() {
+    gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
+    colors[gl_InvocationID] = corners[gl_InvocationID].color;
+    barrier();
+    gl_TessLevelOuter[gl_InvocationID] = 1.0 + 5.0 * colors[3 - gl_InvocationID].r;
+    if (gl_InvocationID < 2) gl_TessLevelInner[gl_InvocationID] = 6.0 * colors[gl_InvocationID + 1].g;
+  })";
+
+constexpr const char* evaluation_body = R"(
+  in vec4 colors[];
+  out Corner { vec4 color; noperspective vec3 place; } corner;
+  void main() {
+    vec2 t = gl_TessCoord.xy;
+    gl_Position = mix(mix(gl_in[0].gl_Position, gl_in[1].gl_Position, t.x),
+                      mix(gl_in[2].gl_Position, gl_in[3].gl_Position, t.x), t.y) + 0.05 * sin(9.0 * t.yxyx);
+    corner.color = mix(colors[0], colors[3], t.x * t.y);
+    corner.place = 3.0 * gl_TessCoord;
+  })";
+
+/// Blurs the texture through shared memory into an image, and counts its colours.
+constexpr const char* compute_shader = R"(#version 460
+  layout(local_size_x = 9, local_size_y = 5) in;
+  uniform sampler2D image;
+  layout(rgba16f) writeonly uniform image2D blurred;
+  layout(r32ui, binding = 1) uniform uimage2D counts;
+  shared vec4 texels[45];
+  void main() {
+    uint own = gl_LocalInvocationIndex;
+    texels[own] = textureLod(image, vec2(gl_GlobalInvocationID) / 50.0, 0.7);
+    barrier();
+    vec4 sum = vec4(0);
+    for (uint i = own % 4u; i < 5u; ++i) sum += texels[(own + 7u * i) % 45u] / 3.0;
+    imageStore(blurred, ivec2(gl_GlobalInvocationID), sum);
+    imageAtomicAdd(counts, ivec2(sum.rg * 20.0), own);
+  })";
+
+constexpr const char* image_fragment = R"(
+  layout(rgba16f) readonly uniform image2D blurred;
+  layout(r32ui, binding = 1) readonly uniform uimage2D counts;
+  void main() {
+    ivec2 texel = ivec2(gl_FragCoord.xy + corner.place.xy);
+    color = imageLoad(blurred, texel) * corner.color + float(imageLoad(counts, texel / 3).r % 64u) / 128.0;
+  })";
+
+/// The low bits of doubles and of 64-bit integers become the colour.
+constexpr const char* wide_fragment = R"(
+  void main() {
+    dvec3 z = corner.place;
+    for (int i = 0; i < 6 && length(z) < 9.0; ++i) z = dmat3(z.zxy, corner.color.rgb, fract(z)) * z / 1.7lf + sqrt(abs(z));
+    uint64_t mixed = doubleBitsToUint64(z.x) * 0x9e3779b97f4a7c15ul / uint64_t(3.0 + abs(z.y) * 1e6);
+    color = unpackUnorm4x8(uint(mixed) ^ unpackDouble2x32(z.z).x);
+  })";
+
+constexpr const char* blended_fragment = R"(
+  layout(blend_support_all_equations) out;
+  void main() { color = vec4(corner.color.rgb * corner.color.a, corner.color.a); })";
+
+/// What a scene is about.
+enum class Subject { classic, tessellation, images, wide_numbers, advanced_blending };
+
 /// It takes only the generator's own numbers, which the C++ standard fixes, and in an order that it fixes too.
 class Scene {
  public:
   explicit Scene(unsigned seed) : random_(seed) {}
 
-  std::vector<Color> draw(GLenum format, int samples) {
+  std::vector<Color> draw(Subject subject, GLenum format, int samples) {
     const GLuint resolved = bind_target(format, 0);
     bind_target(format, samples);
     load_texture();
     glViewport(0, 0, width, height);
     clear_to({0.1F, 0.2F, 0.3F, 0.4F});
-    for (int draw = 0; draw < 8; ++draw) {
-      choose_state();
-      draw_primitives(choose_program());
+    switch (subject) {
+      case Subject::classic: draw_classic(); break;
+      case Subject::tessellation: draw_patches(); break;
+      case Subject::images: draw_from_images(); break;
+      case Subject::wide_numbers: draw_with(wide_fragment, 3); break;
+      case Subject::advanced_blending: draw_blended(); break;
     }
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
@@ -141,6 +208,66 @@ class Scene {
     return mode;
   }
 
+  void draw_classic() {
+    for (int draw = 0; draw < 8; ++draw) {
+      choose_state();
+      draw_primitives(choose_program());
+    }
+  }
+
+  static ShaderSource fragment_shader(const char* body) {
+    return {GL_FRAGMENT_SHADER, std::string(R"(#version 460
+      #extension GL_ARB_gpu_shader_int64 : require
+      #extension GL_KHR_blend_equation_advanced : require
+      in Corner { vec4 color; noperspective vec3 place; } corner;
+      out vec4 color;)") + body};
+  }
+
+  void draw_with(const char* fragment, int draws) {
+    glUseProgram(link_program({{GL_VERTEX_SHADER, vertex_shader}, fragment_shader(fragment)}));
+    for (int draw = 0; draw < draws; ++draw) draw_primitives(GL_TRIANGLE_STRIP);
+  }
+
+  void draw_patches() {
+    glPatchParameteri(GL_PATCH_VERTICES, 4);
+    for (const std::string layout : {"quads, fractional_odd_spacing", "triangles, fractional_even_spacing, cw",
+                                     "isolines", "triangles, point_mode"}) {
+      glUseProgram(
+          link_program({{GL_VERTEX_SHADER, vertex_shader},
+                        {GL_TESS_CONTROL_SHADER, control_shader},
+                        {GL_TESS_EVALUATION_SHADER, "#version 460\nlayout(" + layout + ") in;" + evaluation_body},
+                        fragment_shader("void main() { color = corner.color + fract(corner.place.x); }")}));
+      choose_state();
+      glDisable(GL_PROGRAM_POINT_SIZE);
+      draw_primitives(GL_PATCHES);
+    }
+  }
+
+  void draw_from_images() {
+    for (GLuint unit = 0; const GLenum format : {GL_RGBA16F, GL_R32UI}) {
+      GLuint texture = 0;
+      glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+      glTextureStorage2D(texture, 1, format, width, height);
+      glBindImageTexture(unit++, texture, 0, GL_FALSE, 0, GL_READ_WRITE, format);
+    }
+    glUseProgram(link_program({{GL_COMPUTE_SHADER, compute_shader}}));
+    glDispatchCompute(8, 14, 1);
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    draw_with(image_fragment, 3);
+  }
+
+  void draw_blended() {
+    draw_with(blended_fragment, 1);
+    glEnable(GL_BLEND);
+    for (const GLenum equation :
+         {GL_MULTIPLY_KHR, GL_SCREEN_KHR, GL_OVERLAY_KHR, GL_DARKEN_KHR, GL_LIGHTEN_KHR, GL_COLORDODGE_KHR,
+          GL_COLORBURN_KHR, GL_HARDLIGHT_KHR, GL_SOFTLIGHT_KHR, GL_DIFFERENCE_KHR, GL_EXCLUSION_KHR, GL_HSL_HUE_KHR,
+          GL_HSL_SATURATION_KHR, GL_HSL_COLOR_KHR, GL_HSL_LUMINOSITY_KHR}) {
+      glBlendEquation(equation);
+      draw_primitives(GL_TRIANGLES);
+    }
+  }
+
   /// A few large ones, some of which cross the near plane, or enough small ones for several batches.
   void draw_primitives(GLenum mode) {
     const bool large = random_() % 2 == 0;
@@ -176,19 +303,30 @@ struct Known {
   GLenum format;
   int samples;
   uint64_t hash;
+  Subject subject = Subject::classic;
 };
 
 constexpr Known known[] = {
-    {GL_RGBA8, 0, 0x0d3bb08f6812a12e},        {GL_RGBA8, 4, 0x9df9918548120001},
-    {GL_SRGB8_ALPHA8, 0, 0x756294bcff9c7b37}, {GL_RGB10_A2, 2, 0x28ecdfd35b651382},
-    {GL_RGBA16F, 8, 0xcf71e1c7837a6838},      {GL_RGBA32F, 0, 0xade2f6d7ab16940e},
-    {GL_RGBA32F, 4, 0xd193ec23d7d9a233},      {GL_R11F_G11F_B10F, 0, 0xd13e48bf9d953521},
+    {GL_RGBA8, 0, 0x0d3bb08f6812a12e},
+    {GL_RGBA8, 4, 0x9df9918548120001},
+    {GL_SRGB8_ALPHA8, 0, 0x756294bcff9c7b37},
+    {GL_RGB10_A2, 2, 0x28ecdfd35b651382},
+    {GL_RGBA16F, 8, 0xcf71e1c7837a6838},
+    {GL_RGBA32F, 0, 0xade2f6d7ab16940e},
+    {GL_RGBA32F, 4, 0xd193ec23d7d9a233},
+    {GL_R11F_G11F_B10F, 0, 0xd13e48bf9d953521},
+    {GL_RGBA32F, 0, 0x74b16bb90bf6081d, Subject::tessellation},
+    {GL_RGBA8, 4, 0x272db8fe011587ec, Subject::tessellation},
+    {GL_RGBA32F, 0, 0x6c59f284543a1a3a, Subject::images},
+    {GL_RGBA8, 0, 0xe2eacbb3029c377d, Subject::wide_numbers},
+    {GL_RGBA8, 0, 0x16ce48baca908a69, Subject::advanced_blending},
+    {GL_RGBA16F, 2, 0xc11ed3bee9977b49, Subject::advanced_blending},
 };
 
 TEST(Pictures, AreTheSameEverywhere) {
   for (unsigned seed = 0; const Known& scene : known) {
     const GlContext context;
-    const std::vector<Color> pixels = Scene(seed++).draw(scene.format, scene.samples);
+    const std::vector<Color> pixels = Scene(seed++).draw(scene.subject, scene.format, scene.samples);
     EXPECT_GL_ERROR(GL_NO_ERROR);
     EXPECT_GT(std::set(pixels.begin(), pixels.end()).size(), 500U) << "too few colours to be the scene";
     EXPECT_EQ(hash_of(pixels), scene.hash) << std::hex << "0x" << hash_of(pixels) << " in place of 0x" << scene.hash;

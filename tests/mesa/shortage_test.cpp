@@ -90,15 +90,25 @@ void find_driver() {
       nullptr);
 }
 
-/// A little of everything. It checks nothing, and goes on whatever fails.
-class Workload {
+void attach(GLuint program, GLenum stage, const char* source) {
+  const GLuint shader = glCreateShader(stage);
+  glShaderSource(shader, 1, &source, nullptr);
+  glCompileShader(shader);
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+}
+
+// A workload checks nothing, and goes on whatever fails.
+
+/// A little of everything up to OpenGL 3.3.
+class Classic {
  public:
-  Workload() {
+  Classic() {
     program_ = glCreateProgram();
-    attach(GL_VERTEX_SHADER, R"(#version 150 compatibility
+    attach(program_, GL_VERTEX_SHADER, R"(#version 150 compatibility
       out vec2 place;
       void main() { place = gl_Vertex.xy; gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex; })");
-    attach(GL_FRAGMENT_SHADER, R"(#version 150
+    attach(program_, GL_FRAGMENT_SHADER, R"(#version 150
       #define TWICE(x) (2.0 * (x))
       uniform sampler2D image;
       uniform Block { vec4 tint; };
@@ -164,14 +174,6 @@ class Workload {
   }
 
  private:
-  void attach(GLenum stage, const char* source) const {
-    const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, &source, nullptr);
-    glCompileShader(shader);
-    glAttachShader(program_, shader);
-    glDeleteShader(shader);
-  }
-
   GLuint program_ = 0;
   std::array<GLuint, 2> buffers_{};
   GLuint texture_ = 0;
@@ -179,6 +181,79 @@ class Workload {
   GLuint list_ = 0;
 };
 
+/// A compute shader fills a storage buffer and an image. Patches are drawn from those, and count their fragments.
+class Modern {
+ public:
+  Modern() {
+    attach(compute_, GL_COMPUTE_SHADER, R"(#version 460
+      layout(local_size_x = 36) in;
+      layout(std430) buffer Points { uint fragments; vec4 points[]; };
+      layout(rgba8) writeonly uniform image2D image;
+      shared double angles[36];
+      void main() {
+        uint id = gl_LocalInvocationIndex;
+        angles[id] = double(id) * 2.4lf;
+        barrier();
+        points[id] = vec4(sin(vec2(angles[35u - id]) + vec2(0, 1.6)), 0, 1);
+        imageStore(image, ivec2(id % 6u, id / 6u), points[id]);
+        if (id == 0u) fragments = 0u;
+      })");
+    glLinkProgram(compute_);
+    attach(patches_, GL_VERTEX_SHADER, R"(#version 460
+      layout(std430) buffer Points { uint fragments; vec4 points[]; };
+      void main() { gl_Position = points[gl_VertexID]; })");
+    attach(patches_, GL_TESS_CONTROL_SHADER, R"(#version 460
+      layout(vertices = 3) out;
+      void main() {
+        gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
+        barrier();
+        gl_TessLevelOuter[gl_InvocationID] = gl_TessLevelInner[0] = 7.0 + gl_out[0].gl_Position.x;
+      })");
+    attach(patches_, GL_TESS_EVALUATION_SHADER, R"(#version 460
+      layout(triangles) in;
+      void main() { gl_Position = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position) * gl_TessCoord; })");
+    attach(patches_, GL_GEOMETRY_SHADER, R"(#version 460
+      layout(triangles) in;
+      layout(triangle_strip, max_vertices = 3) out;
+      void main() { for (int i = 0; i < 3; ++i) { gl_Position = gl_in[i].gl_Position; EmitVertex(); } })");
+    attach(patches_, GL_FRAGMENT_SHADER, R"(#version 460
+      layout(std430) buffer Points { uint fragments; vec4 points[]; };
+      layout(rgba8) readonly uniform image2D image;
+      out vec4 color;
+      void main() { atomicAdd(fragments, 1u); color = imageLoad(image, ivec2(gl_FragCoord) % 6); })");
+    glLinkProgram(patches_);
+
+    GLuint buffer = 0;
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+    glBufferStorage(GL_SHADER_STORAGE_BUFFER, 37 * sizeof(Color), nullptr, 0);
+    GLuint texture = 0;
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+    glTextureStorage2D(texture, 1, GL_RGBA8, 6, 6);
+    glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA8);
+  }
+
+  /// The first pixel is the count.
+  Picture draw() const {
+    glUseProgram(compute_);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    clear_to(red);
+    glUseProgram(patches_);
+    glDrawArrays(GL_PATCHES, 0, 36);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    Picture picture{};
+    glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, picture.data());
+    glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, sizeof(Pixel), picture.data());
+    return picture;
+  }
+
+ private:
+  GLuint compute_ = glCreateProgram();
+  GLuint patches_ = glCreateProgram();
+};
+
+template <typename Workload>
 class Shortage : public testing::Test {
  protected:
   struct Reference {
@@ -241,35 +316,38 @@ class Shortage : public testing::Test {
       mmap(nullptr, sizeof(Reference), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
 };
 
+using Workloads = testing::Types<Classic, Modern>;
+TYPED_TEST_SUITE(Shortage, Workloads);
+
 /// TRIALS=N in the environment changes how many allocations are tried; a large N tries each.
-TEST_F(Shortage, OfMemoryIsAnErrorAndTheContextStillWorks) {
-  ASSERT_GT(reference->set_up, 100);
-  std::vector<long> indices(reference->total);
+TYPED_TEST(Shortage, OfMemoryIsAnErrorAndTheContextStillWorks) {
+  ASSERT_GT(this->reference->set_up, 100);
+  std::vector<long> indices(this->reference->total);
   std::iota(indices.begin(), indices.end(), 0);
   std::ranges::shuffle(indices, std::mt19937(GTEST_FLAG_GET(random_seed)));
   const char* trials = std::getenv("TRIALS");
-  indices.resize(std::min<size_t>(indices.size(), trials ? std::atol(trials) : 300));
+  indices.resize(std::min<size_t>(indices.size(), trials ? std::atol(trials) : 200));
   for (const long index : indices) {
-    EXPECT_TRUE(passes_in_child([&] { fail_allocation(index); }))
-        << "allocation " << index << " of " << reference->total;
+    EXPECT_TRUE(this->passes_in_child([&] { this->fail_allocation(index); }))
+        << "allocation " << index << " of " << this->reference->total;
   }
 }
 
-TEST_F(Shortage, OfThreadsLeavesTheWorkToTheCaller) {
-  EXPECT_TRUE(passes_in_child([&] {
+TYPED_TEST(Shortage, OfThreadsLeavesTheWorkToTheCaller) {
+  EXPECT_TRUE(this->passes_in_child([&] {
     threads_fail = true;
     glRectf(-1, -1, 1, 1);
     GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     while (glClientWaitSync(fence, 0, 0) == GL_TIMEOUT_EXPIRED) {
     }
-    EXPECT_TRUE(Workload().draw() == reference->picture);
+    EXPECT_TRUE(TypeParam().draw() == this->reference->picture);
   }));
 }
 
-TEST_F(Shortage, OfExecutableMemoryLeavesTheWorkToTheInterpreter) {
-  EXPECT_TRUE(passes_in_child([&] {
+TYPED_TEST(Shortage, OfExecutableMemoryLeavesTheWorkToTheInterpreter) {
+  EXPECT_TRUE(this->passes_in_child([&] {
     code_is_forbidden = true;
-    EXPECT_TRUE(Workload().draw() == reference->picture);
+    EXPECT_TRUE(TypeParam().draw() == this->reference->picture);
   }));
 }
 

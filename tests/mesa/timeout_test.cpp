@@ -55,6 +55,67 @@ TEST_F(Timeout, EndsADrawOfTooManyInstances) {
   expect_reset();
 }
 
+const std::string storage_header =
+    "#version 460\nuniform float zero; coherent buffer Words { uint word; float result; };";
+
+void bind_words() {
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+  glBufferData(GL_SHADER_STORAGE_BUFFER, 8, nullptr, GL_DYNAMIC_DRAW);
+}
+
+void dispatch(const std::string& body, GLuint groups) {
+  bind_words();
+  glUseProgram(
+      link_program({{GL_COMPUTE_SHADER, storage_header + "layout(local_size_x = 40) in; void main() {" + body + "}"}}));
+  glDispatchCompute(groups, groups, groups);
+}
+
+void draw_patches(const std::string& control, const std::string& evaluation, GLsizei count) {
+  glUseProgram(link_program(
+      {{GL_VERTEX_SHADER, plain_vertex},
+       {GL_TESS_CONTROL_SHADER, storage_header + "layout(vertices = 20) out; void main() {" + control +
+                                    "gl_TessLevelOuter = float[](x, x, x, x); gl_TessLevelInner = float[](x, x); }"},
+       {GL_TESS_EVALUATION_SHADER,
+        storage_header + "layout(quads) in; void main() {" + evaluation + "gl_Position = vec4(x); }"},
+       {GL_FRAGMENT_SHADER, plain_fragment}}));
+  glDrawArrays(GL_PATCHES, 0, count);
+}
+
+TEST_F(Timeout, EndsAComputeShaderWhoseBarrierOnlySomeReach) {
+  dispatch("while (zero == 0.0) { if (gl_LocalInvocationIndex < 20u) barrier(); atomicAdd(word, 1u); }", 4);
+  expect_reset();
+}
+
+TEST_F(Timeout, EndsADispatchOfTooManyGroups) {
+  dispatch("result = zero;", 65535);
+  expect_reset();
+}
+
+TEST_F(Timeout, EndsAControlShader) {
+  draw_patches("barrier();" + endless, "float x = zero;", 3000);
+  expect_reset();
+}
+
+TEST_F(Timeout, EndsAnEvaluationShader) {
+  draw_patches("float x = 64.0;", endless, 3000);
+  expect_reset();
+}
+
+TEST_F(Timeout, EndsADrawOfTooManyPatches) {
+  draw_patches("float x = 64.0;", "float x = zero;", INT_MAX);
+  expect_reset();
+}
+
+TEST_F(Timeout, EndsAWaitForALockThatNobodyReleases) {
+  bind_words();
+  use_program(plain_vertex, storage_header + "void main() { while (atomicExchange(word, 1u) != 0u) {} }");
+  draw_rect();
+  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+  expect_reset();
+}
+
 TEST_F(Timeout, LeavesNothingToPollFor) {
   const GlContext unasked;
   use_program(plain_vertex, header + "out vec4 color; void main() { for (;;) color = vec4(1); }");

@@ -9,16 +9,25 @@ namespace {
 constexpr uint32_t driver_mxcsr = _MM_MASK_MASK | _MM_FLUSH_ZERO_ON | 0x40;  // The last reads denormals as zero.
 constexpr uint32_t control_bits = ~uint32_t{_MM_EXCEPT_MASK};
 
+/// Every set that instructions.def draws on is asked for by itself, since a virtual machine may hide any one.
+/// The compiler's test for a vector set also reads XCR0, to see that the system saves its registers.
+Isa best_isa() {
+  __builtin_cpu_init();
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  const bool f16c = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_F16C);
+  const bool avx2 = f16c && __builtin_cpu_supports("avx") && __builtin_cpu_supports("avx2") &&
+                    __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+                    __builtin_cpu_supports("popcnt");
+  const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+  return !avx2 ? Isa::portable : avx512 ? Isa::avx512 : Isa::avx2;
+}
+
 }  // namespace
 
 bool cpu_supports(Isa isa) {
-  __builtin_cpu_init();
-  // Every CPU with these has F16C too.
-  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
-                    __builtin_cpu_supports("bmi2");
-  const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-  return isa == Isa::avx512 ? avx512 : isa == Isa::avx2 ? avx2 : true;
+  static const Isa best = best_isa();
+  return isa <= best;
 }
 
 bool cpu_gathers_quickly() {
