@@ -158,7 +158,7 @@ TEST_F(EglImages, UnfitTargetsAreRefused) {
   EXPECT_GL_ERROR(GL_INVALID_ENUM);
   make_framebuffer();
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture_external, external, 0);
-  EXPECT_GL_ERROR(GL_INVALID_ENUM);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
 }
 
 }  // namespace

@@ -59,6 +59,36 @@ TEST_F(Es, RendersToUnsizedFloatsOnlyIfTheyAreHalves) {
   EXPECT_EQ(read_value<Color>(0, 0, GL_RGBA, GL_FLOAT), (Color{2, -1, 0.5, 1}));
 }
 
+TEST_F(Es, RendersToTenBitsOnlyInASizedFormat) {
+  attach_new_texture();
+  define(GL_RGBA, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV);
+  EXPECT_FALSE(is_complete());
+  define(GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV);
+  EXPECT_TRUE(is_complete());
+}
+
+TEST_F(Es, ReadsSignedFractionsAsUnsignedBytesToo) {
+  attach_new_texture();
+  define(GL_RGBA8_SNORM, GL_RGBA, GL_BYTE);
+  clear_to({1, -1, 0, 1});
+  EXPECT_EQ(read_pixel(0, 0), red_pixel);
+}
+
+TEST_F(Es, AttachesAFaceOfACubeAsALayer) {
+  GLint face = 0;
+  glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE,
+                                        &face);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  make_framebuffer();
+  const GLuint cube = make_texture(GL_TEXTURE_CUBE_MAP);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_CUBE_MAP, cube, 0);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, cube, 0, 3);
+  glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                                        GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE, &face);
+  EXPECT_EQ(face, GL_TEXTURE_CUBE_MAP_NEGATIVE_Y);
+}
+
 TEST_F(Es, RendersBelowTheBaseLevelOnlyInACompleteChain) {
   attach_new_texture(1);
   define(GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, 4, 0);

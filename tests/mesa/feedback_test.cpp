@@ -28,6 +28,21 @@ struct Feedback : CoreTest {
   std::array<GLuint, 2> buffers{};
 };
 
+TEST_F(Feedback, ANewProgramIsNotTakenForOneDeletedDuringAPause) {
+  const ShaderSource vertex{GL_VERTEX_SHADER, "#version 460\nlayout(xfb_offset = 0) out int n; void main() { n = 1; }"};
+  const GLuint first = link_program({vertex});
+  glUseProgram(first);
+  glBeginTransformFeedback(GL_POINTS);
+  glPauseTransformFeedback();
+  glUseProgram(0);
+  glDeleteProgram(first);
+  glUseProgram(link_program({vertex}));
+  EXPECT_GL_ERROR(GL_NO_ERROR);
+  glResumeTransformFeedback();
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  glEndTransformFeedback();
+}
+
 TEST_F(Feedback, EachStreamHasItsOwnBufferAndCount) {
   const ShaderSource vertex{GL_VERTEX_SHADER, "#version 460\nvoid main() {}"};
   glUseProgram(link_program({vertex, {GL_GEOMETRY_SHADER, R"(#version 460
@@ -62,9 +77,9 @@ TEST_F(Feedback, EachStreamHasItsOwnBufferAndCount) {
 }
 
 TEST_F(Feedback, RecordsTessellatedPatchesOfTheDefaultLevels) {
-  glUseProgram(link_program(
-      {{GL_VERTEX_SHADER, "#version 460\nout float start; void main() { start = gl_VertexID * 8; }"},
-       {GL_TESS_EVALUATION_SHADER, R"(#version 460
+  glUseProgram(
+      link_program({{GL_VERTEX_SHADER, "#version 460\nout float start; void main() { start = gl_VertexID * 8; }"},
+                    {GL_TESS_EVALUATION_SHADER, R"(#version 460
     layout(isolines) in;
     in float start[];
     layout(xfb_offset = 0) out float along;

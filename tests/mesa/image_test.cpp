@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <numeric>
+#include <string>
 #include <vector>
 
 #include "images.h"
@@ -39,6 +40,11 @@ struct Images : CoreTest {
     std::iota(result.begin(), result.end(), 1);
     return result;
   }
+  static void show(const std::string& sampler, const std::string& lookup) {
+    use_program("#version 330\nin vec4 position; void main() { gl_Position = position; }",
+                "#version 330\nuniform " + sampler + " s; out vec4 color; void main() { color = " + lookup + "; }");
+    draw_rect();
+  }
   static GLint format_value(GLenum target, GLenum format, GLenum pname) {
     GLint value = -1;
     glGetInternalformativ(target, format, pname, 1, &value);
@@ -56,6 +62,79 @@ TEST_F(Images, DirectAccessSeesACubeAsSixLayers) {
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
   glTexSubImage3D(GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0, 1, 1, 1, GL_RED_INTEGER, GL_UNSIGNED_INT, counting(1).data());
   EXPECT_GL_ERROR(GL_INVALID_ENUM);
+}
+
+TEST_F(Images, WrongCallsGetTheErrorsOfTheCoreProfile) {
+  constexpr GLenum rectangle = GL_TEXTURE_RECTANGLE, rgtc = GL_COMPRESSED_RED_RGTC1;
+  struct Case {
+    GLenum error;
+    void (*call)();
+  };
+  const Case cases[] = {
+      {GL_INVALID_OPERATION, [] { glTexStorage2D(rectangle, 1, rgtc, 4, 4); }},
+      {GL_INVALID_OPERATION, [] { glTexImage2D(GL_TEXTURE_1D_ARRAY, 0, rgtc, 4, 4, 0, GL_RED, GL_BYTE, nullptr); }},
+      {GL_INVALID_ENUM, [] { glCompressedTexImage2D(rectangle, 0, rgtc, 4, 4, 0, 8, nullptr); }},
+      {GL_INVALID_ENUM, [] { glCompressedTexSubImage2D(rectangle, 0, 0, 0, 4, 4, rgtc, 8, nullptr); }},
+      {GL_INVALID_OPERATION, [] { glTexImage2D(rectangle, 0, GL_R8I, 1, 1, 0, GL_RED_INTEGER, GL_FLOAT, nullptr); }},
+      {GL_INVALID_VALUE, [] { glReadnPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, -1, nullptr); }},
+      {GL_INVALID_VALUE, [] { glGetnTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, -1, nullptr); }},
+  };
+  make_texture(rectangle);
+  for (const Case& row : cases) {
+    row.call();
+    EXPECT_GL_ERROR(row.error) << &row - cases;
+  }
+}
+
+TEST_F(Images, AFetchDecodesSrgbThatOtherLookupsSkip) {
+  const GLuint texture = create(GL_TEXTURE_2D, GL_SRGB8_ALPHA8, 1);
+  glClearTexImage(texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, Pixel{128, 0, 0, 255}.data());
+  glTextureParameteri(texture, GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);
+  glBindTextureUnit(0, texture);
+  show("sampler2D", "texture(s, vec2(0.5))");
+  EXPECT_EQ(read_pixel(0, 0)[0], 128);
+  show("sampler2D", "texelFetch(s, ivec2(0), 0)");
+  EXPECT_EQ(read_pixel(0, 0)[0], 55);
+}
+
+TEST_F(Images, ARectangleIsIncompleteUnderASamplerThatRepeats) {
+  make_texture(GL_TEXTURE_RECTANGLE);
+  glTexImage2D(GL_TEXTURE_RECTANGLE, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, green_pixel.data());
+  GLuint sampler = 0;
+  glGenSamplers(1, &sampler);
+  glBindSampler(0, sampler);
+  glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
+    glSamplerParameteri(sampler, wrap, GL_CLAMP_TO_EDGE);
+    show("sampler2DRect", "texture(s, vec2(0.5))");
+    EXPECT_TRUE(pixel_is(0, 0, wrap == GL_TEXTURE_WRAP_T ? green : black));
+  }
+}
+
+TEST_F(Images, ALaterLevelIsDrawnToInAChainOfOneEffectiveFormat) {
+  make_framebuffer();
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, make_texture(), 1);
+  glTexImage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  for (const GLint format : {GL_RGB, GL_RGBA}) {
+    glTexImage2D(GL_TEXTURE_2D, 0, format, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    EXPECT_EQ(glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE, format == GL_RGBA);
+  }
+}
+
+TEST_F(Images, StencilAloneIsCopiedFromTheFramebuffer) {
+  const GLuint texture = make_texture();
+  glClearStencil(7);
+  glClear(GL_STENCIL_BUFFER_BIT);
+  glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_STENCIL_INDEX8, 0, 0, 2, 1, 0);
+  EXPECT_EQ(words(texture, 2, GL_STENCIL_INDEX, GL_UNSIGNED_INT), Words(2, 7));
+}
+
+TEST_F(Images, FloatsAreReadAsSignedFractionsFromZeroUp) {
+  make_framebuffer();
+  attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_R32F, 1);
+  clear_to({-1, 0, 0, 0});
+  EXPECT_EQ(read_value<int8_t>(0, 0, GL_RED, GL_BYTE), 0);
+  EXPECT_EQ(read_value<float>(0, 0, GL_RED, GL_FLOAT), -1);
 }
 
 TEST_F(Images, ACubeArrayHasWholeCubes) {

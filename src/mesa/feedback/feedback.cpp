@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "mesa/api/lookup.h"
 #include "mesa/context/objects.h"
 #include "mesa/feedback_api.h"
 #include "mesa/hooks.h"
@@ -20,11 +21,6 @@ pipe::StreamTarget stream_target(const BufferRange& range, uint32_t stride, uint
 void recording_changed(Context& ctx) {
   ctx.pipe->set_stream_output(ctx.feedback.output());
   ctx.dirty.set(Dirty::feedback);
-}
-
-bool check_index(Context& ctx, GLuint index) {
-  return index < limits::feedback_buffers ||
-         ctx.fail(GL_INVALID_VALUE, "index {} is not below {}", index, limits::feedback_buffers);
 }
 
 }  // namespace
@@ -47,7 +43,7 @@ void set_feedback_range(Context& ctx, Feedback& object, GLuint index, GLuint buf
   auto found = ctx.shared->buffers.find(buffer);
   if (buffer != 0 && !found) return ctx.invalid_value("there is no buffer object with the name {}", buffer);
   if (object.active) return ctx.invalid_operation("transform feedback is active");
-  if (!check_index(ctx, index)) return;
+  if (!check_index(ctx, index, limits::feedback_buffers)) return;
   if (size && (offset < 0 || *size <= 0 || offset % 4 != 0 || *size % 4 != 0)) {
     return ctx.invalid_value("offset {} and size {} are not a range of whole words", offset, *size);
   }
@@ -63,20 +59,21 @@ void get_feedback_state(Context& ctx, const Feedback& object, GLenum name, GLint
 
 void get_feedback_buffer(Context& ctx, const Feedback& object, GLenum name, GLuint index, GLint* result) {
   if (name != GL_TRANSFORM_FEEDBACK_BUFFER_BINDING) return ctx.invalid_enum("parameter", name);
-  if (check_index(ctx, index) && result) *result = static_cast<GLint>(name_of(object.ranges[index].buffer));
+  if (check_index(ctx, index, limits::feedback_buffers) && result)
+    *result = static_cast<GLint>(name_of(object.ranges[index].buffer));
 }
 
 void get_feedback_range(Context& ctx, const Feedback& object, GLenum name, GLuint index, GLint64* result) {
   if (name != GL_TRANSFORM_FEEDBACK_BUFFER_START && name != GL_TRANSFORM_FEEDBACK_BUFFER_SIZE) {
     return ctx.invalid_enum("parameter", name);
   }
-  if (!check_index(ctx, index) || !result) return;
+  if (!check_index(ctx, index, limits::feedback_buffers) || !result) return;
   *result = name == GL_TRANSFORM_FEEDBACK_BUFFER_START ? object.ranges[index].offset : object.ranges[index].size;
 }
 
 bool feedback_uses_program(Context& ctx, const Object& program) {
-  bool used = ctx.feedback.default_object->program == &program;
-  ctx.feedback.names.for_each([&](const Feedback& object) { used |= object.program == &program; });
+  bool used = ctx.feedback.default_object->program.get() == &program;
+  ctx.feedback.names.for_each([&](const Feedback& object) { used |= object.program.get() == &program; });
   return used;
 }
 
@@ -121,7 +118,7 @@ void api::begin_transform_feedback(Context& ctx, GLenum mode) {
     object.room_at_begin[stream] = object.vertex_room(stream);
   object.active = true;
   object.mode = mode;
-  object.program = program_in_use(ctx);
+  object.program = ctx.shared->shaders_and_programs.find_object(program_in_use(ctx)->name);
   recording_changed(ctx);
 }
 
@@ -135,7 +132,7 @@ void api::pause_transform_feedback(Context& ctx) {
 void api::resume_transform_feedback(Context& ctx) {
   Feedback& object = *ctx.feedback.object;
   if (!object.paused) return ctx.invalid_operation("transform feedback is not paused");
-  if (object.program != program_in_use(ctx)) return ctx.invalid_operation("it began with another program in use");
+  if (object.program.get() != program_in_use(ctx)) return ctx.invalid_operation("it began with another program in use");
   object.paused = false;
   recording_changed(ctx);
 }

@@ -21,7 +21,7 @@ struct Feedback : Object {
   bool active = false;
   bool paused = false;
   GLenum mode = GL_POINTS;
-  const Object* program = nullptr;  ///< While active: the program that it began with.
+  std::shared_ptr<const Object> program;  ///< While active: the program that it began with, even if deleted.
   pipe::StreamOutput output;
   std::array<size_t, pipe::max_streams> room_at_begin{};
   /// For each stream, between the last begin and end.

@@ -192,8 +192,12 @@ PixelFormatResult describe_pixels(Api api, GLenum format_name, GLenum type_name)
     return {{PixelKind::color, format::describe(Format::r10g10b10x2_unorm), Format::r10g10b10x2_unorm, type->bytes}};
   }
   if (type->packed_bits[0] != 0) return describe_packed(*format, *type);
-  if (format->kind == PixelKind::depth_stencil || (format->kind == PixelKind::integer && type->channel == sfloat)) {
+  if (format->kind == PixelKind::depth_stencil) {
     return refusal(api == Api::es ? GL_INVALID_OPERATION : GL_INVALID_ENUM, mismatch);
+  }
+  if (format->kind == PixelKind::integer && type->channel == sfloat) {
+    // The compatibility profile keeps the error of EXT_texture_integer and GL 3.0.
+    return refusal(api == Api::compat ? GL_INVALID_ENUM : GL_INVALID_OPERATION, mismatch);
   }
   return describe_array(*format, *type);
 }

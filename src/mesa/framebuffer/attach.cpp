@@ -48,7 +48,7 @@ std::optional<ImageTarget> image_to_attach(Context& ctx, unsigned dimensions, GL
   const std::optional<ImageTarget> image = find_image_target(ctx, name);
   const bool suits_command =
       image && describe(image->target).axes == dimensions && describe(image->target).dimensions == dimensions;
-  if (!image ? name != GL_TEXTURE_CUBE_MAP || ctx.is_es() : image->proxy || (!suits_command && ctx.is_es())) {
+  if (image ? image->proxy : name != GL_TEXTURE_CUBE_MAP) {
     ctx.invalid_enum("target of an image", name);
   } else if (!suits_command) {
     ctx.invalid_operation("this command cannot attach an image of {}", Enum{name});
@@ -102,8 +102,7 @@ void attach_texture_layer(Context& ctx, Framebuffer& framebuffer, GLenum attachm
   if (!*texture) return attach(ctx, framebuffer, attachment, {});
   const Target kind = (*texture)->target;
   const bool is_cube = kind == Target::cube;
-  if (!has_layers(kind) || (is_cube && ctx.is_es()))
-    return ctx.invalid_operation("{} has no layers", Enum{describe(kind).name});
+  if (!has_layers(kind)) return ctx.invalid_operation("{} has no layers", Enum{describe(kind).name});
   if (!check_layer(ctx, kind, layer) || !check_attached_level(ctx, **texture, level)) return;
   attach(ctx, framebuffer, attachment,
          {.texture = *texture,

@@ -8,14 +8,12 @@
 #include "mesa/draw/draw.h"
 #include "mesa/framebuffer/commands.h"
 #include "mesa/framebuffer_api.h"
+#include "mesa/state/commands.h"
 #include "mesa/state/state.h"
 #include "mesa/state_tracker/tracker.h"
 
 namespace lp::gl {
 namespace {
-
-/// NaN gives zero.
-double saturate(double value) { return value > 0 ? std::min(value, 1.0) : 0; }
 
 /// Clears parts of a framebuffer, through the scissor and the write masks.
 class Clearer {

@@ -32,21 +32,25 @@ uint32_t layers_in(const Attachment& attachment) {
   return layer_count(target, attachment.shape().size) * (attachment.layered ? face_count(target) : 1);
 }
 
-/// What ES adds to the rules for a texture's image (ES 3.2 section 9.4.1).
-bool es_can_attach(Context& ctx, const Attachment& attachment) {
-  // Only half floats have an extension that renders to them without a sized format.
-  const ImageShape& shape = attachment.shape();
-  if (shape.is_unsized() && shape.format->bits(Component::red) == 32) return false;
+/// The extensions of ES that give unsized formats whole floats, or ten bits, do not render to them.
+bool is_renderable(const Context& ctx, const ImageShape& shape) {
+  if (!shape.format->is_renderable_in(ctx.api)) return false;
+  if (!ctx.is_es() || !shape.is_unsized()) return true;
+  const unsigned bits = shape.format->bits(Component::red);
+  return bits != 32 && bits != 10;
+}
+
+bool is_texture_image_complete(Context& ctx, const Attachment& attachment) {
   Texture& texture = *attachment.texture;
+  if (attachment.layer >= layers_in(attachment)) return false;
+  if (attachment.layered && !is_level_complete(texture, attachment.level)) return false;
   return attachment.level <= texture.first_level() || completeness(ctx, texture).mipmaps;
 }
 
 bool is_attachment_complete(Context& ctx, const Attachment& attachment, unsigned slot) {
   const ImageShape& shape = attachment.shape();
-  if (!shape.has_texels() || !shape.format->is_renderable_in(ctx.api)) return false;
-  if (attachment.texture && attachment.layer >= layers_in(attachment)) return false;
-  if (attachment.texture && ctx.is_es() && !es_can_attach(ctx, attachment)) return false;
-  if (attachment.layered && !is_level_complete(*attachment.texture, attachment.level)) return false;
+  if (!shape.has_texels() || !is_renderable(ctx, shape)) return false;
+  if (attachment.texture && !is_texture_image_complete(ctx, attachment)) return false;
   if (slot == depth_slot) return shape.format->has_depth();
   return slot == stencil_slot ? shape.format->has_stencil() : shape.format->is_color();
 }

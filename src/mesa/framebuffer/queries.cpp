@@ -23,7 +23,7 @@ struct Queried {
 std::optional<Queried> window_attachment(Context& ctx, const Framebuffer& window, GLenum name) {
   const bool is_desktop_color = name >= GL_FRONT_LEFT && name <= GL_BACK && !ctx.is_es();
   if (name != GL_DEPTH && name != GL_STENCIL && name != GL_BACK && !is_desktop_color) {
-    ctx.invalid_enum("buffer of the default framebuffer", name);
+    ctx.error(ctx.is_es() ? GL_INVALID_OPERATION : GL_INVALID_ENUM, "the default framebuffer has no {}", Enum{name});
     return std::nullopt;
   }
   const unsigned slots = name == GL_DEPTH     ? 1 << depth_slot

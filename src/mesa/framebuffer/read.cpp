@@ -20,7 +20,8 @@ bool es_can_read(const InternalFormat& source, GLenum format, GLenum type) {
   switch (source.description().type()) {
     case ChannelType::uint: return format == GL_RGBA_INTEGER && type == GL_UNSIGNED_INT;
     case ChannelType::sint: return format == GL_RGBA_INTEGER && type == GL_INT;
-    case ChannelType::snorm: return format == GL_RGBA && type == (is_wide ? GL_SHORT : GL_BYTE);
+    case ChannelType::snorm:
+      return format == GL_RGBA && (type == GL_UNSIGNED_BYTE || type == (is_wide ? GL_SHORT : GL_BYTE));
     case ChannelType::unorm:
       if (type == GL_UNSIGNED_SHORT) return format == GL_RGBA && is_wide;
       if (type == GL_UNSIGNED_SHORT_4_4_4_4_REV || type == GL_UNSIGNED_SHORT_1_5_5_5_REV) return format == GL_BGRA;
@@ -44,10 +45,13 @@ bool es_can_read_as(const PixelFormat& pixels, GLenum type) {
   return pixels.kind != PixelKind::stencil || type == GL_UNSIGNED_BYTE;
 }
 
-bool clamps_read_color(const Context& ctx, const FramebufferImage& source) {
+/// GL 4.6 section 18.2.8.
+bool clamps_read_color(const Context& ctx, const FramebufferImage& source, const PixelFormat& pixels) {
   if (ctx.is_es()) return false;
+  const bool is_float = source.format->description().is_float();
+  if (is_float && pixels.layout.type() == ChannelType::snorm) return true;
   const GLenum choice = ctx.state.color.clamp_read;
-  return choice == GL_FIXED_ONLY ? source && !source.format->description().is_float() : choice == GL_TRUE;
+  return choice == GL_FIXED_ONLY ? !is_float : choice == GL_TRUE;
 }
 
 }  // namespace
@@ -87,7 +91,7 @@ void read_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height, 
   if (!destination) return;
   read_framebuffer(ctx, *destination, *source, x, y,
                    {.transfer = &ctx.pixel,
-                    .clamp = layout->is_color() && clamps_read_color(ctx, source->read),
+                    .clamp = layout->is_color() && clamps_read_color(ctx, source->read, *layout),
                     .luminance_is_red = true,
                     .sum_luminance = true});
 }

@@ -107,6 +107,10 @@ std::optional<PixelStore> block_store(Context& ctx, const PixelStore& store, For
 std::optional<PixelImage> locate_destination(Context& ctx, const PixelStore& store, const PixelFormat& format,
                                              unsigned dimensions, const Extent& size, void* pointer,
                                              Capacity capacity) {
+  if (capacity && *capacity < 0) {
+    ctx.invalid_value("the size of the result is negative");
+    return std::nullopt;
+  }
   if (capacity && !size.empty() && !fits_client_memory(ctx, place(store, format, dimensions, size).end, *capacity)) {
     return std::nullopt;
   }

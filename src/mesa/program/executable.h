@@ -19,6 +19,7 @@ struct SamplerUse {
   tgsi::Sampler kind;
   bool external = false;       ///< It reads TEXTURE_EXTERNAL_OES.
   bool scalar_shadow = false;  ///< From GLSL 1.30 on, a comparison is read from red whatever the depth texture mode.
+  bool fetched = false;        ///< The shader has a texelFetch of it.
 };
 
 /// A buffer or image of a shader, and the binding point or image unit that feeds it.

@@ -29,12 +29,16 @@ bool has_sizes_of(const InternalFormat& to, const InternalFormat& from) {
   });
 }
 
+const FramebufferImage& source_for(const FramebufferImages& source, const InternalFormat& format) {
+  return format.is_color() ? source.read : format.has_depth() ? source.depth : source.stencil;
+}
+
 bool check_source(Context& ctx, const FramebufferImages& source, const InternalFormat& format) {
-  if (format.base == GL_STENCIL_INDEX) return ctx.fail(GL_INVALID_OPERATION, "stencil alone cannot be copied");
-  if (format.is_color() ? !source.read : !source.depth || (format.has_stencil() && !source.stencil)) {
+  const FramebufferImage& image = source_for(source, format);
+  if (!image || (format.has_stencil() && !source.stencil)) {
     return ctx.fail(GL_INVALID_OPERATION, "the read framebuffer has nothing to make {} from", Enum{format.name});
   }
-  const InternalFormat& from = *(format.is_color() ? source.read : source.depth).format;
+  const InternalFormat& from = *image.format;
   const bool compatible = ctx.is_es() ? es_can_copy(format, from) : format.is_integer() == from.is_integer();
   if (!compatible)
     return ctx.fail(GL_INVALID_OPERATION, "{} cannot be made from {}", Enum{format.name}, Enum{from.name});
@@ -73,10 +77,8 @@ void copy_region(Context& ctx, const Region& whole, const FramebufferImages& sou
     read_surface(*ctx.pipe, pixels.part({area.x0 - x, area.y0 - y, 0}, region.size), source.read.surface, area.x0,
                  area.y0, {});
     write_texels(ctx, whole, pixels, {.transfer = &ctx.pixel});
-  } else if (format.is_color()) {
-    copy_aspect(ctx, region, source.read.surface, area, pipe::Aspects::all);
-  } else if (!format.has_stencil() || source.depth.surface == source.stencil.surface) {
-    copy_aspect(ctx, region, source.depth.surface, area, pipe::Aspects::all);
+  } else if (format.base != GL_DEPTH_STENCIL || source.depth.surface == source.stencil.surface) {
+    copy_aspect(ctx, region, source_for(source, format).surface, area, pipe::Aspects::all);
   } else {
     copy_aspect(ctx, region, source.depth.surface, area, pipe::Aspects::depth);
     copy_aspect(ctx, region, source.stencil.surface, area, pipe::Aspects::stencil);
@@ -99,8 +101,7 @@ void copy_tex_image(Context& ctx, const TextureRef& ref, unsigned dimensions, GL
                     GLint x, GLint y, const Extent& size, GLint border) {
   if (!check_image_target(ctx, ref, dimensions, false)) return;
   const InternalFormat* asked = internal_name > 4 ? find_internal_format(ctx.api, internal_name) : nullptr;
-  if (!asked || asked->base == GL_STENCIL_INDEX || (asked->sized && ctx.is_es1()))
-    return ctx.invalid_enum("internal format", internal_name);
+  if (!asked || (asked->sized && ctx.is_es1())) return ctx.invalid_enum("internal format", internal_name);
   const FramebufferImages* source = images_to_read(ctx);
   if (!source || !check_source(ctx, *source, *asked)) return;
   const InternalFormat* internal = ctx.is_es() ? es_copy_format(ctx, *asked, *source->read.format) : asked;

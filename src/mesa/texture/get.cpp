@@ -14,20 +14,16 @@ unsigned dimensions_of(const Region& region) {
 
 // These give nothing after an error.
 
-std::optional<Region> whole_image(Context& ctx, const TextureRef& ref, GLint level, Capacity capacity) {
+std::optional<Region> whole_image(Context& ctx, const TextureRef& ref, GLint level) {
   const unsigned dimensions = ref.is_whole_cube() ? 3 : describe(ref.target).dimensions;
   // No command has zero dimensions, as buffer and external textures do.
   if (!check_image_target(ctx, ref, dimensions != 0 ? dimensions : 1, false)) return std::nullopt;
-  if (ref.is_direct && capacity < 0) {
-    ctx.invalid_value("the size of the result is negative");
-    return std::nullopt;
-  }
   return whole_region(ctx, ref, level);
 }
 
 std::optional<Region> part_of_image(Context& ctx, const TextureRef& ref, GLint level, const Offset& offset,
-                                    const Extent& size, GLsizei capacity) {
-  const std::optional<Region> all = whole_image(ctx, ref, level, capacity);
+                                    const Extent& size) {
+  const std::optional<Region> all = whole_image(ctx, ref, level);
   if (!all || !check_region(ctx, all->part(offset, size))) return std::nullopt;
   return all->part(offset, size);
 }
@@ -43,7 +39,7 @@ void get_pixels(Context& ctx, const Region& source, GLenum format, GLenum type, 
   if (!layout) return;
   if (layout->kind == PixelKind::color_index) return ctx.invalid_enum("format for a texture's pixels", format);
   const InternalFormat* internal = source.image().format;
-  if (!internal || !check_pixels_to_get(ctx, *internal, *layout)) return;
+  if (internal && !check_pixels_to_get(ctx, *internal, *layout)) return;
   const auto to = pack_destination(ctx, *layout, dimensions_of(source), source.size, pointer, capacity);
   if (to) read_texels(ctx, *to, source, {.luminance_is_red = true});
 }
@@ -63,23 +59,22 @@ void get_blocks(Context& ctx, const Region& source, Capacity capacity, void* poi
 
 void get_tex_image(Context& ctx, const TextureRef& ref, GLint level, GLenum format, GLenum type, Capacity capacity,
                    void* pixels) {
-  if (const auto source = whole_image(ctx, ref, level, capacity))
-    get_pixels(ctx, *source, format, type, capacity, pixels);
+  if (const auto source = whole_image(ctx, ref, level)) get_pixels(ctx, *source, format, type, capacity, pixels);
 }
 
 void get_compressed_tex_image(Context& ctx, const TextureRef& ref, GLint level, Capacity capacity, void* pixels) {
-  if (const auto source = whole_image(ctx, ref, level, capacity)) get_blocks(ctx, *source, capacity, pixels);
+  if (const auto source = whole_image(ctx, ref, level)) get_blocks(ctx, *source, capacity, pixels);
 }
 
 void get_tex_sub_image(Context& ctx, const TextureRef& ref, GLint level, const Offset& offset, const Extent& size,
                        GLenum format, GLenum type, GLsizei capacity, void* pixels) {
-  const std::optional<Region> source = part_of_image(ctx, ref, level, offset, size, capacity);
+  const std::optional<Region> source = part_of_image(ctx, ref, level, offset, size);
   if (source) get_pixels(ctx, *source, format, type, capacity, pixels);
 }
 
 void get_compressed_tex_sub_image(Context& ctx, const TextureRef& ref, GLint level, const Offset& offset,
                                   const Extent& size, GLsizei capacity, void* pixels) {
-  const std::optional<Region> source = part_of_image(ctx, ref, level, offset, size, capacity);
+  const std::optional<Region> source = part_of_image(ctx, ref, level, offset, size);
   if (source) get_blocks(ctx, *source, capacity, pixels);
 }
 

@@ -31,6 +31,10 @@ const InternalFormat* compressed_format(Context& ctx, GLenum name) {
   return format;
 }
 
+bool check_compressed_target(Context& ctx, const TextureRef& ref) {
+  return ref.target != Target::rect || ref.refuse(ctx);
+}
+
 bool check_compressed_bytes(Context& ctx, const InternalFormat& format, const Extent& size, GLsizei bytes) {
   return size.is_negative() || compressed_bytes(format, size) == static_cast<size_t>(bytes) ||
          ctx.fail(GL_INVALID_VALUE, "the image has {} bytes, not {}", compressed_bytes(format, size), bytes);
@@ -114,7 +118,7 @@ void clear_tex_image(Context& ctx, const TextureRef& ref, GLint level, const Off
 
 void compressed_tex_image(Context& ctx, const TextureRef& ref, unsigned dimensions, GLint level, GLenum internal_name,
                           const Extent& size, GLint border, GLsizei bytes, const void* data) {
-  if (!check_image_target(ctx, ref, dimensions, true)) return;
+  if (!check_image_target(ctx, ref, dimensions, true) || !check_compressed_target(ctx, ref)) return;
   if (is_paletted(ctx, internal_name))
     return paletted_tex_image(ctx, ref, level, internal_name, size, border, bytes, data);
   const InternalFormat* internal = compressed_format(ctx, internal_name);
@@ -133,6 +137,7 @@ void compressed_tex_image(Context& ctx, const TextureRef& ref, unsigned dimensio
 void compressed_tex_sub_image(Context& ctx, const TextureRef& ref, unsigned dimensions, GLint level,
                               const Offset& offset, const Extent& size, GLenum format, GLsizei bytes,
                               const void* data) {
+  if (!check_compressed_target(ctx, ref)) return;
   if (is_paletted(ctx, format)) return ctx.invalid_operation("an image with a palette cannot be updated");
   const InternalFormat* internal = compressed_format(ctx, format);
   if (!internal) return;

@@ -80,12 +80,21 @@ const SamplerParameters& sampler_of(const TextureUnit& unit, const Texture& text
   return unit.sampler ? unit.sampler->parameters : texture.parameters.sampler;
 }
 
+/// A sampler object may hold what a rectangle would have refused (GL 4.6 section 8.2).
+bool suits_rectangles(const SamplerParameters& sampler) {
+  const auto clamps = [](GLenum mode) {
+    return mode == GL_CLAMP || mode == GL_CLAMP_TO_EDGE || mode == GL_CLAMP_TO_BORDER;
+  };
+  return !sampler.uses_mipmaps() && clamps(sampler.wrap[0]) && clamps(sampler.wrap[1]);
+}
+
 /// The part of completeness that depends on the sampler.
 bool can_sample(const Context& ctx, const Texture& texture, const Completeness& images,
                 const SamplerParameters& sampler) {
   if (!images.format) return false;
   if (describe(texture.target).multisample) return true;
   if (sampler.uses_mipmaps() && !images.mipmaps) return false;
+  if (texture.target == Target::rect && !suits_rectangles(sampler)) return false;
   const bool filters = sampler.mag_filter != GL_NEAREST ||
                        (sampler.min_filter != GL_NEAREST && sampler.min_filter != GL_NEAREST_MIPMAP_NEAREST);
   if (!filters) return true;
@@ -126,7 +135,8 @@ void bind_sampler(Context& ctx, pipe::Stage stage, const SamplerUse& use) {
 
   const pipe::SamplerState state = sampler_state(ctx, unit, sampler, images);
   const bool hides_red = use.scalar_shadow && texture.parameters.depth_mode == GL_ALPHA;
-  const bool skips_decode = sampler.srgb_decode != GL_DECODE_EXT;
+  // EXT_texture_sRGB_decode: a fetch always decodes, and other lookups through the same sampler then may.
+  const bool skips_decode = sampler.srgb_decode != GL_DECODE_EXT && !use.fetched;
   if (!hides_red && !skips_decode) return ctx.pipe->set_sampler(stage, use.sampler, images.view, state);
   pipe::SamplerView view = images.view;
   if (hides_red) view.swizzle[0] = Swizzle::x;

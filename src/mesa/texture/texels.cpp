@@ -128,7 +128,8 @@ bool check_image_target(Context& ctx, const TextureRef& ref, unsigned dimensions
 GLenum format_error(Target target, const InternalFormat& format) {
   if (!format.is_compressed())
     return !format.is_color() && target == Target::tex_3d ? GL_INVALID_OPERATION : GL_NO_ERROR;
-  if (target == Target::tex_1d || target == Target::array_1d || target == Target::rect) return GL_INVALID_ENUM;
+  if (target == Target::tex_1d) return GL_INVALID_ENUM;
+  if (target == Target::array_1d || target == Target::rect) return GL_INVALID_OPERATION;
   using enum format::Encoding;
   const format::Encoding encoding = format.description().encoding;
   const bool has_slices = encoding == astc || (encoding >= bptc && encoding <= bptc_ufloat);
@@ -318,7 +319,7 @@ void texels_changed(Context& ctx, const Region& region) {
   note_mirror_change(ctx, texture.sharing);
   if (!texture.parameters.generate_mipmap || static_cast<GLint>(region.level) != texture.first_level()) return;
   const TextureImage& image = region.image();
-  if (image.has_texels() && !image.format->is_integer() && image.samples == 0)
+  if (image.has_texels() && !image.format->is_integer() && image.format->base != GL_STENCIL_INDEX)
     generate_mipmaps(ctx, texture, region.face, region.spans_faces ? 6 : 1);
 }
 

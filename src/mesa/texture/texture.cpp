@@ -98,11 +98,16 @@ void stop_sharing(Context& ctx, Texture& texture) {
   texture.sharing = {};
 }
 
+/// Images that belong together need only the same effective format (GL 4.6 section 8.17).
+bool has_shape(const ImageShape& image, const ImageShape& model, const Extent& size) {
+  if (!image.format || image.size != size || image.border != model.border) return false;
+  return image.format == model.format || &effective_format(*image.format) == &effective_format(*model.format);
+}
+
 bool continues_chain(const Texture& texture, unsigned first, unsigned level) {
   const TextureImage& base = texture.image(first);
-  const TextureImage& image = texture.image(level);
-  return is_level_complete(texture, level) && image.format == base.format && image.border == base.border &&
-         image.size == minify(texture.target, base.size, level - first);
+  return is_level_complete(texture, level) &&
+         has_shape(texture.image(level), base, minify(texture.target, base.size, level - first));
 }
 
 Completeness find_completeness(Context& ctx, Texture& texture) {
@@ -227,11 +232,11 @@ size_t compressed_bytes(const InternalFormat& format, const Extent& size) {
 
 bool is_level_complete(const Texture& texture, unsigned level) {
   const TextureImage& first = texture.image(level);
+  if (!first.has_texels()) return false;
   for (unsigned face = 1; face < face_count(texture.target); ++face) {
-    const TextureImage& image = texture.image(level, face);
-    if (image.format != first.format || image.size != first.size || image.border != first.border) return false;
+    if (!has_shape(texture.image(level, face), first, first.size)) return false;
   }
-  return first.has_texels();
+  return true;
 }
 
 void gather_levels(Context& ctx, Texture& texture, unsigned first, unsigned last) {
