@@ -2,7 +2,6 @@
 
 #include "glsl/semantic/interface.h"
 #include "glsl/semantic/placement.h"
-#include "glsl/semantic/uniforms.h"
 
 namespace lp::glsl {
 namespace {
@@ -116,13 +115,6 @@ void declare_block_defaults(Analyzer& an, const Specifiers& specifiers, Keyword 
   if (specifiers.layouts.has_any(order_layouts)) defaults.row_major = specifiers.qualifiers.row_major;
 }
 
-/// ARB_shader_atomic_counters lets the type be left out.
-void declare_counter_defaults(Analyzer& an, Location location, const Specifiers& specifiers) {
-  Variable nameless{.type = counter_type(), .qualifiers = specifiers.qualifiers, .location = location};
-  check_uniform_specifiers(an, location, specifiers, nameless.type);
-  place_uniform(an, nameless);
-}
-
 }  // namespace
 
 void declare_defaults(Analyzer& an, const ast::Declaration& declaration) {
@@ -132,8 +124,9 @@ void declare_defaults(Analyzer& an, const ast::Declaration& declaration) {
     return an.env.error(location, "the qualifiers need a type after them");
   switch (const Keyword storage = specifiers.storage.value_or(Keyword::layout)) {
     case Keyword::uniform:
+      // The extension has this form, but GLSL 4.20 dropped it, and programs count on its having no effect.
       if (specifiers.has(Layout::offset) && an.env.has("ARB_shader_atomic_counters"))
-        return declare_counter_defaults(an, location, specifiers);
+        return an.env.warning(location, "without `atomic_uint`, this sets no default offset");
       [[fallthrough]];
     case Keyword::buffer: return declare_block_defaults(an, specifiers, storage);
     case Keyword::in: return StageReader(an, location, specifiers).read_input();

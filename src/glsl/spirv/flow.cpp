@@ -295,7 +295,7 @@ class BodyReader {
       emit_.store(choice, emit_.operation(Op::select, uint_type(), {matches, label_value(targets.back()), choice}));
     }
     std::ranges::sort(targets);
-    targets.erase(std::ranges::unique(targets).begin(), targets.end());
+    targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
     return targets;
   }
 

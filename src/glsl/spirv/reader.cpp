@@ -54,7 +54,7 @@ void Reader::set_result(const Instruction& instruction, Expr* value) {
 }
 
 Expr* Reader::operation(Op op, const Type* type, std::initializer_list<Expr*> operands) {
-  Expr* list[3];
+  Expr* list[3] = {};
   std::ranges::copy(operands, list);
   const Operation node{{.kind = ExprKind::operation, .type = type, .operands = {list, operands.size()}}, op};
   require(valid(node), "the types of the operands do not fit");
