@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cfenv>
 #include <climits>
 #include <set>
@@ -112,6 +113,29 @@ TEST_F(Queries, ConvertToTheTypeAskedFor) {
   EXPECT_EQ(get_floats<1>(GL_DITHER)[0], 1);
   EXPECT_EQ(get_integer(GL_STENCIL_WRITEMASK), -1);
   EXPECT_EQ(get_integer(GL_MAX_ELEMENT_INDEX), INT_MAX);
+}
+
+TEST_F(Queries, ClampToUnsignedAndCountTheBytesOfWideResults) {
+  const GLuint program = use_program("uniform vec2 u; void main() { gl_Position = u.xyxy; }", "void main() {}");
+  const GLint location = glGetUniformLocation(program, "u");
+  glUniform2f(location, -3, 5);
+  std::array<GLuint, 2> narrow{};
+  glGetUniformuiv(program, location, narrow.data());
+  EXPECT_EQ(narrow, (std::array{0U, 5U}));
+  std::array<GLuint64, 2> wide{7, 7};
+  glGetnUniformui64vARB(program, location, sizeof wide - 1, wide.data());
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  EXPECT_EQ(wide[1], 7U);
+  glGetnUniformui64vARB(program, location, sizeof wide, wide.data());
+  EXPECT_EQ(wide, (std::array<GLuint64, 2>{0, 5}));
+}
+
+TEST_F(Queries, AWrongIndexWritesNothingWhileAnErrorIsPending) {
+  glLineWidth(-1);
+  GLint value = 7;
+  glGetIntegeri_v(GL_BLEND, 1000, &value);
+  EXPECT_EQ(value, 7);
+  EXPECT_GL_ERROR(GL_INVALID_VALUE);
 }
 
 TEST_F(Queries, IndexedStateIsSetOneByOneOrAllAtOnce) {

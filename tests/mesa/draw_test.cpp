@@ -150,6 +150,21 @@ TEST_F(Draws, ObeyTheResultOfAnOcclusionQuery) {
   }
 }
 
+TEST_F(Draws, LeaveTheQueryOfTheirConditionAlone) {
+  const GLuint query = count(GL_SAMPLES_PASSED, draw);
+  glBeginConditionalRender(query, GL_QUERY_WAIT);
+  glBeginQuery(GL_SAMPLES_PASSED, query);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  glEndConditionalRender();
+  glBeginQuery(GL_SAMPLES_PASSED, query);
+  glEndQuery(GL_SAMPLES_PASSED);
+}
+
+TEST_F(Draws, FromFeedbackTellAWrongModeFirst) {
+  glDrawTransformFeedback(GL_QUADS, 0);
+  EXPECT_GL_ERROR(GL_INVALID_ENUM);
+}
+
 TEST_F(Draws, AFenceIsSignalledOnceWaitedFor) {
   draw();
   GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);

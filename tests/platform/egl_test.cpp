@@ -124,6 +124,26 @@ TEST(Egl, ASurfaceMustHaveTheBuffersOfItsContext) {
   EXPECT_EGL_FAILURE(eglMakeCurrent(display(), without_depth, without_depth, context.handle()), EGL_BAD_MATCH);
 }
 
+TEST(Egl, AWrongConfigIsToldEvenWhereThereAreNoWindows) {
+  int wrong = 0;
+  EXPECT_EGL_FAILURE(eglCreateWindowSurface(display(), &wrong, {}, nullptr), EGL_BAD_CONFIG);
+  EXPECT_EGL_FAILURE(eglCreateWindowSurface(display(), first_config({}), {}, nullptr), EGL_BAD_NATIVE_WINDOW);
+}
+
+TEST(Egl, TheAttributesOfAnImageMustSuitItsTarget) {
+  const GlContext context;
+  const GLuint name = 1;
+  glBindRenderbuffer(GL_RENDERBUFFER, name);
+  glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 2, 2);
+  const auto create = [&](EGLAttrib attribute, EGLAttrib value) {
+    const EGLAttrib list[] = {attribute, value, EGL_NONE};
+    return eglCreateImage(display(), context.handle(), EGL_GL_RENDERBUFFER, reinterpret_cast<void*>(name), list);
+  };
+  EXPECT_EGL_FAILURE(create(EGL_GL_TEXTURE_LEVEL, 1), EGL_BAD_MATCH);
+  EXPECT_EGL_FAILURE(create(EGL_GL_TEXTURE_ZOFFSET, 1), EGL_BAD_MATCH);
+  EXPECT_TRUE(eglDestroyImage(display(), create(EGL_GL_TEXTURE_LEVEL, 0)));
+}
+
 TEST(Egl, APbufferIsOneTextureAtATime) {
   const GlContext context;
   EGLConfig config = first_config({EGL_BIND_TO_TEXTURE_RGBA, EGL_TRUE});

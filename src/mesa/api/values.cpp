@@ -65,7 +65,7 @@ void Results::put_integer(int64_t value, bool keep_bits) {
   switch (type) {
     case ValueType::boolean: return store<GLboolean>(value != 0);
     case ValueType::int32: return store(keep_bits ? static_cast<GLint>(value) : clamp_to<GLint>(value));
-    case ValueType::uint32: return store(static_cast<GLuint>(std::min<int64_t>(value, UINT32_MAX)));
+    case ValueType::uint32: return store(clamp_to<GLuint>(value));
     case ValueType::int64:
     case ValueType::uint64: return store(value);
     case ValueType::float32: return store(static_cast<GLfloat>(value));
@@ -80,6 +80,7 @@ void Results::put_real(double value) {
     case ValueType::float32: return store(static_cast<GLfloat>(value));
     case ValueType::float64: return store(value);
     case ValueType::fixed: return store(round_to<GLfixed>(value * fixed_one));
+    case ValueType::uint64: return store(round_to<GLuint64>(value));
     default: return put_integer(round_to<int64_t>(value), false);
   }
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "glsl/spirv/read.h"
 #include "mesa/api/lookup.h"
@@ -128,9 +129,10 @@ void get_values(Context& ctx, GLenum pname, int64_t index, Results& out) {
   at_index(ctx, pname, index, [&](int64_t row_index) {
     if (get_state(ctx, pname, row_index, out)) return;
     bool on = false;
-    const GLenum earlier_error = ctx.pending_error;
-    if (!get_enable(ctx, pname, row_index, on)) return ctx.invalid_enum("parameter name", pname);
-    if (ctx.pending_error == earlier_error) out.put(on);
+    const GLenum earlier_error = std::exchange(ctx.pending_error, GL_NO_ERROR);
+    if (!get_enable(ctx, pname, row_index, on)) ctx.invalid_enum("parameter name", pname);
+    if (ctx.pending_error == GL_NO_ERROR) out.put(on);
+    if (earlier_error != GL_NO_ERROR) ctx.pending_error = earlier_error;
   });
 }
 

@@ -22,7 +22,8 @@ void answer_poll(const Call& call) {
 }  // namespace
 
 bool check_capacity(Context& ctx, const Results& out, size_t count, Capacity capacity) {
-  const size_t bytes = count * (out.type == ValueType::float64 ? sizeof(GLdouble) : sizeof(GLint));
+  const bool is_wide = out.type == ValueType::float64 || out.type == ValueType::int64 || out.type == ValueType::uint64;
+  const size_t bytes = count * (is_wide ? sizeof(GLint64) : sizeof(GLint));
   return !capacity || std::cmp_less_equal(bytes, *capacity) ||
          ctx.fail(GL_INVALID_OPERATION, "the result has {} bytes, but there is room for {}", bytes, *capacity);
 }

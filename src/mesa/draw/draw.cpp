@@ -20,7 +20,7 @@ namespace {
 
 static_assert(static_cast<GLenum>(pipe::Topology::polygon) == GL_POLYGON &&
               static_cast<GLenum>(pipe::Topology::triangle_strip_adjacency) == GL_TRIANGLE_STRIP_ADJACENCY &&
- static_cast<GLenum>(pipe::Topology::patches) == GL_PATCHES);
+              static_cast<GLenum>(pipe::Topology::patches) == GL_PATCHES);
 
 bool has_mode(uint32_t modes, GLenum mode) { return mode < 32 && ((modes >> mode) & 1); }
 
@@ -205,6 +205,7 @@ void api::multi_mode_draw_elements_ibm(Context& ctx, const GLenum* modes, const 
 }
 
 void draw_feedback(Context& ctx, GLenum mode, GLuint name, GLuint stream, GLsizei instance_count) {
+  if (!is_known_mode(ctx, mode)) return ctx.invalid_enum("primitive mode", mode);
   const auto object = name == 0 ? ctx.feedback.default_object : ctx.feedback.names.find(name);
   if (!object) return ctx.invalid_value("{} is not the name of a transform feedback object", name);
   if (stream >= limits::vertex_streams) return ctx.invalid_value("there is no stream {}", stream);

@@ -81,8 +81,9 @@ std::shared_ptr<Query> restart_query(Context& ctx, GLuint name, const Target& ta
     return nullptr;
   }
   auto query = ctx.queries.names.find_or_create(name);
-  if (query->active_in || (query->target != GL_NONE && query->target != target.name)) {
-    ctx.invalid_operation("query {} is active, or has another target", name);
+  if (query->active_in || query == ctx.queries.condition_query ||
+      (query->target != GL_NONE && query->target != target.name)) {
+    ctx.invalid_operation("query {} is in use, or has another target", name);
     return nullptr;
   }
   query->counter = ctx.pipe->create_query(target.kind, stream);
@@ -122,6 +123,7 @@ void api::create_queries(Context& ctx, GLenum target, GLsizei count, GLuint* nam
   if (checked_target(ctx, target, 0)) create_objects(ctx, ctx.queries.names, count, names, target);
 }
 
+/// Section 4.2 keeps an active query going, but programs expect that deleting it ends it.
 void api::delete_queries(Context& ctx, GLsizei count, const GLuint* names) {
   for (const GLuint name : given_names(ctx, count, names)) {
     const auto query = ctx.queries.names.erase(name);
@@ -201,11 +203,13 @@ void api::begin_conditional_render(Context& ctx, GLuint name, GLenum mode) {
   }
   // Even the modes that need not wait do, so that the picture does not depend on timing.
   ctx.queries.condition = (result_of(ctx, *query, true) != 0U) != inverted;
+  ctx.queries.condition_query = query;
 }
 
 void api::end_conditional_render(Context& ctx) {
   if (!ctx.queries.condition) return ctx.invalid_operation("conditional rendering is not active");
   ctx.queries.condition.reset();
+  ctx.queries.condition_query.reset();
 }
 
 bool render_condition_passes(Context& ctx) { return ctx.queries.condition.value_or(true); }

@@ -25,6 +25,7 @@ struct QueryState {
   std::array<std::array<std::shared_ptr<Query>, limits::vertex_streams>, pipe::query_kind_count> active;
   unsigned geometry_counters = 0;  ///< How many of those count vertices or primitives, seen or not.
   std::optional<bool> condition;   ///< During conditional rendering: whether it draws.
+  std::shared_ptr<Query> condition_query;
 };
 
 /// With a buffer, `destination` is an offset into it.

@@ -13,10 +13,11 @@ namespace {
 constexpr DirtySet program_inputs{Dirty::program,         Dirty::legacy_program, Dirty::constants,
                                   Dirty::uniform_buffers, Dirty::textures,       Dirty::framebuffer};
 /// What a change of stages makes dirty.
-constexpr DirtySet after_new_stages{Dirty::program, Dirty::rasterizer, Dirty::clip_planes, Dirty::textures,
-                                    Dirty::storage_buffers, Dirty::vertex_arrays, Dirty::viewport, Dirty::current_attributes};
+constexpr DirtySet after_new_stages{Dirty::program,  Dirty::rasterizer,        Dirty::clip_planes,
+                                    Dirty::textures, Dirty::storage_buffers,   Dirty::vertex_arrays,
+                                    Dirty::viewport, Dirty::current_attributes};
 constexpr DirtySet resource_inputs{Dirty::textures, Dirty::images, Dirty::storage_buffers};
-constexpr DirtySet validity_inputs{Dirty::program, Dirty::framebuffer, Dirty::blend, Dirty::feedback, Dirty::textures};
+constexpr DirtySet validity_inputs{Dirty::program, Dirty::framebuffer, Dirty::blend, Dirty::feedback};
 
 void update_framebuffer(Context& ctx) {
   const FramebufferInfo info = describe_draw_framebuffer(ctx);
@@ -27,7 +28,8 @@ void update_framebuffer(Context& ctx) {
   if (info.status == GL_FRAMEBUFFER_COMPLETE) bind_draw_framebuffer(ctx);
 }
 
-void send_buffers(Context& ctx, pipe::Stage stage, std::span<const BindingUse> uses, std::span<const BufferRange> ranges) {
+void send_buffers(Context& ctx, pipe::Stage stage, std::span<const BindingUse> uses,
+                  std::span<const BufferRange> ranges) {
   for (const BindingUse& use : uses) {
     const BufferRange& range = ranges[use.binding];
     ctx.pipe->set_storage_buffer(stage, use.slot, range.buffer ? range.buffer->storage : nullptr, range.offset,
@@ -89,7 +91,8 @@ pipe::VertexArray translate_array(const VertexArray& object, unsigned slot) {
   const VertexBinding& binding = object.binding_of(slot);
   pipe::VertexArray result{array.format, static_cast<uint32_t>(binding.stride), binding.divisor,
                            binding.buffer ? binding.buffer->storage : nullptr, binding.offset + array.relative_offset};
-  if (array.format.conversion == pipe::VertexConversion::raw) result.format.count = std::min<uint8_t>(array.format.count, 2);
+  if (array.format.conversion == pipe::VertexConversion::raw)
+    result.format.count = std::min<uint8_t>(array.format.count, 2);
   return result;
 }
 
@@ -152,7 +155,8 @@ void send_vertex_arrays(Context& ctx) {
   uint32_t slots = 0;
   for (const unsigned source : SetBits(object.enabled)) {
     const VertexBinding& binding = object.binding_of(source);
-    if (binding.buffer && binding.buffer->is_mapped()) tracker.arrays_error = "the buffer of an enabled array is mapped";
+    if (binding.buffer && binding.buffer->is_mapped())
+      tracker.arrays_error = "the buffer of an enabled array is mapped";
     if (source == slot_position_array && object.is_enabled(slot_generic0)) continue;
     const unsigned slot = source == slot_position_array ? slot_generic0 : source;
     if (!((wanted >> slot) & 1) || !binding.has_data()) continue;

@@ -26,12 +26,15 @@ Error read_attributes(gl::ImageSource& source, const Attributes& attributes) {
   for (const auto& [name, value] : attributes) {
     switch (name) {
       case EGL_GL_TEXTURE_LEVEL: source.level = value; break;
-      case EGL_GL_TEXTURE_ZOFFSET: source.slice = source.kind == Kind::texture_3d ? value : 0; break;
+      case EGL_GL_TEXTURE_ZOFFSET: source.slice = value; break;
       case EGL_IMAGE_PRESERVED: break;  // The pixels always are.
       default: return EGL_BAD_PARAMETER;
     }
   }
-  return EGL_SUCCESS;
+  // Table 3.11. Programs pass one list for all targets, so a default value suits any.
+  const bool suits_target = (source.level == 0 || source.kind != Kind::renderbuffer) &&
+                            (source.slice == 0 || source.kind == Kind::texture_3d);
+  return suits_target ? EGL_SUCCESS : EGL_BAD_MATCH;
 }
 
 using Image = std::shared_ptr<const gl::EglImage>;

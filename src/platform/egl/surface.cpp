@@ -118,11 +118,12 @@ EGLSurface create_surface(EGLDisplay handle, EGLConfig config_handle, DrawableKi
                           const Attributes& attributes) {
   Display* display = find_display(handle);
   if (display == nullptr) return EGL_NO_SURFACE;
+  const Config* config = display->find_config(config_handle);
+  if (config == nullptr && config_handle != EGL_NO_CONFIG_KHR) return fail(EGL_BAD_CONFIG);
   if (kind != DrawableKind::pbuffer && !has_natives(*display, kind)) {
     const bool is_refused = display->platform == EGL_PLATFORM_WAYLAND_KHR || display->platform == EGL_PLATFORM_GBM_KHR;
     return fail(is_refused && kind == DrawableKind::pixmap ? EGL_BAD_PARAMETER : bad_native(kind));
   }
-  const Config* config = display->find_config(config_handle);
   if (config == nullptr) return fail(EGL_BAD_CONFIG);
   SurfaceRequest request{*config};
   for (const Attribute& attribute : attributes) {
