@@ -141,9 +141,7 @@ lanepipe_result lanepipe_compiler_set_include(lanepipe_compiler compiler, const 
 
 lanepipe_result lanepipe_compiler_compile(lanepipe_compiler compiler, const char* const* strings, const size_t* lengths,
                                           size_t count) {
-  return with<Compiler>(compiler, [&](Compiler& self) {
-    compile(self, start(self, strings, lengths, count));
-  });
+  return with<Compiler>(compiler, [&](Compiler& self) { compile(self, start(self, strings, lengths, count)); });
 }
 
 lanepipe_result lanepipe_compiler_specialize(lanepipe_compiler compiler, const void* module, size_t size,
@@ -151,7 +149,8 @@ lanepipe_result lanepipe_compiler_specialize(lanepipe_compiler compiler, const v
                                              size_t count) {
   return with<Compiler>(compiler, [&](Compiler& self) {
     expect(module && entry_point && (count == 0 || (ids && values)));
-    auto source = std::make_shared<glsl::Source>(glsl::Source{self.stage, {std::string(static_cast<const char*>(module), size)}});
+    auto source =
+        std::make_shared<glsl::Source>(glsl::Source{self.stage, {std::string(static_cast<const char*>(module), size)}});
     source->spirv = {entry_point};
     for (size_t i = 0; i < count; ++i) source->spirv->constants.push_back({ids[i], values[i]});
     forget_last(self);

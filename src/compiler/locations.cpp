@@ -57,12 +57,14 @@ std::string UniformMap::apply(glsl::Program& program) {
     next = std::max(next, first + uniform.location_count());
   }
   for (const glsl::Uniform& uniform : program.uniforms) {
-    if (uniform.location >= 0 && !uniform.is_explicit && wanted.try_emplace(uniform.name, next).second) next += uniform.location_count();
+    if (uniform.location >= 0 && !uniform.is_explicit && wanted.try_emplace(uniform.name, next).second)
+      next += uniform.location_count();
   }
   if (std::string fault = glsl::locate_uniforms(program, wanted); !fault.empty()) return fault;
   for (const glsl::Uniform& uniform : program.uniforms) {
     if (uniform.location < 0 || uniform.name.empty()) continue;
-    claim(uniform.name, {static_cast<uint32_t>(uniform.location), std::max(by_name_[uniform.name].count, uniform.location_count())});
+    claim(uniform.name,
+          {static_cast<uint32_t>(uniform.location), std::max(by_name_[uniform.name].count, uniform.location_count())});
   }
   return {};
 }

@@ -46,9 +46,11 @@ class Lister {
   }
 
  private:
-  lanepipe_resource& add(const std::string& name, const glsl::Type* type = nullptr, uint32_t array_size = 0, int32_t location = -1) {
+  lanepipe_resource& add(const std::string& name, const glsl::Type* type = nullptr, uint32_t array_size = 0,
+                         int32_t location = -1) {
     const char* type_name = type ? texts_.make<std::string>(type->name)->c_str() : "";
-    return list_.emplace_back(lanepipe_resource{name.c_str(), type_name, array_size, location, -1, -1, -1, -1, -1, -1, -1, -1, -1});
+    return list_.emplace_back(
+        lanepipe_resource{name.c_str(), type_name, array_size, location, -1, -1, -1, -1, -1, -1, -1, -1, -1});
   }
 
   lanepipe_resource& add(const glsl::Resource& resource) {
@@ -88,7 +90,8 @@ class Lister {
 
   void add_feedback() {
     for (const glsl::FeedbackVarying& varying : program_.feedback) {
-      lanepipe_resource& entry = add(varying.name, varying.is_gap ? nullptr : varying.type, varying.count > 1 ? varying.count : 0);
+      lanepipe_resource& entry =
+          add(varying.name, varying.is_gap ? nullptr : varying.type, varying.count > 1 ? varying.count : 0);
       entry.buffer = static_cast<int32_t>(varying.buffer);
       entry.offset = static_cast<int32_t>(varying.offset);
     }
@@ -101,7 +104,8 @@ class Lister {
       if (uniforms) {
         for (const glsl::Resource& uniform : stage->subroutine_uniforms) add(uniform).stage = number;
       } else {
-        for (const auto& [name, index] : stage->subroutines) add(name, nullptr, 0, static_cast<int32_t>(index)).stage = number;
+        for (const auto& [name, index] : stage->subroutines)
+          add(name, nullptr, 0, static_cast<int32_t>(index)).stage = number;
       }
     }
   }

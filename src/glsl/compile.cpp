@@ -19,7 +19,8 @@ std::string CompileResult::log() const {
   return text;
 }
 
-CompileResult compile(Stage stage, std::span<const std::string_view> sources, const Support& support, const Includes* includes) {
+CompileResult compile(Stage stage, std::span<const std::string_view> sources, const Support& support,
+                      const Includes* includes) {
   Environment environment(stage, support, includes);
   auto shader = std::make_shared<Shader>();
   try {

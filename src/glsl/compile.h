@@ -37,9 +37,11 @@ struct Includes {
 };
 
 /// Compiles the concatenation of `sources`. Any number of threads may do so at once.
-CompileResult compile(Stage stage, std::span<const std::string_view> sources, const Support& support, const Includes* includes = nullptr);
+CompileResult compile(Stage stage, std::span<const std::string_view> sources, const Support& support,
+                      const Includes* includes = nullptr);
 
-/// The text with its macros and includes expanded, and with only the directives that still matter. Nothing if there is an error.
+/// The text with its macros and includes expanded, and with only the directives that still matter. Nothing if there is
+/// an error.
 std::optional<std::string> preprocess(Stage stage, std::span<const std::string_view> sources, const Support& support,
                                       std::vector<Message>& messages, const Includes* includes = nullptr);
 

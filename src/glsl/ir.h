@@ -54,13 +54,13 @@ struct Node {
 // Variables
 
 enum class Mode : uint8_t {
-  local,   ///< Of a function; also the compiler's temporaries.
-  global,  ///< Private to one invocation.
+  local,    ///< Of a function; also the compiler's temporaries.
+  global,   ///< Private to one invocation.
   uniform,  ///< Also samplers, images, atomic counters and subroutine uniforms.
   buffer,   ///< A storage block, or a member of one.
   shared,
-  shader_in,   ///< An array over the vertices in geometry and tessellation shaders, unless it is `patch`.
-  shader_out,  ///< Likewise in a tessellation control shader.
+  shader_in,     ///< An array over the vertices in geometry and tessellation shaders, unless it is `patch`.
+  shader_out,    ///< Likewise in a tessellation control shader.
   system_value,  ///< Those that Builtin lists as supplied by the pipeline, and some uses of primitive_id.
   parameter_in,
   parameter_out,
@@ -207,13 +207,13 @@ struct Operation : Expr {
 };
 
 enum class TextureOp : uint8_t {
-  sample,    ///< Outside fragment shaders, at level 0.
-  bias,      ///< `level` is the bias.
-  lod,       ///< `level` is the level of detail.
-  gradient,  ///< With `ddx` and `ddy`.
-  fetch,     ///< `level` is the level or sample; rectangles and buffers have none.
-  size,      ///< Of `level`, where the sampler has levels; or of an image. A cube array counts cubes.
-  gather,    ///< `level` is the constant component, absent with a reference. Only here may the offset vary.
+  sample,     ///< Outside fragment shaders, at level 0.
+  bias,       ///< `level` is the bias.
+  lod,        ///< `level` is the level of detail.
+  gradient,   ///< With `ddx` and `ddy`.
+  fetch,      ///< `level` is the level or sample; rectangles and buffers have none.
+  size,       ///< Of `level`, where the sampler has levels; or of an image. A cube array counts cubes.
+  gather,     ///< `level` is the constant component, absent with a reference. Only here may the offset vary.
   query_lod,  ///< A vec2, as textureQueryLod gives. The coordinate has no layer.
   levels,     ///< An int.
   samples,    ///< An int, of a sampler or image.

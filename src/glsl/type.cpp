@@ -15,7 +15,8 @@ namespace lp::glsl {
 namespace {
 
 constexpr unsigned basic_base_count = static_cast<unsigned>(BaseType::boolean) + 1;
-constexpr std::string_view scalar_names[basic_base_count] = {"float", "double", "int", "uint", "int64_t", "uint64_t", "bool"};
+constexpr std::string_view scalar_names[basic_base_count] = {"float",   "double",   "int", "uint",
+                                                             "int64_t", "uint64_t", "bool"};
 constexpr std::string_view prefixes[basic_base_count] = {"", "d", "i", "u", "i64", "u64", "b"};
 
 constexpr uint16_t bit(BaseType base) { return static_cast<uint16_t>(1U << static_cast<unsigned>(base)); }
@@ -50,8 +51,8 @@ class Registry {
     const std::lock_guard lock(mutex_);
     for (auto [at, end] = types_.equal_range(key); at != end; ++at) {
       const Type& known = *at->second;
-      if (known.base == type.base && known.name == type.name && known.element == type.element && known.stride == type.stride &&
-          std::ranges::equal(known.fields, type.fields)) {
+      if (known.base == type.base && known.name == type.name && known.element == type.element &&
+          known.stride == type.stride && std::ranges::equal(known.fields, type.fields)) {
         return &known;
       }
     }
@@ -127,7 +128,8 @@ const Type* opaque_type(BaseType base, std::string_view name, SamplerShape shape
 std::string shape_name(std::string_view kind, SamplerShape shape) {
   constexpr std::string_view dims[] = {"1D", "2D", "3D", "Cube", "2DRect", "Buffer", "2DMS", "ExternalOES"};
   return fmt::format("{}{}{}{}{}", prefixes[static_cast<unsigned>(shape.result)], kind,
-                     dims[static_cast<unsigned>(shape.dim)], shape.arrayed ? "Array" : "", shape.shadow ? "Shadow" : "");
+                     dims[static_cast<unsigned>(shape.dim)], shape.arrayed ? "Array" : "",
+                     shape.shadow ? "Shadow" : "");
 }
 
 }  // namespace
@@ -145,7 +147,8 @@ const Type* Type::without_arrays() const {
 
 uint32_t Type::flat_length() const {
   uint32_t count = 1;
-  for (const Type* type = this; type->is_array(); type = type->element) count = saturate(uint64_t{count} * type->length);
+  for (const Type* type = this; type->is_array(); type = type->element)
+    count = saturate(uint64_t{count} * type->length);
   return count;
 }
 
@@ -171,7 +174,9 @@ const Type* basic_type(BaseType base, unsigned rows, unsigned columns) {
   return registry().basic(base, rows, columns);
 }
 
-const Type* sampler_type(SamplerShape shape) { return opaque_type(BaseType::sampler, shape_name("sampler", shape), shape); }
+const Type* sampler_type(SamplerShape shape) {
+  return opaque_type(BaseType::sampler, shape_name("sampler", shape), shape);
+}
 
 const Type* image_type(SamplerShape shape) { return opaque_type(BaseType::image, shape_name("image", shape), shape); }
 

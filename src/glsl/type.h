@@ -66,7 +66,7 @@ struct Type {
   uint32_t stride = 0;      ///< In bytes, between the elements of an array from SPIR-V. 0: as the packing says.
   uint32_t components = 0;  ///< All scalars within, saturating. An opaque value counts as one.
   uint32_t slots = 0;       ///< All scalars, vectors, columns and opaque values within, saturating. A dvec4 is one.
-  SamplerShape sampler;  ///< Also of an image.
+  SamplerShape sampler;     ///< Also of an image.
   const Type* element = nullptr;  ///< What indexing gives: element, column or component.
   std::span<const Field> fields;
   std::string_view name;  ///< As GLSL writes it. The block name of a block.

@@ -91,7 +91,8 @@ std::optional<Signature> access_signature(const Intrinsic& node) {
     if (node.op == IntrinsicOp::store) return std::nullopt;
   } else {
     const Mode mode = root_variable(target)->mode;
-    if (!node.is_atomic() || (mode != Mode::buffer && mode != Mode::shared) || !(is_index(type) || type == float_type()))
+    if (!node.is_atomic() || (mode != Mode::buffer && mode != Mode::shared) ||
+        !(is_index(type) || type == float_type()))
       return std::nullopt;
   }
   if (data->is_floating() && node.op >= IntrinsicOp::atomic_and && node.op <= IntrinsicOp::atomic_xor)
@@ -264,7 +265,8 @@ bool valid(const Operation& node) {
     case OpShape::regroup:
       return node.op == Op::pack_64 ? a == uint_type(2) && type->is_scalar() && type->is_64bit()
                                     : a->is_scalar() && type == uint_type(2);
-    case OpShape::shift: return a == type && a->is_integer() && !last->is_64bit() && (last->is_scalar() || last->rows == a->rows);
+    case OpShape::shift:
+      return a == type && a->is_integer() && !last->is_64bit() && (last->is_scalar() || last->rows == a->rows);
     case OpShape::compare: return a == last && is_column(a) && type == bool_type(a->rows);
     case OpShape::reduce: return a == last && a->is_vector() && type == a->element;
     case OpShape::select:
@@ -302,12 +304,12 @@ bool valid(const Texture& node) {
   const BaseType base = node.op == TextureOp::fetch ? BaseType::int32 : BaseType::float32;
   const Type* gradient = node.op == TextureOp::gradient ? float_type(shape.dimensions()) : nullptr;
   const Expr* level = node.operands[Texture::level];
-  const bool level_fits = node.op != TextureOp::gather
-                              ? absent_or(Texture::level, basic_type(base)) &&
-                                    (level || (node.op != TextureOp::bias && node.op != TextureOp::lod))
-                          : shape.shadow ? !level
-                                         : level && level->as<Constant>() && level->type == int_type() &&
-                                               level->to<Constant>().values[0].u < 4;
+  const bool level_fits =
+      node.op != TextureOp::gather ? absent_or(Texture::level, basic_type(base)) &&
+                                         (level || (node.op != TextureOp::bias && node.op != TextureOp::lod))
+      : shape.shadow
+          ? !level
+          : level && level->as<Constant>() && level->type == int_type() && level->to<Constant>().values[0].u < 4;
   return resource->is_sampler() && operand(Texture::coordinate) == basic_type(base, coordinate_count(shape)) &&
          operand(Texture::reference) == (shape.shadow ? float_type() : nullptr) &&
          absent_or(Texture::projector, float_type()) && absent_or(Texture::offset, int_type(shape.dimensions())) &&

@@ -13,7 +13,8 @@ using Pipelines = CoreTest;
 using Programs4 = CoreTest;
 using EsPipelines = EsTest;
 
-const std::string vertex = "#version 460\nlayout(location = 0) in vec4 position; void main() { gl_Position = position; }";
+const std::string vertex =
+    "#version 460\nlayout(location = 0) in vec4 position; void main() { gl_Position = position; }";
 
 std::string fragment(const std::string& declarations, const std::string& color) {
   return "#version 460\n" + declarations + "\nout vec4 color; void main() { color = " + color + "; }";
@@ -51,7 +52,8 @@ testing::AssertionResult draws(const Color& color) {
 
 GLint property(GLuint program, GLenum interface, const char* name, GLenum which) {
   GLint value = -2;
-  glGetProgramResourceiv(program, interface, glGetProgramResourceIndex(program, interface, name), 1, &which, 1, nullptr, &value);
+  glGetProgramResourceiv(program, interface, glGetProgramResourceIndex(program, interface, name), 1, &which, 1, nullptr,
+                         &value);
   return value;
 }
 
@@ -59,7 +61,8 @@ TEST_F(Pipelines, JoinProgramsByNameAndLocation) {
   const GLuint first = separable(GL_VERTEX_SHADER, R"(#version 460
     layout(location = 0) in vec4 position; uniform float level; out float r, g; layout(location = 9) out float b;
     void main() { gl_Position = position; r = 0; g = level; b = 1 - level; })");
-  const GLuint second = separable(GL_FRAGMENT_SHADER, fragment("in float g, r; layout(location = 9) in float other;", "vec4(r, g, other, 1)"));
+  const GLuint second = separable(
+      GL_FRAGMENT_SHADER, fragment("in float g, r; layout(location = 9) in float other;", "vec4(r, g, other, 1)"));
   const GLuint pipeline = bind_pipeline(first, second);
   EXPECT_TRUE(draws(blue));
   glUniform1f(0, 1);
@@ -105,8 +108,9 @@ TEST_F(EsPipelines, MustMatchExactly) {
 }
 
 TEST_F(Programs4, DoublesAreSetAndReadBack) {
-  const GLuint program = use_program(vertex, fragment("layout(location = 4) uniform dmat2x3 m[2]; layout(location = 1) uniform int idle;",
-                                                      "vec4(m[1][1].z == 1.0lf + 1e-12lf, m[1][0].y, m[0][0].x, 1)"));
+  const GLuint program =
+      use_program(vertex, fragment("layout(location = 4) uniform dmat2x3 m[2]; layout(location = 1) uniform int idle;",
+                                   "vec4(m[1][1].z == 1.0lf + 1e-12lf, m[1][0].y, m[0][0].x, 1)"));
   const std::array<double, 6> rows{0, 0, 1, 0, 0, 1 + 1e-12};
   glUniformMatrix2x3dv(5, 1, GL_TRUE, rows.data());
   glUniform4f(1, 0, 0, 0, 0);
@@ -122,7 +126,8 @@ TEST_F(Programs4, SubroutinesAreChosenUntilTheProgramIsUsedAgain) {
   const GLuint program = use_program(vertex, fragment(R"(
     subroutine vec4 Paint(); subroutine void Other(); subroutine uniform Paint paint;
     subroutine(Paint) vec4 blue() { return vec4(0, 0, 1, 1); } subroutine(Paint) vec4 green() { return vec4(0, 1, 0, 1); }
-    subroutine(Other) void other() {})", "paint()"));
+    subroutine(Other) void other() {})",
+                                                      "paint()"));
   const auto choose = [&](const char* name) {
     const GLuint index = glGetSubroutineIndex(program, GL_FRAGMENT_SHADER, name);
     glUniformSubroutinesuiv(GL_FRAGMENT_SHADER, 1, &index);
@@ -136,8 +141,9 @@ TEST_F(Programs4, SubroutinesAreChosenUntilTheProgramIsUsedAgain) {
 }
 
 TEST_F(Programs4, AnswersQueriesAboutItsInterfaces) {
-  const GLuint program = use_program(vertex, fragment("buffer B { mat2 m; float rest[]; } b; layout(location = 2, index = 0) out vec4 more[2];",
-                                                      "more[1] = vec4(b.rest[3])"));
+  const GLuint program = use_program(
+      vertex, fragment("buffer B { mat2 m; float rest[]; } b; layout(location = 2, index = 0) out vec4 more[2];",
+                       "more[1] = vec4(b.rest[3])"));
   EXPECT_EQ(property(program, GL_BUFFER_VARIABLE, "B.rest[0]", GL_ARRAY_SIZE), 0);
   EXPECT_EQ(property(program, GL_BUFFER_VARIABLE, "B.m", GL_TYPE), GL_FLOAT_MAT2);
   EXPECT_EQ(property(program, GL_SHADER_STORAGE_BLOCK, "B", GL_REFERENCED_BY_VERTEX_SHADER), 0);
@@ -152,7 +158,8 @@ TEST_F(Programs4, AnswersQueriesAboutItsInterfaces) {
 TEST_F(Programs4, KeepsWhatItIncluded) {
   glNamedStringARB(GL_SHADER_INCLUDE_ARB, -1, "/lib/x/../color.glsl", -1, "const vec4 chosen = vec4(0, 1, 0, 1);");
   EXPECT_TRUE(glIsNamedStringARB(-1, "/lib/color.glsl"));
-  const GLuint program = use_program(vertex, fragment("#extension GL_ARB_shading_language_include : require\n#include \"/lib/color.glsl\"", "chosen"));
+  const GLuint program = use_program(
+      vertex, fragment("#extension GL_ARB_shading_language_include : require\n#include \"/lib/color.glsl\"", "chosen"));
   glDeleteNamedStringARB(-1, "/lib/color.glsl");
   EXPECT_TRUE(draws(green));
   std::vector<char> binary(1 << 16);

@@ -31,7 +31,8 @@ constexpr std::string_view buffer_atomics = "storage_blocks cs+compute";
 constexpr std::string_view image_atomics = "110+images es320 OES_shader_image_atomic";
 constexpr std::string_view shader4 = "EXT_gpu_shader4";
 constexpr std::string_view mipmapped =
-    "g1D g2D g3D gCube g1DArray g2DArray gCubeArray 1DShadow 2DShadow CubeShadow 1DArrayShadow 2DArrayShadow CubeArrayShadow";
+    "g1D g2D g3D gCube g1DArray g2DArray gCubeArray 1DShadow 2DShadow CubeShadow 1DArrayShadow 2DArrayShadow "
+    "CubeArrayShadow";
 constexpr std::string_view old = "110-410 compat es100-100 es300+lenient";
 constexpr std::string_view old_desktop = "110-410 compat";
 constexpr std::string_view old_desktop_lod = "vs+110-120 130-410 130+compat ARB_shader_texture_lod";
@@ -100,8 +101,7 @@ struct Row {
 constexpr Row rows[] = {
 #define LP_GLSL_FUNCTION(name, signatures, availability, ...) \
   {#name, signatures, availability, [](const BuiltinCall& x) { return __VA_ARGS__; }},
-#define LP_GLSL_OPERATION(name, signatures, availability, op) \
-  {#name, signatures, availability, operate<Op::op>},
+#define LP_GLSL_OPERATION(name, signatures, availability, op) {#name, signatures, availability, operate<Op::op>},
 #define LP_GLSL_LOOKUP(name, samplers, availability, flags) \
   {#name, samplers, availability, look_up<(flags)>, Listing::lookups, flags},
 #define LP_GLSL_IMAGE(name, signature, availability, ...) \
@@ -178,7 +178,8 @@ class Catalogue {
 
   void list(const Row& row, Overloads& overloads) {
     const size_t first = overloads.size();
-    const auto add_where = [&](std::string_view availability, std::span<const Parameter> parameters, bool fragment_only) {
+    const auto add_where = [&](std::string_view availability, std::span<const Parameter> parameters,
+                               bool fragment_only) {
       const auto same = [&](const BuiltinOverload& known) { return std::ranges::equal(known.parameters, parameters); };
       if (std::ranges::none_of(std::span(overloads).subspan(first), same))
         overloads.push_back({arena_.copy(parameters), availability, fragment_only, row.expand});
@@ -189,7 +190,8 @@ class Catalogue {
     const auto add_wide = [&](std::span<const Parameter> narrow, bool) {
       std::vector<Parameter> parameters(narrow.begin(), narrow.end());
       for (Parameter& parameter : parameters) parameter.type = widened(parameter.type);
-      if (parameters[0].type->is_64bit()) add_where(parameters[0].type->is_floating() ? "doubles" : "int64", parameters, false);
+      if (parameters[0].type->is_64bit())
+        add_where(parameters[0].type->is_floating() ? "doubles" : "int64", parameters, false);
     };
     if (row.listing == Listing::lookups) return list_signatures(row.signatures, row.lookup, add);
     if (row.listing == Listing::images) return list_image_signatures(row.signatures, add);

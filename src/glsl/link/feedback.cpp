@@ -86,7 +86,8 @@ void declare_unnamed_outputs(Shader& producer, Outputs& outputs) {
 std::optional<uint32_t> gap_of(std::string_view name) {
   if (name == "gl_NextBuffer") return 0;
   constexpr std::string_view skip = "gl_SkipComponents";
-  const bool skips = name.size() == skip.size() + 1 && name.starts_with(skip) && name.back() >= '1' && name.back() <= '4';
+  const bool skips =
+      name.size() == skip.size() + 1 && name.starts_with(skip) && name.back() >= '1' && name.back() <= '4';
   return skips ? std::optional<uint32_t>(name.back() - '0') : std::nullopt;
 }
 
@@ -104,7 +105,7 @@ class Recorder {
     declare_unnamed_outputs(producer_, outputs);
     uint32_t buffer = 0;
     for (const std::string& name : linker_.bindings.feedback_varyings) {
-      const std::optional<uint32_t> gap = linker_.support.api == Api::es ? std::nullopt : gap_of(name);
+      const std::optional<uint32_t> gap = gap_of(linker_.support.api == Api::es ? std::string_view() : name);
       if (!has_buffer(buffer)) return {};
       if (gap) {
         skip(name, *gap, buffer);
@@ -123,9 +124,11 @@ class Recorder {
       if (variable->mode != Mode::shader_out || variable->qualifiers.xfb_offset < 0) continue;
       uint32_t buffer = variable->qualifiers.xfb_buffer;
       const std::string_view name = variable->name;
-      record_instances({variable, vertex_type(producer_.stage, *variable)}, std::string(name.substr(0, name.find("[]"))), buffer);
+      record_instances({variable, vertex_type(producer_.stage, *variable)},
+                       std::string(name.substr(0, name.find("[]"))), buffer);
     }
-    for (uint32_t buffer = 0; buffer < producer_.layout.xfb_strides.size() && !linker_.failed; ++buffer) settle_stride(buffer);
+    for (uint32_t buffer = 0; buffer < producer_.layout.xfb_strides.size() && !linker_.failed; ++buffer)
+      settle_stride(buffer);
     return linker_.failed ? std::vector<Capture>() : std::move(captures_);
   }
 
@@ -160,7 +163,8 @@ class Recorder {
 
   void record_by_name(const std::string& name, const std::optional<Selection>& part, uint32_t buffer) {
     const auto overlaps = [&](const Capture& other) {
-      return part->variable == other.part.variable && part->first_word < other.part.first_word + word_count(other.part.type) &&
+      return part->variable == other.part.variable &&
+             part->first_word < other.part.first_word + word_count(other.part.type) &&
              other.part.first_word < part->first_word + word_count(part->type);
     };
     if (!part) {
@@ -251,7 +255,8 @@ class Recorder {
     stride = align_up(stride, alignment);
     if (declared < 0) return;
     if (static_cast<uint32_t>(declared) < stride || static_cast<uint32_t>(declared) % alignment != 0) {
-      return linker_.error("the xfb_stride of buffer {} must be a multiple of {}, and at least {}", buffer, alignment, stride);
+      return linker_.error("the xfb_stride of buffer {} must be a multiple of {}, and at least {}", buffer, alignment,
+                           stride);
     }
     stride = static_cast<uint32_t>(declared);
   }

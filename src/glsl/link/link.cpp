@@ -39,7 +39,8 @@ void check_stages_present(Linker& linker) {
       linker.error("a {} shader needs a {} shader", stage_name(stage), stage_name(needed));
     }
   };
-  for (const Stage stage : {Stage::tess_control, Stage::tess_evaluation, Stage::geometry}) require(stage, Stage::vertex);
+  for (const Stage stage : {Stage::tess_control, Stage::tess_evaluation, Stage::geometry})
+    require(stage, Stage::vertex);
   require(Stage::tess_control, Stage::tess_evaluation);
   if (linker.support.api != Api::es) return;
   require(Stage::tess_evaluation, Stage::tess_control);
@@ -96,9 +97,11 @@ const Type* with_arrays_of(const Type* outer, const Type* inner) {
 }
 
 StageLimits limits_of(const Limits& of, Stage stage) {
-#define LP_STAGE_LIMITS(name, samplers, inputs, outputs)                                   \
-  {of.max_##name##_uniform_components, of.samplers, of.max_##name##_image_uniforms,        \
-   of.max_##name##_atomic_counters, of.max_##name##_atomic_counter_buffers, inputs, outputs}
+#define LP_STAGE_LIMITS(name, samplers, inputs, outputs)                                                              \
+  {                                                                                                                   \
+    of.max_##name##_uniform_components, of.samplers, of.max_##name##_image_uniforms, of.max_##name##_atomic_counters, \
+        of.max_##name##_atomic_counter_buffers, inputs, outputs                                                       \
+  }
   const StageLimits by_stage[] = {
       LP_STAGE_LIMITS(vertex, max_vertex_texture_image_units, 0, of.max_vertex_output_components),
       LP_STAGE_LIMITS(tess_control, max_tess_control_texture_image_units, of.max_tess_control_input_components,

@@ -53,7 +53,8 @@ struct LinkResult {
 };
 
 /// Links any number of shaders of any stages. It only reads them, so any number of threads may do so at once.
-LinkResult link(std::span<const Shader* const> shaders, const Bindings& bindings, const Support& support, bool from_spirv = false);
+LinkResult link(std::span<const Shader* const> shaders, const Bindings& bindings, const Support& support,
+                bool from_spirv = false);
 
 /// Gives each uniform the location that its shader chose, or else that in `bound`, or else the lowest that is free.
 /// Returns why it cannot, or nothing.

@@ -56,7 +56,8 @@ StageLimits limits_of(const Limits& limits, Stage stage);
 /// Counts what the stages use of something that has a limit for each, and another for all together.
 class Tally {
  public:
-  Tally(Linker& linker, const char* what, int64_t combined_limit) : linker_(linker), what_(what), left_(combined_limit) {}
+  Tally(Linker& linker, const char* what, int64_t combined_limit)
+      : linker_(linker), what_(what), left_(combined_limit) {}
   void add(Stage stage, uint64_t count, int64_t limit);
 
  private:

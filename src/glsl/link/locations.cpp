@@ -92,7 +92,8 @@ void place_upper_halves(Linker& linker, Locations& locations, LinkedStage& verte
     const Type* type = variable->type;
     if (variable->mode != Mode::shader_in || variable->slot < 0 || register_count(type) == type->slots) continue;
     vertex.upper_attributes.resize(Limits{}.max_vertex_attribs, -1);
-    for (int32_t& upper : std::span(vertex.upper_attributes).subspan(static_cast<size_t>(variable->slot), type->slots)) {
+    for (int32_t& upper :
+         std::span(vertex.upper_attributes).subspan(static_cast<size_t>(variable->slot), type->slots)) {
       if (upper < 0) upper = locations.take_any(1);
       if (upper < 0) return linker.error("there are too many vertex attributes: '{}' counts twice", variable->name);
     }
@@ -115,8 +116,8 @@ const char* occupy(Occupancy& location, unsigned components, const Variable& var
   if (before.type->is_floating() != type->is_floating() || before.type->is_64bit() != type->is_64bit()) {
     return "has another kind of number than";
   }
-  const bool are_alike =
-      interpolation_of(first) == interpolation_of(variable.qualifiers) && first.sampling == variable.qualifiers.sampling;
+  const bool are_alike = interpolation_of(first) == interpolation_of(variable.qualifiers) &&
+                         first.sampling == variable.qualifiers.sampling;
   return are_alike ? nullptr : "is not interpolated like";
 }
 

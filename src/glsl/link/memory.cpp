@@ -68,8 +68,8 @@ uint64_t place_counters(const Program& program, LinkedStage& stage) {
     if (!is_counter(*variable) || !is_used(*variable)) continue;
     count += variable->type->flat_length();
     const auto binding = static_cast<uint32_t>(variable->qualifiers.binding);
-    const auto buffer = static_cast<uint32_t>(std::ranges::find(program.counter_buffers, binding, &BufferBlock::binding) -
-                                              program.counter_buffers.begin());
+    const auto buffer = static_cast<uint32_t>(
+        std::ranges::find(program.counter_buffers, binding, &BufferBlock::binding) - program.counter_buffers.begin());
     const auto position = std::ranges::find(used, buffer) - used.begin();
     if (position == std::ssize(used)) used.push_back(buffer);
     variable->slot = static_cast<int32_t>(std::ssize(stage.storage_blocks) + position);
@@ -111,7 +111,8 @@ void assign_shared_memory(Linker& linker) {
     variable->layout = buffer_layout(variable->type, Packing::std430, linker.program.arena);
     const uint32_t offset = align_up(stage->shared_size, variable->layout->alignment);
     if (uint64_t{offset} + variable->layout->size > link_limits.shared_bytes) {
-      return linker.error("with '{}', shared variables take more than {} bytes", variable->name, link_limits.shared_bytes);
+      return linker.error("with '{}', shared variables take more than {} bytes", variable->name,
+                          link_limits.shared_bytes);
     }
     variable->slot = static_cast<int32_t>(offset);
     stage->shared_size = offset + variable->layout->size;

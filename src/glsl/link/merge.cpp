@@ -30,9 +30,10 @@ void merge_layouts(Linker& linker, Shaders shaders, Shader& merged) {
     merge(layout.winding, own.winding, unset.winding, "vertex order");
     merge(layout.local_size, own.local_size, unset.local_size, "local size");
     merge(layout.depth, own.depth, unset.depth, "depth layout");
-    for (size_t i = 0; i < own.xfb_strides.size(); ++i) merge(layout.xfb_strides[i], own.xfb_strides[i], -1, "xfb_stride");
-    for (const auto flag : {&StageLayout::origin_upper_left, &StageLayout::pixel_center_integer, &StageLayout::all_invariant,
-                            &StageLayout::point_mode, &StageLayout::early_fragment_tests,
+    for (size_t i = 0; i < own.xfb_strides.size(); ++i)
+      merge(layout.xfb_strides[i], own.xfb_strides[i], -1, "xfb_stride");
+    for (const auto flag : {&StageLayout::origin_upper_left, &StageLayout::pixel_center_integer,
+                            &StageLayout::all_invariant, &StageLayout::point_mode, &StageLayout::early_fragment_tests,
                             &StageLayout::post_depth_coverage, &StageLayout::has_xfb}) {
       layout.*flag |= own.*flag;
     }
@@ -67,7 +68,8 @@ void complete_layout(Linker& linker, Shader& merged) {
 const Type* size_by_vertices(Linker& linker, const Shader& shader, const Variable& declared, const Type* type) {
   const bool is_exact = shader.stage == Stage::geometry || declared.mode == Mode::shader_out;
   const auto vertices = shader.stage == Stage::geometry ? vertex_count(shader.layout.input_primitive)
-                        : static_cast<unsigned>(is_exact ? shader.layout.patch_vertices : Limits{}.max_patch_vertices);
+                                                        : static_cast<unsigned>(is_exact ? shader.layout.patch_vertices
+                                                                                         : Limits{}.max_patch_vertices);
   const uint32_t length = declared.type->length;
   if (length > vertices || (is_exact && length != 0 && length != vertices)) {
     linker.error("'{}' has {} elements, but the primitive has {} vertices", declared.name, length, vertices);

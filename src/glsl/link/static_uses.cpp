@@ -56,11 +56,12 @@ void check_frag_depth(Linker& linker) {
 /// GLSL 4.60, 8.13: there are several streams only for points.
 void check_streams(Linker& linker) {
   const Shaders geometry = shaders_of(linker, Stage::geometry);
-  const bool emits_points =
-      std::ranges::any_of(geometry, [](const Shader* each) { return each->layout.output_primitive == Primitive::points; });
+  const bool emits_points = std::ranges::any_of(
+      geometry, [](const Shader* each) { return each->layout.output_primitive == Primitive::points; });
   const auto check = [&](Statement& statement) {
     const auto* jump = statement.as<Jump>();
-    const Constant* stream = jump && jump->jump >= JumpKind::emit_vertex && jump->value ? jump->value->as<Constant>() : nullptr;
+    const Constant* stream =
+        jump && jump->jump >= JumpKind::emit_vertex && jump->value ? jump->value->as<Constant>() : nullptr;
     if (!stream || stream->values[0].i == 0 || linker.failed) return;
     if (stream->values[0].u >= static_cast<uint32_t>(linker.support.limits.max_vertex_streams)) {
       linker.error("there is no vertex stream {}", stream->values[0].i);

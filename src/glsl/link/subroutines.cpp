@@ -56,7 +56,9 @@ Block call_one_of(Builder& build, Arena& arena, const Function& type, std::span<
 class SubroutineUniforms {
  public:
   SubroutineUniforms(Linker& linker, LinkedStage& stage)
-      : linker_(linker), stage_(stage), taken_(static_cast<size_t>(linker.support.limits.max_subroutine_uniform_locations)) {}
+      : linker_(linker),
+        stage_(stage),
+        taken_(static_cast<size_t>(linker.support.limits.max_subroutine_uniform_locations)) {}
 
   /// The first location of a uniform that has none yet is chosen.
   void add(const Variable& variable) {
@@ -71,7 +73,8 @@ class SubroutineUniforms {
       if (variable.slot < 0) return;
       uniform.slot = variable.slot + static_cast<int32_t>(leaf.slot);
       for (uint32_t i = 0; i < uniform.element_count(); ++i) {
-        linker_.program.initial_storage[stage_.first_slot + static_cast<uint32_t>(uniform.slot) + i][0] = choices[0].index;
+        linker_.program.initial_storage[stage_.first_slot + static_cast<uint32_t>(uniform.slot) + i][0] =
+            choices[0].index;
       }
     });
   }

@@ -53,7 +53,8 @@ std::string locate_uniforms(Program& program, const Bindings::Locations& bound) 
 
   auto first_gap = gaps.begin();
   for (Uniform* uniform : others) {
-    const auto gap = std::find_if(first_gap, gaps.end(), [&](const Range& each) { return each.end - each.first >= uniform->location_count(); });
+    const auto gap = std::find_if(
+        first_gap, gaps.end(), [&](const Range& each) { return each.end - each.first >= uniform->location_count(); });
     if (gap == gaps.end()) return does_not_fit({.owner = uniform});
     uniform->location = static_cast<int32_t>(gap->first);
     gap->first += uniform->location_count();

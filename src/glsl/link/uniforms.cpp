@@ -39,8 +39,9 @@ using Lengths = std::unordered_map<std::string_view, uint32_t>;
 /// Ends each array at the last element that any stage uses: OpenGL 3.3, 2.11.4. Returns the lengths that were declared.
 Lengths trim_arrays(Linker& linker) {
   const auto can_trim = [](const Variable* variable) {
-    return is_active(*variable) && variable->type->is_array() && !variable->type->has_opaque && !variable->initializer &&
- variable->qualifiers.location < 0 && variable->subroutine_type.empty() && !variable->name.empty();
+    return is_active(*variable) && variable->type->is_array() && !variable->type->has_opaque &&
+           !variable->initializer && variable->qualifiers.location < 0 && variable->subroutine_type.empty() &&
+           !variable->name.empty();
   };
   Lengths used;
   for (const LinkedStage* stage : linker.stages) {
@@ -123,7 +124,8 @@ class UniformAssigner {
     for (const LinkedStage* stage : linker_.stages) {
       for (const Variable* variable : stage->shader.globals) {
         if (!is_active(*variable)) continue;
-        const auto [entry, is_new] = by_name_.try_emplace(identity_of(stage->shader.stage, *variable), declarations_.size());
+        const auto [entry, is_new] =
+            by_name_.try_emplace(identity_of(stage->shader.stage, *variable), declarations_.size());
         if (is_new) declarations_.push_back({variable});
         declarations_[entry->second].stages.set(stage->shader.stage);
       }
@@ -210,7 +212,8 @@ class UniformAssigner {
   void reserve_idle_locations() {
     for (const LinkedStage* stage : linker_.stages) {
       for (const Variable* variable : stage->shader.globals) {
-        if (!is_in_default_block(*variable) || variable->qualifiers.location < 0 || !variable->subroutine_type.empty() ||
+        if (!is_in_default_block(*variable) || variable->qualifiers.location < 0 ||
+            !variable->subroutine_type.empty() ||
             !by_name_.try_emplace(identity_of(stage->shader.stage, *variable)).second) {
           continue;
         }

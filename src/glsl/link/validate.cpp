@@ -115,7 +115,8 @@ class StageChecker {
     check_blocks(stage_.blocks, program_.blocks, link_limits.stage_uniform_blocks);
     check_blocks(stage_.storage_blocks, program_.storage_blocks, link_limits.stage_storage_blocks);
     check_blocks(stage_.counter_buffers, program_.counter_buffers, most.counter_buffers);
-    require(stage_.shared_size <= link_limits.shared_bytes && stage_.shared_size % 4 == 0, "there is too much shared memory");
+    require(stage_.shared_size <= link_limits.shared_bytes && stage_.shared_size % 4 == 0,
+            "there is too much shared memory");
     const std::vector<int32_t>& uppers = stage_.upper_attributes;
     require((uppers.empty() || std::ssize(uppers) == limits.max_vertex_attribs) &&
                 std::ranges::all_of(uppers, [](int32_t upper) { return upper < limits.max_vertex_attribs; }),
@@ -136,7 +137,8 @@ class StageChecker {
     if (variable.mode == Mode::buffer) return check_in_block(variable, stage_.storage_blocks);
     if (variable.mode == Mode::uniform && variable.block) return check_in_block(variable, stage_.blocks);
     require(!type->contains(BaseType::block) && !type->is_unsized(), "a global has a wrong type");
-    if (variable.mode == Mode::uniform) return type->contains(BaseType::counter) ? check_counter(variable) : check_uniform(variable);
+    if (variable.mode == Mode::uniform)
+      return type->contains(BaseType::counter) ? check_counter(variable) : check_uniform(variable);
     require(!type->has_opaque, "a global has a wrong type");
     if (variable.mode == Mode::global) return;
     if (variable.mode == Mode::shared) {
@@ -164,7 +166,8 @@ class StageChecker {
   void check_counter(const Variable& variable) const {
     require(variable.type->without_arrays()->is_counter() &&
                 fits(variable.slot - std::ssize(stage_.storage_blocks), 1, std::ssize(stage_.counter_buffers)) &&
-                fits(variable.qualifiers.offset, int64_t{4} * variable.type->flat_length(), limits.max_atomic_counter_buffer_size),
+                fits(variable.qualifiers.offset, int64_t{4} * variable.type->flat_length(),
+                     limits.max_atomic_counter_buffer_size),
             "an atomic counter has no place");
   }
 
@@ -177,7 +180,8 @@ class StageChecker {
     require(is_instance(variable) ? same_shape(type->without_arrays(), block) && !type->is_unsized()
                                   : same_shape(type, block->fields[static_cast<size_t>(variable.block_member)].type),
             "a uniform differs from its block");
-    require(fits(variable.slot, is_instance(variable) ? type->flat_length() : 1, std::ssize(buffers)), "a block has no buffer");
+    require(fits(variable.slot, is_instance(variable) ? type->flat_length() : 1, std::ssize(buffers)),
+            "a block has no buffer");
   }
 
   /// Returns what one vertex has.
@@ -185,10 +189,12 @@ class StageChecker {
     const Stage stage = shader_.stage;
     const bool has_vertices = variable.mode == Mode::shader_out ? stage == Stage::tess_control
                                                                 : stage > Stage::vertex && stage < Stage::fragment;
-    const bool is_level = variable.builtin == Builtin::tess_level_outer || variable.builtin == Builtin::tess_level_inner;
+    const bool is_level =
+        variable.builtin == Builtin::tess_level_outer || variable.builtin == Builtin::tess_level_inner;
     const bool is_single = variable.builtin >= Builtin::tess_level_outer || variable.builtin == Builtin::primitive_id;
-    const bool may_be_patch = (variable.builtin == Builtin::none || is_level) &&
-                              stage == (variable.mode == Mode::shader_out ? Stage::tess_control : Stage::tess_evaluation);
+    const bool may_be_patch =
+        (variable.builtin == Builtin::none || is_level) &&
+        stage == (variable.mode == Mode::shader_out ? Stage::tess_control : Stage::tess_evaluation);
     require(variable.qualifiers.patch ? may_be_patch : !is_level, "a variable of a patch is in the wrong place");
     if (!has_vertices || is_single || variable.qualifiers.patch) return variable.type;
     const uint32_t length = variable.type->length;
@@ -217,9 +223,11 @@ class StageChecker {
     bool has_place = false;
     if (variable.builtin != Builtin::none) {
       has_place = has_builtin(stage, is_output, variable.builtin) && type->slots <= builtin_slots(variable.builtin) &&
-                  !type->contains_64bit() && (!is_packed(variable.builtin) || (type->is_array() && type->element == float_type()));
+                  !type->contains_64bit() &&
+                  (!is_packed(variable.builtin) || (type->is_array() && type->element == float_type()));
     } else if (stage == Stage::vertex && !is_output) {
-      has_place = fits_register && fits(variable.slot, type->slots, limits.max_vertex_attribs) && has_upper_halves(variable);
+      has_place =
+          fits_register && fits(variable.slot, type->slots, limits.max_vertex_attribs) && has_upper_halves(variable);
     } else if (stage == Stage::fragment && is_output) {
       const int32_t end =
           variable.qualifiers.index == 1 ? limits.max_dual_source_draw_buffers : limits.max_draw_buffers;
@@ -230,7 +238,8 @@ class StageChecker {
       has_place = variable.slot >= 0 && variable.component < 4 &&
                   fits(int64_t{variable.slot} * 4 + variable.component, word_count(type), varying_words);
     }
-    require(has_place && (stage != Stage::compute || variable.builtin != Builtin::none), "an input or output has no place");
+    require(has_place && (stage != Stage::compute || variable.builtin != Builtin::none),
+            "an input or output has no place");
   }
 
   void check(const Function& function) const {
@@ -238,7 +247,8 @@ class StageChecker {
     for (const Variable* parameter : function.parameters)
       require(is_parameter(*parameter), "a parameter has a wrong mode");
     for (const Variable* local : function.locals) {
-      require(local->mode == Mode::local && !local->type->is_unsized() && (!local->initializer || local->initializer->type == local->type),
+      require(local->mode == Mode::local && !local->type->is_unsized() &&
+                  (!local->initializer || local->initializer->type == local->type),
               "a local has a wrong mode or initialiser");
     }
     check(function.body);
@@ -263,10 +273,12 @@ class StageChecker {
       require(shader_.stage == (jump->jump == JumpKind::discard ? Stage::fragment : Stage::geometry),
               "a statement is in the wrong stage");
       const Constant* stream = jump->value ? jump->value->as<Constant>() : nullptr;
-      require(!jump->value || (stream && fits(stream->values[0].u, 1, limits.max_vertex_streams)), "there is no such stream");
+      require(!jump->value || (stream && fits(stream->values[0].u, 1, limits.max_vertex_streams)),
+              "there is no such stream");
     } else if (const auto* intrinsic = statement.as<Intrinsic>()) {
       require(!intrinsic->result || is_writable(intrinsic->result), "an input or uniform is written");
-      require(intrinsic->op != IntrinsicOp::barrier || shader_.stage == Stage::compute || shader_.stage == Stage::tess_control,
+      require(intrinsic->op != IntrinsicOp::barrier || shader_.stage == Stage::compute ||
+                  shader_.stage == Stage::tess_control,
               "a statement is in the wrong stage");
     }
   }
@@ -280,7 +292,8 @@ class StageChecker {
     }
     const auto* operation = expr.as<Operation>();
     const auto* texture = expr.as<Texture>();
-    const bool needs_neighbours = (operation && (operation->op == Op::ddx || operation->op == Op::ddy || info(operation->op).shape == OpShape::interpolate)) ||
+    const bool needs_neighbours = (operation && (operation->op == Op::ddx || operation->op == Op::ddy ||
+                                                 info(operation->op).shape == OpShape::interpolate)) ||
                                   (texture && texture->op == TextureOp::bias);
     require(!needs_neighbours || shader_.stage == Stage::fragment, "a derivative is in the wrong stage");
   }
@@ -305,7 +318,9 @@ void check_uniforms(const Program& program) {
   for (const Uniform& uniform : program.uniforms) {
     check_resource(uniform, 1, max_uniform_locations);
     if (uniform.block >= 0 || uniform.counter_buffer >= 0) {
-      require(uniform.block < std::ssize(program.blocks) && uniform.counter_buffer < std::ssize(program.counter_buffers) && uniform.location == -1, "a uniform is in no block");
+      require(uniform.block < std::ssize(program.blocks) &&
+                  uniform.counter_buffer < std::ssize(program.counter_buffers) && uniform.location == -1,
+              "a uniform is in no block");
       continue;
     }
     const int64_t slots = int64_t{uniform.element_count()} * register_count(uniform.type);
@@ -330,7 +345,8 @@ void check_uniforms(const Program& program) {
               "a sampler has no texture unit");
     }
     for (const uint32_t slot : stage->images) {
-      require(slot < uses.size() && uses[slot] == Use::image && fits(program.initial_storage[slot][0], 1, limits.max_image_units),
+      require(slot < uses.size() && uses[slot] == Use::image &&
+                  fits(program.initial_storage[slot][0], 1, limits.max_image_units),
               "an image has no unit");
     }
   }
@@ -354,8 +370,7 @@ void check_feedback(const Program& program) {
     require(run.words > 0 && total <= link_limits.feedback_buffers * varying_words &&
                 (!is_builtin || has_builtin(Stage::tess_control, true, run.builtin)) &&
                 fits(run.first_word, run.words,
-                     is_builtin ? builtin_slots(run.builtin) * (is_packed(run.builtin) ? 1 : 4)
-                                : varying_words),
+                     is_builtin ? builtin_slots(run.builtin) * (is_packed(run.builtin) ? 1 : 4) : varying_words),
             "transform feedback records no such output");
     require(run.buffer < buffers.size() && run.offset % 4 == 0 &&
                 fits(run.offset, int64_t{4} * run.words, buffers[run.buffer].stride),
@@ -370,8 +385,10 @@ void check_reflection(const Program& program) {
     }
   }
   for (const Resource& variable : program.buffer_variables) check_resource(variable, 0, 0);
-  for (const FeedbackVarying& varying : program.feedback) require(varying.type->is_basic(), "a resource has a wrong type");
-  const auto check_blocks = [](std::span<const BufferBlock> blocks, std::span<const Uniform> members, int32_t bindings) {
+  for (const FeedbackVarying& varying : program.feedback)
+    require(varying.type->is_basic(), "a resource has a wrong type");
+  const auto check_blocks = [](std::span<const BufferBlock> blocks, std::span<const Uniform> members,
+                               int32_t bindings) {
     for (const BufferBlock& block : blocks) {
       require(fits(block.binding, 1, bindings) && fits(block.first_member, block.member_count, std::ssize(members)),
               "a block has a wrong binding or members");

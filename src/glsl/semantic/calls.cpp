@@ -39,7 +39,8 @@ std::span<Argument> evaluate_arguments(Analyzer& an, const ast::Expr* first) {
 /// Goes by the source, because a swizzle that changes nothing leaves no trace in the IR.
 bool is_swizzled_input(const Argument& argument) {
   const Variable* root = root_variable(argument.value);
-  return argument.node->kind == ast::Expr::Kind::member && !argument.value->as<Member>() && root && root->mode == Mode::shader_in;
+  return argument.node->kind == ast::Expr::Kind::member && !argument.value->as<Member>() && root &&
+         root->mode == Mode::shader_in;
 }
 
 /// What the callee receives: a value, or a temporary that it may write.

@@ -91,7 +91,8 @@ void check_against_builtins(Analyzer& an, const Function& function) {
   if (!an.env.language.es) return;
   const bool clashes = std::ranges::any_of(builtin_overloads(function.name), [&](const BuiltinOverload& builtin) {
     const Environment& env = an.env;
-    return is_available(builtin.availability, env.stage, env.language, env.extensions, true) && builtin.is_available(env) &&
+    return is_available(builtin.availability, env.stage, env.language, env.extensions, true) &&
+           builtin.is_available(env) &&
            (an.env.language.version >= 300 ||
             std::ranges::equal(builtin.parameters, function.parameters, {}, &Parameter::type, &Variable::type));
   });

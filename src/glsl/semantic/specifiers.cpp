@@ -57,7 +57,8 @@ void check_order(Analyzer& an, const ast::List<ast::Qualifier>& qualifiers) {
     if (same && (kind != Kind::layout || !an.env.has(any_order)))
       return an.env.error(qualifier.location, "`{}` cannot follow `{}`", qualifier.text, same->text);
     const bool is_modifier = kind == Kind::interpolation && last && last->keyword == Keyword::centroid;
-    if (last && kind_of(last->keyword) > kind && !an.env.has(any_order) && !(is_modifier && an.env.has("EXT_gpu_shader4")))
+    if (last && kind_of(last->keyword) > kind && !an.env.has(any_order) &&
+        !(is_modifier && an.env.has("EXT_gpu_shader4")))
       return an.env.error(qualifier.location, "`{}` must come before `{}`", qualifier.text, last->text);
     same = &qualifier;
     // The specifications do not place a layout among the qualifiers before the storage.

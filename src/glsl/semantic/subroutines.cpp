@@ -51,7 +51,8 @@ void join_subroutine_types(Analyzer& an, const Specifiers& specifiers, Function&
   }
   function.subroutine_types = names.first(count);
   function.subroutine_index = specifiers.qualifiers.index;
-  if (specifiers.has(Layout::index) && an.env.require(function.location, "the index of a subroutine", "430 ARB_explicit_uniform_location"))
+  if (specifiers.has(Layout::index) &&
+      an.env.require(function.location, "the index of a subroutine", "430 ARB_explicit_uniform_location"))
     check_range(an, function.location, "index", function.subroutine_index, 1, an.env.support.limits.max_subroutines);
 }
 

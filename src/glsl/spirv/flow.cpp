@@ -38,8 +38,9 @@ Function& declare(Reader& reader, Id id) {
   }
   const Type* result = reader.type(code.instructions[0][0]);
   require(result->is_void() || is_storable(result), "a function returns an impossible type");
-  code.function = arena.make<Function>(Function{
-      .name = arena.copy(fmt::format("f{}", id)), .return_type = result, .parameters = arena.copy(std::span(parameters))});
+  code.function = arena.make<Function>(Function{.name = arena.copy(fmt::format("f{}", id)),
+                                                .return_type = result,
+                                                .parameters = arena.copy(std::span(parameters))});
   reader.shader.functions.push_back(code.function);
   reader.unread_functions.push_back(id);
   return *code.function;
@@ -93,10 +94,10 @@ class BodyReader {
   /// A Loop of the IR that is being read.
   struct Scope {
     Id merge;
-    Id continuation = 0;         ///< Of a loop, while its body is read.
-    std::vector<Id> cases;       ///< Of a switch, sorted.
-    Expr* choice = nullptr;      ///< Of a switch: the label of the case to run.
-    std::vector<Id> passed_on;   ///< Targets further out that were left for from within.
+    Id continuation = 0;        ///< Of a loop, while its body is read.
+    std::vector<Id> cases;      ///< Of a switch, sorted.
+    Expr* choice = nullptr;     ///< Of a switch: the label of the case to run.
+    std::vector<Id> passed_on;  ///< Targets further out that were left for from within.
 
     bool catches(Id target) const {
       return target == merge || target == continuation || std::ranges::binary_search(cases, target);
@@ -120,7 +121,8 @@ class BodyReader {
       block.merge = &block.body.back();
       block.body = block.body.first(block.body.size() - 1);
     }
-    block.phis = {block.body.begin(), std::ranges::find_if(block.body, [](const Instruction& in) { return in.code != Code::OpPhi; })};
+    block.phis = {block.body.begin(),
+                  std::ranges::find_if(block.body, [](const Instruction& in) { return in.code != Code::OpPhi; })};
     block.body = block.body.subspan(block.phis.size());
   }
 
@@ -152,7 +154,8 @@ class BodyReader {
     const Id merge = block.merge && block.merge->code == Code::OpSelectionMerge ? (*block.merge)[0] : 0;
     switch (end.code) {
       case Code::OpBranch: return follow(label, end[0], then);
-      case Code::OpBranchConditional: return merge ? read_selection(label, end, merge, then) : read_exit(label, end, then);
+      case Code::OpBranchConditional:
+        return merge ? read_selection(label, end, merge, then) : read_exit(label, end, then);
       case Code::OpSwitch: return read_switch(label, end, merge, then);
       default: leave(end); return 0;
     }
@@ -209,7 +212,9 @@ class BodyReader {
   }
 
   Expr* label_value(Id label) { return emit_.splat(uint_type(), label); }
-  Expr* holds(Expr* variable, Id label) { return emit_.operation(Op::equal, bool_type(), {variable, label_value(label)}); }
+  Expr* holds(Expr* variable, Id label) {
+    return emit_.operation(Op::equal, bool_type(), {variable, label_value(label)});
+  }
 
   void jump_to(Id target) {
     Scope& scope = scopes_.back();
@@ -231,7 +236,8 @@ class BodyReader {
     scopes_.pop_back();
     if (!scope.passed_on.empty()) emit_.store(pending_, label_value(0));
     emit_.emit_loop(body, step);
-    for (const Id target : scope.passed_on) emit_.emit_if(holds(pending_, target), emit_.capture([&] { jump_to(target); }));
+    for (const Id target : scope.passed_on)
+      emit_.emit_if(holds(pending_, target), emit_.capture([&] { jump_to(target); }));
     return after(scope.merge, then);
   }
 

@@ -122,7 +122,8 @@ Expr* query(Reader& reader, const Instruction& in) {
 }
 
 /// The operands of a read or write whose image is at `first` and whose options are at `mask`.
-std::array<Expr*, Intrinsic::operand_count> texel_operands(Reader& reader, const Instruction& in, size_t first, size_t mask) {
+std::array<Expr*, Intrinsic::operand_count> texel_operands(Reader& reader, const Instruction& in, size_t first,
+                                                           size_t mask) {
   Expr* image = resource(reader, in[first]);
   const SamplerShape shape = image->type->sampler;
   return {image, reader.leading(in[first + 1], image_coordinate_count(shape)),

@@ -60,7 +60,8 @@ bool takes(const BuiltinOverload& overload, std::span<Expr* const> arguments) {
 std::vector<Expr*> call(Reader& reader, const Row& row, std::vector<Expr*> arguments) {
   if (row.sign != BaseType::none && !arguments.empty()) arguments[0] = reader.with_sign(arguments[0], row.sign == s);
   const std::span<const BuiltinOverload> overloads = builtin_overloads(row.name);
-  const auto overload = std::ranges::find_if(overloads, [&](const BuiltinOverload& one) { return takes(one, arguments); });
+  const auto overload =
+      std::ranges::find_if(overloads, [&](const BuiltinOverload& one) { return takes(one, arguments); });
   require(overload != overloads.end(), "the types of the operands do not fit");
   require(includes_stage(overload->availability, reader.shader.stage), "this stage has no such instruction");
   std::vector<Expr*> results;
@@ -109,7 +110,8 @@ void read_extended(Reader& reader, const Instruction& in) {
   } else {
     std::vector<Expr*> arguments = values_of(reader, in.from(4));
     // Its eta is a float also among doubles.
-    if (code == GLSLstd450Refract && arguments.size() == 3 && arguments[0]->type->is_floating() && arguments[2]->type->is_scalar())
+    if (code == GLSLstd450Refract && arguments.size() == 3 && arguments[0]->type->is_floating() &&
+        arguments[2]->type->is_scalar())
       arguments[2] = reader.emit.convert(arguments[2], arguments[0]->type->base);
     set_results(reader, in, call(reader, *row, arguments));
   }

@@ -15,8 +15,9 @@ constexpr size_t max_decorations = 32;
 
 bool is_for_debuggers(Code code) {
   using enum spv::Op;
-  constexpr Code codes[] = {OpNop,  OpSource,     OpSourceContinued, OpSourceExtension, OpString,         OpName,
-                            OpLine, OpMemberName, OpNoLine,          OpModuleProcessed, OpDecorateString, OpMemberDecorateString};
+  constexpr Code codes[] = {
+      OpNop,  OpSource,     OpSourceContinued, OpSourceExtension, OpString,         OpName,
+      OpLine, OpMemberName, OpNoLine,          OpModuleProcessed, OpDecorateString, OpMemberDecorateString};
   return std::ranges::count(codes, code) != 0;
 }
 

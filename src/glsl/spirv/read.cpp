@@ -17,15 +17,51 @@ namespace {
 /// ARB_gl_spirv, A.spv.3, and those of the extensions.
 bool is_supported(spv::Capability capability) {
   using enum spv::Capability;
-  constexpr spv::Capability supported[] = {
-      Matrix, Shader, Geometry, Tessellation, Float64, Int64, AtomicStorage, AtomicStorageOps, TessellationPointSize,
-      GeometryPointSize, ImageGatherExtended, StorageImageMultisample, UniformBufferArrayDynamicIndexing,
-      SampledImageArrayDynamicIndexing, StorageBufferArrayDynamicIndexing, StorageImageArrayDynamicIndexing, ClipDistance,
-      CullDistance, ImageCubeArray, SampleRateShading, ImageRect, SampledRect, Sampled1D, Image1D, SampledCubeArray,
-      SampledBuffer, ImageBuffer, ImageMSArray, StorageImageExtendedFormats, ImageQuery, DerivativeControl,
-      InterpolationFunction, TransformFeedback, GeometryStreams, StorageImageReadWithoutFormat,
-      StorageImageWriteWithoutFormat, MultiViewport, DrawParameters, SubgroupBallotKHR, SubgroupVoteKHR,
-      SampleMaskPostDepthCoverage, StencilExportEXT, ShaderViewportIndexLayerEXT, ShaderLayer, ShaderViewportIndex};
+  constexpr spv::Capability supported[] = {Matrix,
+                                           Shader,
+                                           Geometry,
+                                           Tessellation,
+                                           Float64,
+                                           Int64,
+                                           AtomicStorage,
+                                           AtomicStorageOps,
+                                           TessellationPointSize,
+                                           GeometryPointSize,
+                                           ImageGatherExtended,
+                                           StorageImageMultisample,
+                                           UniformBufferArrayDynamicIndexing,
+                                           SampledImageArrayDynamicIndexing,
+                                           StorageBufferArrayDynamicIndexing,
+                                           StorageImageArrayDynamicIndexing,
+                                           ClipDistance,
+                                           CullDistance,
+                                           ImageCubeArray,
+                                           SampleRateShading,
+                                           ImageRect,
+                                           SampledRect,
+                                           Sampled1D,
+                                           Image1D,
+                                           SampledCubeArray,
+                                           SampledBuffer,
+                                           ImageBuffer,
+                                           ImageMSArray,
+                                           StorageImageExtendedFormats,
+                                           ImageQuery,
+                                           DerivativeControl,
+                                           InterpolationFunction,
+                                           TransformFeedback,
+                                           GeometryStreams,
+                                           StorageImageReadWithoutFormat,
+                                           StorageImageWriteWithoutFormat,
+                                           MultiViewport,
+                                           DrawParameters,
+                                           SubgroupBallotKHR,
+                                           SubgroupVoteKHR,
+                                           SampleMaskPostDepthCoverage,
+                                           StencilExportEXT,
+                                           ShaderViewportIndexLayerEXT,
+                                           ShaderLayer,
+                                           ShaderViewportIndex};
   return std::ranges::count(supported, capability) != 0;
 }
 
@@ -45,7 +81,8 @@ class ModuleReader {
     const std::span<const Instruction> all = reader_.module.instructions();
     // The stages and the execution models are numbered alike.
     const auto entry = std::ranges::find_if(all, [&](const Instruction& in) {
-      return in.code == Code::OpEntryPoint && in[0] == static_cast<uint32_t>(reader_.shader.stage) && in.text(2) == name;
+      return in.code == Code::OpEntryPoint && in[0] == static_cast<uint32_t>(reader_.shader.stage) &&
+             in.text(2) == name;
     });
     if (entry == all.end()) return Fault::no_entry_point;
     entry_ = (*entry)[1];
@@ -71,9 +108,11 @@ class ModuleReader {
 
   void read_global(const Instruction& in) {
     switch (in.code) {
-      case Code::OpCapability: return require(is_supported(static_cast<spv::Capability>(in[0])), "the capability is not supported");
+      case Code::OpCapability:
+        return require(is_supported(static_cast<spv::Capability>(in[0])), "the capability is not supported");
       case Code::OpExtInstImport:
-        require(in.text(1) == "GLSL.std.450" || in.text(1).starts_with("NonSemantic."), "the instruction set is not supported");
+        require(in.text(1) == "GLSL.std.450" || in.text(1).starts_with("NonSemantic."),
+                "the instruction set is not supported");
         return reader_.define(in[0], in.text(1) == "GLSL.std.450" ? Library::glsl : Library::ignored);
       case Code::OpMemoryModel: return require(in[0] == 0, "addressing must be logical");
       case Code::OpExecutionMode: return in[0] == entry_ ? read_mode(in) : void();
@@ -122,8 +161,10 @@ class ModuleReader {
       case OutputLineStrip: layout_.output_primitive = Primitive::line_strip; break;
       case OutputTriangleStrip: layout_.output_primitive = Primitive::triangle_strip; break;
       case OutputVertices:
-        if (reader_.shader.stage == Stage::geometry) layout_.max_vertices = in_range(in[2], 0, limits_.max_geometry_output_vertices);
-        if (reader_.shader.stage == Stage::tess_control) layout_.patch_vertices = in_range(in[2], 1, limits_.max_patch_vertices);
+        if (reader_.shader.stage == Stage::geometry)
+          layout_.max_vertices = in_range(in[2], 0, limits_.max_geometry_output_vertices);
+        if (reader_.shader.stage == Stage::tess_control)
+          layout_.patch_vertices = in_range(in[2], 1, limits_.max_patch_vertices);
         break;
       case OriginLowerLeft:
       case DepthReplacing:
@@ -149,7 +190,8 @@ class ModuleReader {
     const Type* type = reader_.type(in[0]);
     require(type->is_scalar(), "a constant has the wrong type");
     const bool is_special = in.code >= Code::OpSpecConstantTrue;
-    const std::optional<uint32_t> id = is_special ? reader_.module.find({in[1]}, spv::Decoration::SpecId) : std::nullopt;
+    const std::optional<uint32_t> id =
+        is_special ? reader_.module.find({in[1]}, spv::Decoration::SpecId) : std::nullopt;
     if (const auto given = id ? specializations_.find(*id) : specializations_.end(); given != specializations_.end()) {
       used_specializations_.insert(given->first);
       bits = given->second;
@@ -166,7 +208,8 @@ class ModuleReader {
       case Code::OpSpecConstantFalse: return reader_.set_result(in, scalar(in, 0));
       case Code::OpConstant:
       case Code::OpSpecConstant:
-        return reader_.set_result(in, scalar(in, in[2] | (reader_.type(in[0])->is_64bit() ? uint64_t{in[3]} << 32 : 0)));
+        return reader_.set_result(in,
+                                  scalar(in, in[2] | (reader_.type(in[0])->is_64bit() ? uint64_t{in[3]} << 32 : 0)));
       case Code::OpSpecConstantOp: {
         std::vector<uint32_t> operands{in[0], in[1]};
         operands.insert(operands.end(), in.from(3).begin(), in.operands.end());
@@ -197,7 +240,8 @@ class ModuleReader {
 
 Result refuse(Fault fault, std::string_view reason) { return {nullptr, fault, fmt::format("error: {}\n", reason)}; }
 
-Result read_module(const Module& module, Stage stage, std::string_view entry_point, std::span<const Specialization> constants) {
+Result read_module(const Module& module, Stage stage, std::string_view entry_point,
+                   std::span<const Specialization> constants) {
   auto shader = std::make_shared<Shader>();
   Reader reader(module, stage, *shader);
   try {
@@ -207,8 +251,9 @@ Result read_module(const Module& module, Stage stage, std::string_view entry_poi
     if (fault == Fault::no_such_constant) return refuse(fault, "the module has no such specialisation constant");
   } catch (const Malformed& fault) {
     if (!reader.current) throw;
-    return refuse(Fault::malformed, fmt::format("word {} of the module, opcode {}: {}", module.position_of(*reader.current),
-                                                static_cast<uint32_t>(reader.current->code), fault.reason));
+    return refuse(Fault::malformed,
+                  fmt::format("word {} of the module, opcode {}: {}", module.position_of(*reader.current),
+                              static_cast<uint32_t>(reader.current->code), fault.reason));
   }
   if (const std::string problem = validate(*shader); !problem.empty())
     return refuse(Fault::malformed, "the module is not valid: " + problem);
@@ -217,7 +262,8 @@ Result read_module(const Module& module, Stage stage, std::string_view entry_poi
 
 }  // namespace
 
-Result read(Stage stage, std::string_view bytes, std::string_view entry_point, std::span<const Specialization> constants) try {
+Result read(Stage stage, std::string_view bytes, std::string_view entry_point,
+            std::span<const Specialization> constants) try {
   return read_module(Module(bytes), stage, entry_point, constants);
 } catch (const Malformed& fault) {
   return refuse(Fault::malformed, fmt::format("the module is malformed: {}", fault.reason));

@@ -50,7 +50,8 @@ DataType array(Reader& reader, const Instruction& in) {
   DataType result = reader.get<DataType>(in[1]);
   const bool is_sized = in.code == Code::OpTypeArray;
   const uint32_t length = is_sized ? reader.literal(in[2]) : 0;
-  require((length > 0 || !is_sized) && !result.type->is_void() && !result.type->is_unsized() && length <= max_type_components,
+  require((length > 0 || !is_sized) && !result.type->is_void() && !result.type->is_unsized() &&
+              length <= max_type_components,
           "there is no such array");
   const int32_t stride = std::max(reader.module.number({in[0]}, Decoration::ArrayStride), 0);
   require(stride % 4 == 0, "a stride is not a multiple of 4");
@@ -66,7 +67,8 @@ const Type* structure(Reader& reader, const Instruction& in) {
     const Target target{in[0], static_cast<uint32_t>(fields.size())};
     const Type* type = reader.type(member);
     const bool is_open = type->is_unsized() && fields.size() + 1 == members.size() && is_storable(type->element);
-    require(is_storable(type) || is_open || (type->has_opaque && !type->is_unsized()), "a member has an impossible type");
+    require(is_storable(type) || is_open || (type->has_opaque && !type->is_unsized()),
+            "a member has an impossible type");
     fields.push_back({"", type, buffer_member_qualifiers(reader.module, target)});
   }
   return struct_type("", fields);

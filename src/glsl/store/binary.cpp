@@ -11,7 +11,8 @@ constexpr std::string_view magic = "lanepipe";
 Recipe with_locations_of(const Program& program, Recipe recipe) {
   const auto pin = [](const auto& resources, Bindings::Locations& locations) {
     for (const Resource& resource : resources) {
-      if (resource.location >= 0 && !resource.name.empty()) locations[resource.name] = static_cast<uint32_t>(resource.location);
+      if (resource.location >= 0 && !resource.name.empty())
+        locations[resource.name] = static_cast<uint32_t>(resource.location);
     }
   };
   if (program.stage(Stage::vertex)) pin(program.inputs, recipe.bindings.attributes);

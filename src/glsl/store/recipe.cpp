@@ -8,10 +8,11 @@
 namespace lp::glsl {
 namespace {
 
-static_assert(has_fields<Source, 6> && has_fields<Specialized, 2> && has_fields<Recipe, 3> && has_fields<Support, 8> && has_fields<Bindings, 8> &&
-                  has_fields<Bindings::Output, 2>,
+static_assert(has_fields<Source, 6> && has_fields<Specialized, 2> && has_fields<Recipe, 3> && has_fields<Support, 8> &&
+                  has_fields<Bindings, 8> && has_fields<Bindings::Output, 2>,
               "a new field needs a new version of the format");
-static_assert(static_cast<int>(Stage::tess_control) == 1 && static_cast<int>(Stage::compute) == 5 && static_cast<int>(Stage::geometry) == 3 && static_cast<int>(Stage::fragment) == 4 &&
+static_assert(static_cast<int>(Stage::tess_control) == 1 && static_cast<int>(Stage::compute) == 5 &&
+                  static_cast<int>(Stage::geometry) == 3 && static_cast<int>(Stage::fragment) == 4 &&
                   static_cast<int>(Api::core) == 1 && static_cast<int>(Api::es) == 2,
               "these numbers are stored");
 

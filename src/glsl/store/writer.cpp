@@ -14,7 +14,8 @@ template <typename T>
 bool is_default(const T& value, const T& standard) {
   if constexpr (Record<T>) {
     return std::apply([&](auto... member) { return (is_default(value.*member, standard.*member) && ...); }, schema<T>);
-  } else if constexpr (requires { value.empty(); } && !requires { std::tuple_size<T>::value; }) {
+  } else if constexpr (
+      requires { value.empty(); } && !requires { std::tuple_size<T>::value; }) {
     return value.empty();
   } else {
     return value == standard;

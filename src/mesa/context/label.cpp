@@ -84,7 +84,8 @@ void api::label_object_ext(Context& ctx, GLenum type, GLuint name, GLsizei lengt
   set_label(ctx, ext_labelled_object(ctx, type, name), length == 0 ? -1 : length, label);
 }
 
-void api::get_object_label_ext(Context& ctx, GLenum type, GLuint name, GLsizei capacity, GLsizei* length, GLchar* label) {
+void api::get_object_label_ext(Context& ctx, GLenum type, GLuint name, GLsizei capacity, GLsizei* length,
+                               GLchar* label) {
   get_label(ctx, ext_labelled_object(ctx, type, name), capacity, length, label);
 }
 

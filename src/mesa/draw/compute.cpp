@@ -17,7 +17,8 @@ constexpr GLbitfield region_barriers = GL_ATOMIC_COUNTER_BARRIER_BIT | GL_FRAMEB
                                        GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT |
                                        GL_TEXTURE_FETCH_BARRIER_BIT | GL_UNIFORM_BARRIER_BIT;
 /// For commands that reach memory through a map or a transfer, which waits for stores by itself.
-constexpr GLbitfield transfer_barriers = GL_COMMAND_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT;
+constexpr GLbitfield transfer_barriers =
+    GL_COMMAND_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT;
 constexpr GLbitfield es_barriers = region_barriers | transfer_barriers | GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT |
                                    GL_ELEMENT_ARRAY_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
                                    GL_TRANSFORM_FEEDBACK_BARRIER_BIT | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT;

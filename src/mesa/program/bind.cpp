@@ -103,7 +103,8 @@ bool update_programs(Context& ctx, Pipeline& pipeline) {
     for (size_t index = 0; index < tgsi::stage_count; ++index) {
       if (chosen.stages[index] != pipeline.stages[index]) replaced |= 1U << index;
     }
-    changed = chosen.stages != pipeline.stages || chosen.error != pipeline.error || chosen.compute_error != pipeline.compute_error;
+    changed = chosen.stages != pipeline.stages || chosen.error != pipeline.error ||
+              chosen.compute_error != pipeline.compute_error;
     if (changed) pipeline = std::move(chosen);
   }
 

@@ -128,7 +128,8 @@ void compile(Context& ctx, ShaderObject& shader, std::vector<std::string> search
     log(fmt::format("{} shader {}:", glsl::stage_name(shader.stage), shader.name));
     for (const std::string_view source : shader.sources) log(source);
   }
-  auto source = std::make_shared<glsl::Source>(glsl::Source{shader.stage, shader.sources, glsl_support(ctx), std::move(search_paths)});
+  auto source = std::make_shared<glsl::Source>(
+      glsl::Source{shader.stage, shader.sources, glsl_support(ctx), std::move(search_paths)});
   gather_includes(ctx, *source);
   install_unit(shader, std::make_shared<glsl::Unit>(std::move(source), DiskCache::configured()));
 }
@@ -137,7 +138,8 @@ void api::compile_shader(Context& ctx, GLuint shader) {
   if (const auto object = lookup_shader(ctx, shader)) compile(ctx, *object);
 }
 
-void api::shader_binary(Context& ctx, GLsizei count, const GLuint* shaders, GLenum format, const void* binary, GLsizei length) {
+void api::shader_binary(Context& ctx, GLsizei count, const GLuint* shaders, GLenum format, const void* binary,
+                        GLsizei length) {
   if (count < 0 || length < 0) return ctx.invalid_value("count or length is negative");
   if (format != GL_SHADER_BINARY_FORMAT_SPIR_V || !ctx.has(Extension::ARB_gl_spirv)) {
     return ctx.invalid_enum("format of shader binary", format);
@@ -147,7 +149,8 @@ void api::shader_binary(Context& ctx, GLsizei count, const GLuint* shaders, GLen
   for (const GLuint name : std::span(shaders, shaders ? static_cast<size_t>(count) : 0)) {
     const auto& object = objects.emplace_back(lookup_shader(ctx, name));
     if (!object) return;
-    if (stages.has(object->stage)) return ctx.invalid_operation("there are two {} shaders", glsl::stage_name(object->stage));
+    if (stages.has(object->stage))
+      return ctx.invalid_operation("there are two {} shaders", glsl::stage_name(object->stage));
     stages.set(object->stage);
   }
   const std::string_view bytes(static_cast<const char*>(binary), binary ? static_cast<size_t>(length) : 0);
@@ -173,7 +176,8 @@ void api::specialize_shader(Context& ctx, GLuint shader, const GLchar* entry_poi
   for (GLuint i = 0; i < count; ++i) source->spirv->constants.push_back({ids[i], values[i]});
   const auto unit = std::make_shared<glsl::Unit>(std::move(source));
   install_unit(*object, unit);
-  if (unit->spirv_fault() > glsl::spirv::Fault::malformed) ctx.invalid_value("the module has no such entry point or constant");
+  if (unit->spirv_fault() > glsl::spirv::Fault::malformed)
+    ctx.invalid_value("the module has no such entry point or constant");
 }
 
 }  // namespace lp::gl

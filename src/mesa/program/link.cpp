@@ -95,7 +95,8 @@ GLuint api::create_shader_programv(Context& ctx, GLenum type, GLsizei count, con
   const auto program = lookup_program(ctx, create_program(ctx));
   program->bindings.partial = program->bindings.separable = true;
   if (shader->compiled) {
-    install_build(ctx, *program, glsl::build({&shader->compiled, 1}, program->bindings, glsl_support(ctx), DiskCache::configured()));
+    install_build(ctx, *program,
+                  glsl::build({&shader->compiled, 1}, program->bindings, glsl_support(ctx), DiskCache::configured()));
   }
   program->info_log += shader->info_log;
   shader->request_deletion();
@@ -162,7 +163,8 @@ void api::transform_feedback_varyings(Context& ctx, GLuint program, GLsizei coun
 void api::program_parameteri(Context& ctx, GLuint program, GLenum pname, GLint value) {
   const auto object = lookup_program(ctx, program);
   if (!object) return;
-  if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT && pname != GL_PROGRAM_SEPARABLE) return ctx.invalid_enum("parameter of a program", pname);
+  if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT && pname != GL_PROGRAM_SEPARABLE)
+    return ctx.invalid_enum("parameter of a program", pname);
   if (value != GL_FALSE && value != GL_TRUE) return ctx.invalid_value("{} is neither GL_FALSE nor GL_TRUE", value);
   if (pname == GL_PROGRAM_SEPARABLE) {
     object->bindings.partial = object->bindings.separable = value == GL_TRUE;

@@ -65,14 +65,16 @@ std::vector<UpperAttribute> upper_attributes(const glsl::LinkedStage& stage, uin
   std::vector<UpperAttribute> uppers;
   for (size_t of = 0; of < stage.upper_attributes.size(); ++of) {
     const int32_t slot = stage.upper_attributes[of];
-    if (slot >= 0 && (attributes_read >> slot & 1) != 0) uppers.push_back({static_cast<uint8_t>(slot), static_cast<uint8_t>(of)});
+    if (slot >= 0 && (attributes_read >> slot & 1) != 0)
+      uppers.push_back({static_cast<uint8_t>(slot), static_cast<uint8_t>(of)});
   }
   return uppers;
 }
 
 /// Gives the slots from `first_slot` the bindings of `sources`.
 template <typename BindingOf>
-void list_bindings(std::vector<BindingUse>& uses, size_t first_slot, std::span<const uint32_t> sources, BindingOf binding_of) {
+void list_bindings(std::vector<BindingUse>& uses, size_t first_slot, std::span<const uint32_t> sources,
+                   BindingOf binding_of) {
   uses.clear();
   for (const uint32_t source : sources) {
     uses.push_back({static_cast<uint8_t>(first_slot + uses.size()), static_cast<uint8_t>(binding_of(source))});
@@ -194,7 +196,8 @@ void LinkedProgram::update_bindings() {
     ExecutableStage& to = *stages[index];
     const glsl::LinkedStage& from = *program->stages[index];
     list_bindings(to.uniform_buffers, 1, from.blocks, [&](uint32_t block) { return block_bindings[block]; });
-    list_bindings(to.storage_buffers, 0, from.storage_blocks, [&](uint32_t block) { return storage_block_bindings[block]; });
+    list_bindings(to.storage_buffers, 0, from.storage_blocks,
+                  [&](uint32_t block) { return storage_block_bindings[block]; });
     list_bindings(to.counter_buffers, from.storage_blocks.size(), from.counter_buffers,
                   [&](uint32_t buffer) { return program->counter_buffers[buffer].binding; });
     list_bindings(to.images, 0, from.images, [&](uint32_t slot) { return storage[slot][0]; });

@@ -21,7 +21,7 @@ struct UniformLocation {
   uint8_t rows = 0;
   uint8_t columns = 0;
   bool is_array = false;
-  uint8_t stages = 0;  ///< A bit for each that reads it.
+  uint8_t stages = 0;    ///< A bit for each that reads it.
   bool is_idle = false;  ///< An inactive uniform has it.
 };
 

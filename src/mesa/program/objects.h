@@ -67,7 +67,7 @@ struct ShaderObject : ShaderOrProgram {
   const GLenum type;
   const glsl::Stage stage;
   std::vector<std::string> sources;
-  std::shared_ptr<const std::string> spirv;  ///< The module that it has in place of sources.
+  std::shared_ptr<const std::string> spirv;    ///< The module that it has in place of sources.
   std::shared_ptr<const glsl::Unit> compiled;  ///< Null unless the last compile succeeded.
 };
 
@@ -75,8 +75,8 @@ struct ProgramObject : ShaderOrProgram {
   ProgramObject(GLuint name, const std::shared_ptr<ShareGroup>& group) : ShaderOrProgram(name, group, GL_PROGRAM) {}
 
   std::vector<Held<ShaderObject>> attached;
-  glsl::Bindings bindings;                ///< For the next link.
-  std::shared_ptr<LinkedProgram> linked;  ///< Null unless the last link succeeded.
+  glsl::Bindings bindings;                    ///< For the next link.
+  std::shared_ptr<LinkedProgram> linked;      ///< Null unless the last link succeeded.
   std::shared_ptr<LinkedProgram> executable;  ///< Of the last link that did. It runs where the program is in use.
   bool validated = false;
   bool binary_retrievable_hint = false;

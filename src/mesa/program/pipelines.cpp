@@ -53,7 +53,8 @@ const char* check_stages(const Context& ctx, const StagePrograms& programs) {
   for (const auto& program : programs) {
     if (program && !program->recipe.bindings.partial) return "a program of the pipeline is no longer separable";
     for (size_t stage = 0; program && stage < glsl::stage_count; ++stage) {
-      if (program->stages[stage] && programs[stage] != program) return "a program is in use for only some of its stages";
+      if (program->stages[stage] && programs[stage] != program)
+        return "a program is in use for only some of its stages";
     }
   }
   const auto has = [&](Stage stage) { return programs[static_cast<size_t>(stage)] != nullptr; };
@@ -68,7 +69,8 @@ const char* check_stages(const Context& ctx, const StagePrograms& programs) {
 }
 
 bool may_change_stages(Context& ctx) {
-  if (ctx.feedback.object->is_recording()) return ctx.fail(GL_INVALID_OPERATION, "transform feedback is active and not paused");
+  if (ctx.feedback.object->is_recording())
+    return ctx.fail(GL_INVALID_OPERATION, "transform feedback is active and not paused");
   return true;
 }
 
@@ -175,7 +177,8 @@ void api::get_program_pipelineiv(Context& ctx, GLuint pipeline, GLenum pname, GL
 
 void api::get_program_pipeline_info_log(Context& ctx, GLuint pipeline, GLsizei capacity, GLsizei* length, GLchar* log) {
   if (capacity < 0) return ctx.invalid_value("bufSize is negative");
-  if (const auto object = lookup_pipeline(ctx, pipeline, GL_INVALID_VALUE)) return_text(object->info_log, capacity, length, log);
+  if (const auto object = lookup_pipeline(ctx, pipeline, GL_INVALID_VALUE))
+    return_text(object->info_log, capacity, length, log);
 }
 
 }  // namespace lp::gl

@@ -91,7 +91,8 @@ void get_program(Context& ctx, const ProgramObject* program, GLenum pname, Resul
     case GL_ACTIVE_UNIFORMS: return out.put(linked.uniforms.size());
     case GL_ACTIVE_UNIFORM_MAX_LENGTH: return out.put(Resources(*program, Kind::uniform).longest_name());
     case GL_ACTIVE_UNIFORM_BLOCKS: return out.put(linked.blocks.size());
-    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH: return out.put(Resources(*program, Kind::uniform_block).longest_name());
+    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH:
+      return out.put(Resources(*program, Kind::uniform_block).longest_name());
     case GL_TRANSFORM_FEEDBACK_VARYINGS: return out.put(linked.feedback.size());
     case GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH:
       return out.put(Resources(*program, Kind::feedback_varying).longest_name());

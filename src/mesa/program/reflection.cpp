@@ -44,7 +44,8 @@ constexpr Synonym counter_buffer_properties[] = {
 };
 
 /// GL_NONE after an error.
-GLenum property_for(Context& ctx, GLenum pname, std::span<const Synonym> synonyms, GLenum StageEnums::*by_stage = nullptr) {
+GLenum property_for(Context& ctx, GLenum pname, std::span<const Synonym> synonyms,
+                    GLenum StageEnums::*by_stage = nullptr) {
   if (ctx.knows(pname)) {
     const auto found = std::ranges::find(synonyms, pname, &Synonym::first);
     if (found != synonyms.end()) return found->second;
@@ -56,9 +57,10 @@ GLenum property_for(Context& ctx, GLenum pname, std::span<const Synonym> synonym
 void get_buffer_property(Context& ctx, GLuint program, GLenum interface, GLuint index, GLenum pname, GLint* params) {
   const std::optional<Resources> list = Resources::of(ctx, program, interface);
   if (!list || !list->position(ctx, index)) return;
-  const GLenum property = interface == GL_UNIFORM_BLOCK
-                              ? property_for(ctx, pname, block_properties, &StageEnums::block_referenced_by)
-                              : property_for(ctx, pname, counter_buffer_properties, &StageEnums::counters_referenced_by);
+  const GLenum property =
+      interface == GL_UNIFORM_BLOCK
+          ? property_for(ctx, pname, block_properties, &StageEnums::block_referenced_by)
+          : property_for(ctx, pname, counter_buffer_properties, &StageEnums::counters_referenced_by);
   if (property == GL_NONE) return;
   std::vector<GLint> values;
   list->get(index, property, values);
@@ -90,8 +92,8 @@ void return_shape(const Resources& list, size_t at, GLint* size, GLenum* type) {
   if (type) *type = static_cast<GLenum>(list.get(at, GL_TYPE));
 }
 
-void get_variable(Context& ctx, GLuint program, GLenum interface, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
-                  GLenum* type, GLchar* name) {
+void get_variable(Context& ctx, GLuint program, GLenum interface, GLuint index, GLsizei capacity, GLsizei* length,
+                  GLint* size, GLenum* type, GLchar* name) {
   const std::optional<Resources> list = Resources::of(ctx, program, interface);
   if (list && get_resource_name(ctx, *list, index, capacity, length, name)) return_shape(*list, index, size, type);
 }
@@ -134,7 +136,8 @@ GLuint api::get_program_resource_index(Context& ctx, GLuint program, GLenum inte
 
 void api::get_program_resource_name(Context& ctx, GLuint program, GLenum interface, GLuint index, GLsizei capacity,
                                     GLsizei* length, GLchar* name) {
-  if (const auto list = named_resources(ctx, program, interface)) get_resource_name(ctx, *list, index, capacity, length, name);
+  if (const auto list = named_resources(ctx, program, interface))
+    get_resource_name(ctx, *list, index, capacity, length, name);
 }
 
 void api::get_program_resourceiv(Context& ctx, GLuint program, GLenum interface, GLuint index, GLsizei count,

@@ -38,7 +38,8 @@ constexpr std::pair<GLenum, Kinds> properties[] = {
     {GL_BUFFER_DATA_SIZE, blocks},
     {GL_ARRAY_SIZE, members | ends | Kinds{feedback_varying, subroutine_uniform}},
     {GL_TYPE, members | ends | Kinds{feedback_varying}},
-    {GL_NAME_LENGTH, members | ends | Kinds{uniform_block, storage_block, feedback_varying, subroutine, subroutine_uniform}},
+    {GL_NAME_LENGTH,
+     members | ends | Kinds{uniform_block, storage_block, feedback_varying, subroutine, subroutine_uniform}},
     {GL_ARRAY_STRIDE, members},
     {GL_BLOCK_INDEX, members},
     {GL_IS_ROW_MAJOR, members},
@@ -99,8 +100,10 @@ std::optional<Resources> Resources::of(Context& ctx, GLuint program, GLenum inte
     if (name == interface && (kind != feedback_buffer || !ctx.is_es())) return Resources(*object, kind);
   }
   if (!ctx.is_es()) {
-    if (const auto stage = find_stage(&StageEnums::subroutine, interface)) return Resources(*object, subroutine, *stage);
-    if (const auto stage = find_stage(&StageEnums::subroutine_uniform, interface)) return Resources(*object, subroutine_uniform, *stage);
+    if (const auto stage = find_stage(&StageEnums::subroutine, interface))
+      return Resources(*object, subroutine, *stage);
+    if (const auto stage = find_stage(&StageEnums::subroutine_uniform, interface))
+      return Resources(*object, subroutine_uniform, *stage);
   }
   ctx.invalid_enum("interface of a program", interface);
   return std::nullopt;
@@ -139,7 +142,9 @@ const glsl::Resource* Resources::variable(size_t at) const {
 
 const glsl::BufferBlock* Resources::block(size_t at) const {
   if (!blocks.has(kind)) return nullptr;
-  return &(kind == uniform_block ? program_.blocks : kind == storage_block ? program_.storage_blocks : program_.counter_buffers)[at];
+  return &(kind == uniform_block   ? program_.blocks
+           : kind == storage_block ? program_.storage_blocks
+                                   : program_.counter_buffers)[at];
 }
 
 uint32_t Resources::feedback_binding(size_t at) const {
@@ -151,7 +156,8 @@ uint32_t Resources::feedback_binding(size_t at) const {
 std::optional<size_t> Resources::position(Context& ctx, GLuint index) const {
   size_t at = index;
   if (kind == subroutine && stage_) {
-    at = static_cast<size_t>(std::ranges::find(stage_->subroutines, index, &glsl::Subroutine::index) - stage_->subroutines.begin());
+    at = static_cast<size_t>(std::ranges::find(stage_->subroutines, index, &glsl::Subroutine::index) -
+                             stage_->subroutines.begin());
   }
   if (at < size()) return at;
   ctx.invalid_value("there is no active resource with the index {}", index);
@@ -166,7 +172,8 @@ std::string_view Resources::bare_name(size_t at) const {
 
 std::string Resources::name(size_t at) const {
   const glsl::Resource* resource = variable(at);
-  return resource && resource->array_size > 0 && !resource->name.empty() ? resource->name + "[0]" : std::string(bare_name(at));
+  return resource && resource->array_size > 0 && !resource->name.empty() ? resource->name + "[0]"
+                                                                         : std::string(bare_name(at));
 }
 
 GLint Resources::longest_name() const {
@@ -228,7 +235,8 @@ void Resources::get(size_t at, GLenum property, std::vector<GLint>& values) cons
   } else if (property != GL_ACTIVE_VARIABLES) {
     values.push_back(get(at, property));
   } else if (const glsl::BufferBlock* resource = block(at)) {
-    for (uint32_t i = 0; i < resource->member_count; ++i) values.push_back(static_cast<GLint>(resource->first_member + i));
+    for (uint32_t i = 0; i < resource->member_count; ++i)
+      values.push_back(static_cast<GLint>(resource->first_member + i));
   } else {
     for (GLint i = 0; const glsl::FeedbackVarying& varying : program_.feedback) {
       if (varying.buffer == feedback_binding(at) && !varying.is_gap) values.push_back(i);
@@ -266,7 +274,8 @@ GLint Resources::feedback_property(size_t at, GLenum property) const {
   if (kind == feedback_buffer) {
     const uint32_t binding = feedback_binding(at);
     if (property == GL_BUFFER_BINDING) return static_cast<GLint>(binding);
-    if (property == GL_TRANSFORM_FEEDBACK_BUFFER_STRIDE) return static_cast<GLint>(program_.feedback_buffers[binding].stride);
+    if (property == GL_TRANSFORM_FEEDBACK_BUFFER_STRIDE)
+      return static_cast<GLint>(program_.feedback_buffers[binding].stride);
     std::vector<GLint> varyings;
     get(at, GL_ACTIVE_VARIABLES, varyings);
     return static_cast<GLint>(varyings.size());
@@ -277,10 +286,12 @@ GLint Resources::feedback_property(size_t at, GLenum property) const {
   if (varying.is_gap) return -1;
   if (property == GL_OFFSET) return static_cast<GLint>(varying.offset);
   const std::span<const glsl::FeedbackBuffer> buffers = program_.feedback_buffers;
-  return static_cast<GLint>(std::ranges::count_if(buffers.first(std::min<size_t>(varying.buffer, buffers.size())), is_written));
+  return static_cast<GLint>(
+      std::ranges::count_if(buffers.first(std::min<size_t>(varying.buffer, buffers.size())), is_written));
 }
 
-std::optional<size_t> get_resource_name(Context& ctx, const Resources& list, GLuint index, GLsizei capacity, GLsizei* length, GLchar* name) {
+std::optional<size_t> get_resource_name(Context& ctx, const Resources& list, GLuint index, GLsizei capacity,
+                                        GLsizei* length, GLchar* name) {
   if (capacity < 0) {
     ctx.invalid_value("bufSize is negative");
     return std::nullopt;

@@ -77,6 +77,7 @@ class Resources {
 };
 
 /// Answers a query for the name of a resource. Returns its position; nothing after an error.
-std::optional<size_t> get_resource_name(Context& ctx, const Resources& list, GLuint index, GLsizei capacity, GLsizei* length, GLchar* name);
+std::optional<size_t> get_resource_name(Context& ctx, const Resources& list, GLuint index, GLsizei capacity,
+                                        GLsizei* length, GLchar* name);
 
 }  // namespace lp::gl

@@ -50,7 +50,8 @@ bool check_choice(Context& ctx, const glsl::LinkedStage& stage, const glsl::Subr
 void load_subroutines(const ProgramState& state, size_t stage, std::span<pipe::Bits4> constants) {
   for (const glsl::SubroutineUniform& uniform : state.program_of(stage)->program->stages[stage]->subroutine_uniforms) {
     for (size_t i = 0; uniform.slot >= 0 && i < uniform.element_count(); ++i) {
-      constants[static_cast<size_t>(uniform.slot) + i][0] = state.subroutines[stage][static_cast<size_t>(uniform.location) + i];
+      constants[static_cast<size_t>(uniform.slot) + i][0] =
+          state.subroutines[stage][static_cast<size_t>(uniform.location) + i];
     }
   }
 }
@@ -58,7 +59,8 @@ void load_subroutines(const ProgramState& state, size_t stage, std::span<pipe::B
 void api::uniform_subroutinesuiv(Context& ctx, GLenum type, GLsizei count, const GLuint* indices) {
   const glsl::LinkedStage* stage = running_stage(ctx, type);
   if (!stage) return;
-  if (count != location_count(stage)) return ctx.invalid_value("the stage has {} locations, not {}", location_count(stage), count);
+  if (count != location_count(stage))
+    return ctx.invalid_value("the stage has {} locations, not {}", location_count(stage), count);
   for (const glsl::SubroutineUniform& uniform : stage->subroutine_uniforms) {
     for (GLint location = uniform.location; location < end_of(uniform); ++location) {
       if (!check_choice(ctx, *stage, uniform, indices[location])) return;
@@ -95,8 +97,8 @@ GLuint api::get_subroutine_index(Context& ctx, GLuint program, GLenum type, cons
   return list && name ? list->index(name) : GL_INVALID_INDEX;
 }
 
-void api::get_active_subroutine_name(Context& ctx, GLuint program, GLenum type, GLuint index, GLsizei capacity, GLsizei* length,
-                                     GLchar* name) {
+void api::get_active_subroutine_name(Context& ctx, GLuint program, GLenum type, GLuint index, GLsizei capacity,
+                                     GLsizei* length, GLchar* name) {
   const std::optional<Resources> list = stage_resources(ctx, program, type, Kind::subroutine);
   if (list) get_resource_name(ctx, *list, index, capacity, length, name);
 }
@@ -107,7 +109,8 @@ void api::get_active_subroutine_uniform_name(Context& ctx, GLuint program, GLenu
   if (list) get_resource_name(ctx, *list, index, capacity, length, name);
 }
 
-void api::get_active_subroutine_uniformiv(Context& ctx, GLuint program, GLenum type, GLuint index, GLenum pname, GLint* params) {
+void api::get_active_subroutine_uniformiv(Context& ctx, GLuint program, GLenum type, GLuint index, GLenum pname,
+                                          GLint* params) {
   const std::optional<Resources> list = stage_resources(ctx, program, type, Kind::subroutine_uniform);
   if (!list || !list->position(ctx, index)) return;
   std::vector<GLint> values;

@@ -37,8 +37,10 @@ struct OpaqueEnums {
   GLenum shadow;
 };
 
-#define LP_OPAQUE(name) \
-  {GL_SAMPLER_##name, GL_INT_SAMPLER_##name, GL_UNSIGNED_INT_SAMPLER_##name}, {GL_IMAGE_##name, GL_INT_IMAGE_##name, GL_UNSIGNED_INT_IMAGE_##name}
+#define LP_OPAQUE(name)                                                         \
+  {GL_SAMPLER_##name, GL_INT_SAMPLER_##name, GL_UNSIGNED_INT_SAMPLER_##name}, { \
+    GL_IMAGE_##name, GL_INT_IMAGE_##name, GL_UNSIGNED_INT_IMAGE_##name          \
+  }
 constexpr OpaqueEnums opaque_types[] = {
     {SamplerDim::d1, false, LP_OPAQUE(1D), GL_SAMPLER_1D_SHADOW},
     {SamplerDim::d1, true, LP_OPAQUE(1D_ARRAY), GL_SAMPLER_1D_ARRAY_SHADOW},

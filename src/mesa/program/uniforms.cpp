@@ -9,17 +9,21 @@ namespace {
 
 using glsl::BaseType;
 
-bool is_64bit(BaseType base) { return base == BaseType::float64 || base == BaseType::int64 || base == BaseType::uint64; }
+bool is_64bit(BaseType base) {
+  return base == BaseType::float64 || base == BaseType::int64 || base == BaseType::uint64;
+}
 
 bool accepts(const Context& ctx, const UniformLocation& target, UniformShape shape) {
   if (target.rows != shape.rows || target.columns != shape.columns) return false;
   if (target.base == shape.base) return true;
   if (target.base == BaseType::boolean) return shape.base != BaseType::float64;
-  return shape.base == BaseType::int32 && (target.base == BaseType::sampler || (target.base == BaseType::image && !ctx.is_es()));
+  return shape.base == BaseType::int32 &&
+         (target.base == BaseType::sampler || (target.base == BaseType::image && !ctx.is_es()));
 }
 
 /// Where a call writes. Null if it is in error, or has nothing to do.
-const UniformLocation* find_target(Context& ctx, const LinkedProgram& program, GLint location, GLsizei count, UniformShape shape) {
+const UniformLocation* find_target(Context& ctx, const LinkedProgram& program, GLint location, GLsizei count,
+                                   UniformShape shape) {
   if (count < 0) return ctx.fail(GL_INVALID_VALUE, "count is negative");
   if (location == -1) return nullptr;
   if (static_cast<GLuint>(location) >= program.locations.size()) {
@@ -90,7 +94,8 @@ bool set_booleans(pipe::Bits4* slots, size_t vectors, UniformShape shape, const 
   const uint32_t significant = shape.base == BaseType::float32 ? 0x7fffffff : ~0U;  // Negative zero is false.
   return store(slots, vectors, shape.rows, [&](size_t vector, unsigned row) {
     const size_t index = vector * shape.rows + row;
-    const uint64_t bits = is_64bit(shape.base) ? load_64bit(values, index) : static_cast<const uint32_t*>(values)[index] & significant;
+    const uint64_t bits =
+        is_64bit(shape.base) ? load_64bit(values, index) : static_cast<const uint32_t*>(values)[index] & significant;
     return bits != 0 ? ~0U : 0;
   });
 }
@@ -137,7 +142,8 @@ LinkedProgram* active_pipeline_program(Context& ctx) {
   return object->executable.get();
 }
 
-void set_uniform(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape, const void* values) {
+void set_uniform(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape,
+                 const void* values) {
   const UniformLocation* target = find_target(ctx, program, location, count, shape);
   if (!target) return;
   const size_t vectors = vector_count(*target, count);
@@ -150,8 +156,8 @@ void set_uniform(Context& ctx, LinkedProgram& program, GLint location, GLsizei c
   if (changed) mark_changed(ctx, program, *target);
 }
 
-void set_uniform_matrix(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape, bool transpose,
-                        const void* values) {
+void set_uniform_matrix(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape,
+                        bool transpose, const void* values) {
   if (!transpose) return set_uniform(ctx, program, location, count, shape, values);
   const UniformLocation* target = find_target(ctx, program, location, count, shape);
   if (!target) return;
@@ -160,7 +166,8 @@ void set_uniform_matrix(Context& ctx, LinkedProgram& program, GLint location, GL
   const auto word = [=](size_t vector, unsigned row) {
     return std::bit_cast<uint32_t>(static_cast<const float*>(values)[source_index(shape, true, vector, row)]);
   };
-  if (is_64bit(shape.base) ? copy_64bit(slots, vectors, shape, true, values) : store(slots, vectors, shape.rows, word)) {
+  if (is_64bit(shape.base) ? copy_64bit(slots, vectors, shape, true, values)
+                           : store(slots, vectors, shape.rows, word)) {
     mark_changed(ctx, program, *target);
   }
 }

@@ -24,9 +24,10 @@ inline LinkedProgram* active_program(Context& ctx) {
   return ctx.programs.running ? ctx.programs.running.get() : active_pipeline_program(ctx);
 }
 
-void set_uniform(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape, const void* values);
-void set_uniform_matrix(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape, bool transpose,
-                        const void* values);
+void set_uniform(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape,
+                 const void* values);
+void set_uniform_matrix(Context& ctx, LinkedProgram& program, GLint location, GLsizei count, UniformShape shape,
+                        bool transpose, const void* values);
 void get_uniform(Context& ctx, const LinkedProgram& program, GLint location, Results& out, Capacity capacity = {});
 
 constexpr glsl::BaseType base_type_of(const GLfloat*) { return glsl::BaseType::float32; }

@@ -98,7 +98,8 @@ const StencilFace& queried_stencil_face(const Context& ctx, bool back) {
 }
 
 GLint queried_stencil_reference(Context& ctx, bool back) {
-  return std::clamp(queried_stencil_face(ctx, back).reference, 0, (1 << describe_draw_framebuffer(ctx).stencil_bits) - 1);
+  return std::clamp(queried_stencil_face(ctx, back).reference, 0,
+                    (1 << describe_draw_framebuffer(ctx).stencil_bits) - 1);
 }
 
 void set_blend_equation(Context& ctx, std::optional<GLuint> buffer, GLenum equation) {

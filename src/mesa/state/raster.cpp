@@ -24,7 +24,8 @@ RenderState::RenderState(const Context& ctx) {
 
 void api::patch_parameteri(Context& ctx, GLenum pname, GLint value) {
   if (pname != GL_PATCH_VERTICES) return ctx.invalid_enum("patch parameter", pname);
-  if (value <= 0 || value > GLint{pipe::max_patch_vertices}) return ctx.invalid_value("no patch has {} vertices", value);
+  if (value <= 0 || value > GLint{pipe::max_patch_vertices})
+    return ctx.invalid_value("no patch has {} vertices", value);
   ctx.set(ctx.state.patch.vertices, value, {Dirty::patches});
 }
 

@@ -141,7 +141,7 @@ struct BlendTarget {
 
 struct ColorState {
   std::array<BlendTarget, limits::draw_buffers> targets{};
-  pipe::Vec4 blend_color{};  ///< Not clamped.
+  pipe::Vec4 blend_color{};    ///< Not clamped.
   bool coherent_blend = true;  ///< Blending is coherent whatever this says.
   bool alpha_test = false;
   GLenum alpha_func = GL_ALWAYS;

@@ -116,8 +116,7 @@ pipe::Viewport translate_viewport(const Context& ctx, unsigned index) {
   const bool half_z = state.clip.depth_mode == GL_ZERO_TO_ONE;
   return {.scale = {half_width, state.clip.origin == GL_UPPER_LEFT ? -half_height : half_height,
                     static_cast<float>(half_z ? far - near : (far - near) / 2)},
-          .translate = {x + half_width, y + half_height,
-                        static_cast<float>(half_z ? near : (far + near) / 2)},
+          .translate = {x + half_width, y + half_height, static_cast<float>(half_z ? near : (far + near) / 2)},
           .scissor = state.scissor.rect(index)};
 }
 
@@ -129,7 +128,8 @@ void send_viewports(Context& ctx) {
            });
   };
   using enum pipe::Stage;
-  const unsigned count = std::ranges::any_of(std::array{vertex, tess_eval, geometry}, chooses_viewport) ? pipe::max_viewports : 1;
+  const unsigned count =
+      std::ranges::any_of(std::array{vertex, tess_eval, geometry}, chooses_viewport) ? pipe::max_viewports : 1;
   for (unsigned index = 0; index < count; ++index) ctx.pipe->set_viewport(index, translate_viewport(ctx, index));
 }
 

@@ -99,7 +99,8 @@ const char* advanced_blend_error(const Context& ctx) {
     if (tracker.framebuffer.draw_buffers != 1) return "advanced blending allows only the first draw buffer";
     const ExecutableStage* fragment = tracker.pipeline.stage(Stage::fragment);
     const int bit = static_cast<int>(*to_blend_op(target.equation_rgb)) - static_cast<int>(pipe::BlendOp::multiply);
-    if (!fragment || !((fragment->blend_support >> bit) & 1)) return "the fragment shader does not allow the blend equation";
+    if (!fragment || !((fragment->blend_support >> bit) & 1))
+      return "the fragment shader does not allow the blend equation";
   }
   return nullptr;
 }

@@ -49,13 +49,16 @@ std::string resource_json(const lanepipe_resource& resource, lanepipe_interface 
   if (*resource.type != '\0') text += fmt::format(R"(, "type": "{}")", resource.type);
   if (resource.array_size > 0) text += fmt::format(R"(, "array_size": {})", resource.array_size);
   const bool is_in_block = which != LANEPIPE_FEEDBACK_VARYINGS && resource.row_major >= 0;
-  const std::pair<const char*, int32_t> numbers[] = {{"location", resource.location},
-                                                     {"blend_index", resource.blend_index},
-                                                     {is_in_block ? "block" : "buffer", resource.buffer},
-                                                     {"offset", resource.offset},
-                                                     {"array_stride", resource.array_stride},
-                                                     {"matrix_stride", resource.matrix_stride},
-                                                     {"size", resource.size}, {"binding", resource.binding > 0 || which != LANEPIPE_UNIFORM_BLOCKS ? resource.binding : -1}, {"stage", resource.stage}};
+  const std::pair<const char*, int32_t> numbers[] = {
+      {"location", resource.location},
+      {"blend_index", resource.blend_index},
+      {is_in_block ? "block" : "buffer", resource.buffer},
+      {"offset", resource.offset},
+      {"array_stride", resource.array_stride},
+      {"matrix_stride", resource.matrix_stride},
+      {"size", resource.size},
+      {"binding", resource.binding > 0 || which != LANEPIPE_UNIFORM_BLOCKS ? resource.binding : -1},
+      {"stage", resource.stage}};
   for (const auto& [key, value] : numbers) {
     if (value >= 0) text += fmt::format(R"(, "{}": {})", key, value);
   }
@@ -77,13 +80,17 @@ std::string format_message(std::string_view file, const lanepipe_message& messag
 std::string format_error(std::string_view text, bool color) { return headline("lanepipe-glslc", true, text, color); }
 
 std::string reflection_json(lanepipe_linker linker) {
-  constexpr std::pair<const char*, lanepipe_interface> lists[] = {{"attributes", LANEPIPE_ATTRIBUTES},
-                                                                  {"outputs", LANEPIPE_OUTPUTS},
-                                                                  {"uniforms", LANEPIPE_UNIFORMS},
-                                                                  {"uniform_blocks", LANEPIPE_UNIFORM_BLOCKS},
-                                                                  {"feedback_varyings", LANEPIPE_FEEDBACK_VARYINGS},
- {"buffer_variables", LANEPIPE_BUFFER_VARIABLES}, {"storage_blocks", LANEPIPE_STORAGE_BLOCKS}, {"counter_buffers", LANEPIPE_COUNTER_BUFFERS},
- {"subroutines", LANEPIPE_SUBROUTINES}, {"subroutine_uniforms", LANEPIPE_SUBROUTINE_UNIFORMS}};
+  constexpr std::pair<const char*, lanepipe_interface> lists[] = {
+      {"attributes", LANEPIPE_ATTRIBUTES},
+      {"outputs", LANEPIPE_OUTPUTS},
+      {"uniforms", LANEPIPE_UNIFORMS},
+      {"uniform_blocks", LANEPIPE_UNIFORM_BLOCKS},
+      {"feedback_varyings", LANEPIPE_FEEDBACK_VARYINGS},
+      {"buffer_variables", LANEPIPE_BUFFER_VARIABLES},
+      {"storage_blocks", LANEPIPE_STORAGE_BLOCKS},
+      {"counter_buffers", LANEPIPE_COUNTER_BUFFERS},
+      {"subroutines", LANEPIPE_SUBROUTINES},
+      {"subroutine_uniforms", LANEPIPE_SUBROUTINE_UNIFORMS}};
   std::string text;
   for (const auto& [key, which] : lists) {
     const lanepipe_resource* resource = nullptr;

@@ -94,7 +94,9 @@ class MemoryIo final : public driver::ShaderIo {
     return static_cast<int64_t>(4 * index + component) * 4 * b_.lanes();
   }
   /// Storage buffers, images and shared memory follow the constant buffers.
-  jit::Ptr buffer_after(unsigned first, unsigned slot) { return constant_buffer(tgsi::max_constant_buffers + first + slot); }
+  jit::Ptr buffer_after(unsigned first, unsigned slot) {
+    return constant_buffer(tgsi::max_constant_buffers + first + slot);
+  }
   jit::I32 output_offset(jit::U32 index, unsigned component, jit::U32 vertex) const {
     return jit::as<jit::I32>((vertex * static_cast<uint32_t>(shader_.outputs.size()) + index) * 16U + 4 * component);
   }

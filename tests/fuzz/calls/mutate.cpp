@@ -14,10 +14,18 @@ using Lines = std::vector<std::string>;
 
 /// They use the state that the others set.
 constexpr std::string_view consumers[] = {
-    "glDrawArrays 5 0 4",       "glDrawArrays 0 0 9",        "glDrawArrays 3 0 7",
-    "glDrawArrays 14 0 12",     "glDrawElements 4 24 5125 0", "glDrawArraysInstanced 4 0 30 3",
-    "glDispatchCompute 2 2 1",  "glClear 0x4500",            "glReadPixels 0 0 8 8 0x1908 0x1401 0",
-    "glGenerateMipmap 0xde1",   "glDrawPixels 8 8 0x1908 0x1401 1", "glBlitFramebuffer 0 0 8 8 8 8 24 24 0x4000 0x2600",
+    "glDrawArrays 5 0 4",
+    "glDrawArrays 0 0 9",
+    "glDrawArrays 3 0 7",
+    "glDrawArrays 14 0 12",
+    "glDrawElements 4 24 5125 0",
+    "glDrawArraysInstanced 4 0 30 3",
+    "glDispatchCompute 2 2 1",
+    "glClear 0x4500",
+    "glReadPixels 0 0 8 8 0x1908 0x1401 0",
+    "glGenerateMipmap 0xde1",
+    "glDrawPixels 8 8 0x1908 0x1401 1",
+    "glBlitFramebuffer 0 0 8 8 8 8 24 24 0x4000 0x2600",
 };
 
 Lines split(std::string_view text, char separator) {
@@ -60,7 +68,8 @@ std::string random_lines(Values& values) {
   std::string lines = random_call(values, *command);
   // Left open, these would swallow the rest of the script.
   if (command->name == "glBegin") {
-    while (!values.one_in(8)) lines += "\n" + random_call(values, *find_command("glVertex4f")) + "\n" + random_lines(values);
+    while (!values.one_in(8))
+      lines += "\n" + random_call(values, *find_command("glVertex4f")) + "\n" + random_lines(values);
     lines += "\nglEnd";
   } else if (command->name == "glNewList") {
     while (!values.one_in(20)) lines += "\n" + random_lines(values);

@@ -144,7 +144,8 @@ class Session {
       return command.name == "glCallList" && GLuint(arguments[0].integer) < GLuint(get(GL_LIST_INDEX));
     }
     // A buffer may hold any index.
-    if (has(Role::indices) || has(Role::index_lists)) return !has_client_arrays_ || !get(GL_ELEMENT_ARRAY_BUFFER_BINDING);
+    if (has(Role::indices) || has(Role::index_lists))
+      return !has_client_arrays_ || !get(GL_ELEMENT_ARRAY_BUFFER_BINDING);
     return !has_client_arrays_ || !(has(Role::indirect) || command.name.starts_with("glDrawTransformFeedback"));
   }
 

@@ -29,9 +29,10 @@ class Values {
     return one_in(6) ? int64_t{below(max_amount + 2)} - 1 : among(usual);
   }
   int64_t extreme() {
-    static constexpr int64_t values[] = {-1,      -2,      -64,       255,           256,       65535,         65536,
-                                         1 << 24, 1 << 30, INT32_MAX, INT32_MAX - 3, INT32_MIN, INT32_MIN + 1, UINT32_MAX,
-                                         INT64_MAX, INT64_MAX - 255, INT64_MIN};
+    static constexpr int64_t values[] = {
+        -1,       -2,        -64,           255,       256,           65535,      65536,     1 << 24,
+        1 << 30,  INT32_MAX, INT32_MAX - 3, INT32_MIN, INT32_MIN + 1, UINT32_MAX, INT64_MAX, INT64_MAX - 255,
+        INT64_MIN};
     return among(values);
   }
   int64_t enumerant(unsigned group) { return among(enumerants(one_in(12) ? 0 : group)); }

@@ -106,7 +106,8 @@ TEST(Serialize, GivesBackAnEqualProgram) {
   EXPECT_EQ(copy->initial_storage, original.program->initial_storage);
   EXPECT_EQ(serialize(*copy), bytes);
   EXPECT_EQ(serialize(*rich_program().program), bytes);
-  for (const Stage stage : {Stage::vertex, Stage::tess_control, Stage::tess_evaluation, Stage::geometry, Stage::fragment}) {
+  for (const Stage stage :
+       {Stage::vertex, Stage::tess_control, Stage::tess_evaluation, Stage::geometry, Stage::fragment}) {
     EXPECT_TRUE(gl::lower_to_tgsi(*copy->stage(stage), {}, error) ==
                 gl::lower_to_tgsi(*original.program->stage(stage), {}, error));
   }

@@ -100,7 +100,8 @@ class Simplifier {
       case Op::fmax: return float_bound();
       case Op::fround: return op(a_) == Op::fround || op(a_) == Op::i2f ? a_ : 0;
       case Op::f2i: return float_to_integer();
-      case Op::h2f: return has_constant(a_, Op::bit_and) && bits(arg(a_, 1)) == 0xffff ? g_.add(Op::h2f, arg(a_, 0)) : 0;
+      case Op::h2f:
+        return has_constant(a_, Op::bit_and) && bits(arg(a_, 1)) == 0xffff ? g_.add(Op::h2f, arg(a_, 0)) : 0;
       case Op::u2f: return possible_bits(a_) >> 31 ? 0 : g_.add(Op::i2f, a_);
       case Op::add:
       case Op::add64: return add();

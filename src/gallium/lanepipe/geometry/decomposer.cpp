@@ -49,7 +49,8 @@ void Decomposer::decompose(const Primitives& primitives) {
       const std::array codes{vertices_.outcode(ends[0]), vertices_.outcode(ends[1])};
       if ((codes[0] & codes[1] & cull_planes_) != 0) continue;
       // The guard planes come after those of the view, and cut only where a viewport reaches beyond them.
-      if (clipper_.clip(ends, (codes[0] | codes[1]) & ~(cull_planes_ | (sink_ ? guard_planes : 0)))) line(ends[0], ends[1]);
+      if (clipper_.clip(ends, (codes[0] | codes[1]) & ~(cull_planes_ | (sink_ ? guard_planes : 0))))
+        line(ends[0], ends[1]);
     } else if ((vertices_.outcode(corner(0)) & ~guard_planes) == 0) {
       point(corner(0));
     }

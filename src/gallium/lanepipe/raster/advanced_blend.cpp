@@ -89,8 +89,8 @@ RegisterValue blend_advanced(BlendOp op, const RegisterValue& source, const Regi
   const F32 both = source[3] * target[3];
   const F32 source_alone = source[3] - both;
   const F32 target_alone = target[3] - both;
-  const Rgb color =
-      for_rgb([&](size_t i) { return mixed[i] * both + plain_source[i] * source_alone + plain_target[i] * target_alone; });
+  const Rgb color = for_rgb(
+      [&](size_t i) { return mixed[i] * both + plain_source[i] * source_alone + plain_target[i] * target_alone; });
   return {color[0], color[1], color[2], both + source_alone + target_alone};
 }
 

@@ -157,7 +157,8 @@ class ByteBlender {
 TexelWords blended_words(Builder& b, const ColorKey& key, const BlendSources& sources, const TexelWords& stored) {
   const format::Description& layout = format::describe(key.format);
   if (!key.blend.enabled) return encode_texel(layout, bits_of(sources.color));
-  if (ByteBlender::suits(layout) && !is_advanced(key.blend)) return {ByteBlender(b, layout, sources, stored[0]).blend(key.blend)};
+  if (ByteBlender::suits(layout) && !is_advanced(key.blend))
+    return {ByteBlender(b, layout, sources, stored[0]).blend(key.blend)};
   return encode_texel(layout, bits_of(Blender(b, layout, sources, decode_texel(layout, stored)).blend(key.blend)));
 }
 

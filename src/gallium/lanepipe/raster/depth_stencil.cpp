@@ -59,7 +59,9 @@ StoredChannel stored_depth(Builder& b, const TestKey& key, Ptr call, const Teste
 Bool is_within_bounds(Builder& b, const TestKey& key, Ptr call, Ptr values, const TestedSample& in) {
   const format::Channel channel = format::describe(key.depth_format).depth();
   const U32 stored = stored_depth(b, key, call, in).value();
-  const auto bound = [&](size_t index) { return field<F32>(b, values, offsetof(FragmentValues, depth_bounds) + 4 * index); };
+  const auto bound = [&](size_t index) {
+    return field<F32>(b, values, offsetof(FragmentValues, depth_bounds) + 4 * index);
+  };
   return compare_depth(pipe::Compare::less_equal, channel, bound(0), stored) &
          compare_depth(pipe::Compare::greater_equal, channel, bound(1), stored);
 }

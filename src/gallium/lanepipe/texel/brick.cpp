@@ -53,7 +53,8 @@ U32 Brick::load_slice(unsigned slice, unsigned word) const {
     const U32 next = b.load_lanes<U32>(left + int64_t{unit_.block_bytes()}, word_element(unit_.layout));
     return select(from_next_column, next, own);
   };
-  const U32 start = (x >> 2) * unit_.block_bytes() + (y >> 2) * level_.row_pitch + U32(single(extract(first_slice_, 0))) * level_.layer_pitch;
+  const U32 start = (x >> 2) * unit_.block_bytes() + (y >> 2) * level_.row_pitch +
+                    U32(single(extract(first_slice_, 0))) * level_.layer_pitch;
   const Ptr lower = unit_.memory() + level_.offset + start;
   // No tap lies above the top row of blocks, so that row can stand in for the next.
   const Ptr upper = lower + select((y | 3) < U32(level_.size[1] - 1), level_.row_pitch, 0);

@@ -70,7 +70,8 @@ std::optional<CombineKey> combine_key(const Combiner& combiner, GLenum mode, uin
 void apply_combiners(UnitKey& key, const FixedUnit& state, uint8_t unit, unsigned textured) {
   const std::optional<CombineKey> rgb = combine_key(state.rgb, state.env_mode, unit, textured);
   if (!rgb) return;
-  const auto alpha = rgb->op == CombineOp::dot3_rgba ? CombineKey{} : combine_key(state.alpha, state.env_mode, unit, textured);
+  const auto alpha =
+      rgb->op == CombineOp::dot3_rgba ? CombineKey{} : combine_key(state.alpha, state.env_mode, unit, textured);
   if (!alpha) return;
   key.rgb = *rgb;
   key.alpha = *alpha;

@@ -57,8 +57,8 @@ bool is_valid_choice(GLenum pname, GLenum value) {
     return op && (pname == GL_COMBINE_RGB || *op < CombineOp::dot3_rgb);
   }
   if (pname < GL_OPERAND0_RGB) {
-    return value == GL_TEXTURE || value == GL_CONSTANT || value == GL_PRIMARY_COLOR || value == GL_PREVIOUS || value == GL_ZERO || value == GL_ONE ||
-           value - GL_TEXTURE0 < limits::fixed_texture_units;
+    return value == GL_TEXTURE || value == GL_CONSTANT || value == GL_PRIMARY_COLOR || value == GL_PREVIOUS ||
+           value == GL_ZERO || value == GL_ONE || value - GL_TEXTURE0 < limits::fixed_texture_units;
   }
   return value == GL_SRC_ALPHA || value == GL_ONE_MINUS_SRC_ALPHA ||
          (pname < GL_OPERAND0_ALPHA && (value == GL_SRC_COLOR || value == GL_ONE_MINUS_SRC_COLOR));
@@ -67,7 +67,8 @@ bool is_valid_choice(GLenum pname, GLenum value) {
 void set_environment(Context& ctx, FixedUnit& unit, GLenum pname, const Params& params) {
   if (GLenum* choice = find_choice(unit, pname)) {
     if (!ctx.knows(pname)) return ctx.invalid_enum("environment parameter", pname);
-    if (!is_valid_choice(pname, params.as_enum()) || !ctx.knows(params.as_enum())) return ctx.invalid_enum("value", params.as_enum());
+    if (!is_valid_choice(pname, params.as_enum()) || !ctx.knows(params.as_enum()))
+      return ctx.invalid_enum("value", params.as_enum());
     return ctx.set(*choice, params.as_enum(), {Dirty::legacy_program});
   }
   if (pname == GL_RGB_SCALE || pname == GL_ALPHA_SCALE) {
@@ -102,7 +103,8 @@ bool check_lone_parameter(Context& ctx, GLenum target, GLenum pname) {
 }  // namespace
 
 std::optional<Substitution<unsigned>> select_unit(Context& ctx, GLenum texture) {
-  if (texture - GL_TEXTURE0 < ctx.textures.units.size()) return Substitution(ctx.textures.active_unit, texture - GL_TEXTURE0);
+  if (texture - GL_TEXTURE0 < ctx.textures.units.size())
+    return Substitution(ctx.textures.active_unit, texture - GL_TEXTURE0);
   ctx.invalid_enum("texture unit", texture);
   return std::nullopt;
 }
@@ -123,7 +125,8 @@ void set_texgen(Context& ctx, GLenum coordinate, GLenum pname, const Params& par
     for (TexGen& texgen : texgens) ctx.set(texgen.mode, params.as_enum(), {Dirty::legacy_program});
     return;
   }
-  if ((pname != GL_OBJECT_PLANE && pname != GL_EYE_PLANE) || ctx.is_es1()) return ctx.invalid_enum("generation parameter", pname);
+  if ((pname != GL_OBJECT_PLANE && pname != GL_EYE_PLANE) || ctx.is_es1())
+    return ctx.invalid_enum("generation parameter", pname);
   if (!check_vector(ctx, pname, params)) return;
   if (pname == GL_OBJECT_PLANE) {
     texgens[0].object_plane = params.as_vec4();

@@ -10,7 +10,8 @@ namespace {
 
 bool check_mode(Context& ctx, GLenum mode) {
   if (mode == GL_MODELVIEW || mode == GL_PROJECTION || mode == GL_TEXTURE) return true;
-  return (mode - GL_MATRIX0_ARB < assembly::max_program_matrices && ctx.is_compat()) || ctx.fail_enum("matrix mode", mode);
+  return (mode - GL_MATRIX0_ARB < assembly::max_program_matrices && ctx.is_compat()) ||
+         ctx.fail_enum("matrix mode", mode);
 }
 
 size_t greatest_depth(GLenum mode) {

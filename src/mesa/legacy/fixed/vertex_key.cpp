@@ -59,7 +59,7 @@ VertexKey vertex_key(const Context& ctx, const LegacyVaryings& outputs) {
                 .fog = outputs.fog ? fog_distance(fixed.fog) : FogDistance::attribute,
                 .clip_vertex = std::ranges::count(ctx.state.clip.enabled, true) != 0,
                 .attenuate_points = ctx.state.point.attenuation != no_attenuation,
-.point_size_array = ctx.is_es1() && ctx.vertex.array->is_enabled(slot_point_size)};
+                .point_size_array = ctx.is_es1() && ctx.vertex.array->is_enabled(slot_point_size)};
   if (fixed.lighting.enabled && outputs.colors != 0) key.lighting = lighting_key(fixed);
 
   bool needs_normal = key.lighting.enabled;

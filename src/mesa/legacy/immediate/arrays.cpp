@@ -30,8 +30,14 @@ struct ClientArray {
 
 constexpr std::array client_arrays = std::to_array<ClientArray>({
     {GL_VERTEX_ARRAY, slot_position_array, {2, 4, false, coordinate_types}, {2, 4, false, es_coordinate_types}},
-    {GL_NORMAL_ARRAY, slot_normal, {3, 3, false, coordinate_types | Types{i8}, normalized}, {3, 3, false, es_coordinate_types, normalized}},
-    {GL_COLOR_ARRAY, slot_color, {3, 4, true, color_types, normalized}, {4, 4, false, es_types | Types{u8}, normalized}},
+    {GL_NORMAL_ARRAY,
+     slot_normal,
+     {3, 3, false, coordinate_types | Types{i8}, normalized},
+     {3, 3, false, es_coordinate_types, normalized}},
+    {GL_COLOR_ARRAY,
+     slot_color,
+     {3, 4, true, color_types, normalized},
+     {4, 4, false, es_types | Types{u8}, normalized}},
     {GL_TEXTURE_COORD_ARRAY, slot_texcoord0, {1, 4, false, coordinate_types}, {2, 4, false, es_coordinate_types}},
     {GL_SECONDARY_COLOR_ARRAY, slot_secondary_color, {3, 4, true, color_types, normalized}, {}},
     {GL_FOG_COORD_ARRAY, slot_fog_coord, {1, 1, false, real_types}, {}},

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "mesa/api/values.h"
-#include "mesa/vertex/vertex_array.h"
 #include "mesa/context/substitution.h"
+#include "mesa/vertex/vertex_array.h"
 
 /// The arrays of fixed function, as EXT_direct_state_access names them: by object and by texture unit.
 namespace lp::gl {
