@@ -76,7 +76,6 @@ double fold_floating(Op op, double a, double b, double c) {
     case Op::min: return std::fmin(a, b);
     case Op::max: return std::fmax(a, b);
     case Op::mix: return a * (1 - c) + b * c;
-    case Op::fma: return std::fma(a, b, c);
     case Op::floor: return std::floor(a);
     case Op::ceil: return std::ceil(a);
     case Op::trunc: return std::trunc(a);
@@ -143,6 +142,10 @@ Scalar fold_from_floats(Op op, BaseType base, std::span<Expr* const> operands, s
     case Op::greater_equal: return word(a >= b);
     case Op::equal: return word(a == b);
     case Op::not_equal: return word(a != b);
+    case Op::fma:
+      if (base == BaseType::float64) return {.d = std::fma(a, b, operand(2))};
+      // By way of a double, it would be rounded twice.
+      return make_scalar(base, std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(operand(2))));
     case Op::cross: {
       const size_t next = (index + 1) % 3;
       const size_t last = (index + 2) % 3;

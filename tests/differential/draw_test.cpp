@@ -9,12 +9,42 @@ namespace lp::test {
 namespace {
 
 constexpr const char* vertex_shader = R"(#version 460 compatibility
-  out vec4 tint, place;
+  out Corner { vec4 tint, place; };
   void main() {
     gl_Position = gl_Vertex + vec4(0.1 * float(gl_InstanceID), 0, 0, 0);
     tint = gl_Color;
     place = gl_Vertex;
   })";
+
+constexpr const char* evaluation_shader = R"(#version 460
+  layout(triangles, fractional_even_spacing) in;
+  in Corner { vec4 tint, place; } corners[];
+  out Corner { vec4 tint, place; };
+  void main() {
+    gl_Position = place = mat3x4(corners[0].place, corners[1].place, corners[2].place) * sqrt(gl_TessCoord);
+    tint = corners[gl_PrimitiveID % 3].tint;
+  })";
+
+constexpr const char* geometry_shader = R"(#version 460
+  layout(triangles_adjacency, invocations = 2) in;
+  layout(triangle_strip, max_vertices = 5) out;
+  in Corner { vec4 tint, place; } corners[];
+  out Corner { vec4 tint, place; };
+  void main() {
+    for (int i = gl_InvocationID + gl_PrimitiveIDIn % 3; i < 5; ++i) {
+      gl_Position = place = corners[i + gl_InvocationID].place;
+      tint = corners[i].tint;
+      EmitVertex();
+    }
+  })";
+
+const std::string fragment_start = R"(#version 460
+  layout(binding = 0) uniform sampler2D image;
+  layout(binding = 1) uniform sampler2DShadow shadow;
+  buffer Total { uint total; };
+  in Corner { vec4 tint, place; };
+  out vec4 color;
+  void main() {)";
 
 constexpr std::array fragment_bodies{
     "color = tint;",
@@ -141,8 +171,7 @@ class Draws {
       if (draw == 0 || random_.one_in(2)) choose_state(source.color);
       if (random_.one_in(8)) clear();
       if (random_.one_in(6) && which < 2) write_directly(target, source);
-      choose_program();
-      draw_something();
+      draw_something(choose_program());
     }
     if (which < 2) return;
     glBlitNamedFramebuffer(target.framebuffer, targets_[0].framebuffer, 0, 0, target.width, target.height, 0, 0,
@@ -200,19 +229,22 @@ class Draws {
                           random_.one_of({GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER}));
   }
 
-  /// The last is fixed function.
-  void choose_program() {
-    const size_t which = random_.below(programs_.size());
-    if (which < fragment_bodies.size() && !programs_[which]) {
-      programs_[which] = use_program(vertex_shader, std::string(R"(#version 460
-        layout(binding = 0) uniform sampler2D image;
-        layout(binding = 1) uniform sampler2DShadow shadow;
-        buffer Total { uint total; };
-        in vec4 tint, place;
-        out vec4 color;
-        void main() {)") + fragment_bodies[which] + "}");
+  /// Returns a mode that suits it.
+  GLenum choose_program() {
+    const GLenum mode =
+        random_.one_of({GL_TRIANGLES, GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_QUADS, GL_QUAD_STRIP,
+                        GL_POLYGON, GL_LINE_LOOP, GL_LINES, GL_POINTS, GL_PATCHES, GL_TRIANGLE_STRIP_ADJACENCY});
+    const ShaderSource vertex{GL_VERTEX_SHADER, vertex_shader};
+    const ShaderSource fragment{GL_FRAGMENT_SHADER, fragment_start + random_.among(fragment_bodies) + "}"};
+    if (mode == GL_PATCHES) {
+      glPatchParameterfv(GL_PATCH_DEFAULT_OUTER_LEVEL, Color{random_.between(1, 5), 2, 3}.data());
+      glUseProgram(link_program({vertex, {GL_TESS_EVALUATION_SHADER, evaluation_shader}, fragment}));
+    } else if (mode == GL_TRIANGLE_STRIP_ADJACENCY) {
+      glUseProgram(link_program({vertex, {GL_GEOMETRY_SHADER, geometry_shader}, fragment}));
+    } else {
+      glUseProgram(random_.one_in(6) ? 0 : link_program({vertex, fragment}));
     }
-    glUseProgram(programs_[which]);
+    return mode;
   }
 
   /// A random walk. Some of its steps cross the near plane.
@@ -231,9 +263,7 @@ class Draws {
     return result;
   }
 
-  void draw_something() {
-    const GLenum mode = random_.one_of({GL_TRIANGLES, GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_QUADS,
-                                        GL_QUAD_STRIP, GL_POLYGON, GL_LINE_LOOP, GL_LINES, GL_POINTS});
+  void draw_something(GLenum mode) {
     const bool is_fine = mode != GL_TRIANGLE_FAN && random_.one_in(2);
     const std::vector<Vertex> walk = is_fine ? vertices(300, 0.15F) : vertices(9, 1.5F);
     const bool counts = random_.one_in(5);
@@ -255,8 +285,9 @@ class Draws {
   void draw_indexed(GLenum mode, const std::vector<Vertex>& walk) {
     constexpr GLushort restart = 0xffff;
     std::vector<GLushort> indices(2 * walk.size());
+    const size_t uses = random_.one_of({2, 2, 6});
     for (size_t i = 0; i < indices.size(); ++i)
-      indices[i] = random_.one_in(40) ? restart : std::min(i / 2 + random_.below(4), walk.size() - 1);
+      indices[i] = random_.one_in(40) ? restart : std::min(i / uses + random_.below(4), walk.size() - 1);
     glEnable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
     glVertexPointer(4, GL_FLOAT, sizeof(Vertex), walk[0].position.data());
     glColorPointer(4, GL_FLOAT, sizeof(Vertex), walk[0].color.data());
@@ -271,7 +302,7 @@ class Draws {
     for (const Vertex& vertex : walk) {
       if (random_.one_in(7)) {
         glEnd();
-        glBegin(random_.one_in(5) ? GL_TRIANGLE_STRIP : mode);
+        glBegin(mode <= GL_POLYGON && random_.one_in(5) ? GL_TRIANGLE_STRIP : mode);
       }
       glColor4fv(vertex.color.data());
       glTexCoord2fv(vertex.position.data());
@@ -283,7 +314,6 @@ class Draws {
   Random random_;
   std::vector<Target> targets_;
   Target shadow_{GL_NONE, GL_DEPTH_COMPONENT24, 1024, 1024, 0};
-  std::array<GLuint, fragment_bodies.size() + 1> programs_{};
   GLuint compute_ = 0;
   Words results_;
 };

@@ -92,6 +92,13 @@ void expect_agreement(const std::vector<Case>& cases) {
   }
 }
 
+TEST(ConstantFolder, AgreesOnARemainderByZeroAndOnANearTie) {
+  run_with("LANEPIPE_DEBUG=validate", [] {
+    expect_agreement({{{'u'}, true, "HIDE(5u, 7u) % HIDE(0u, 7u)"}, {{'f'}, true, "fma(HIDE(1e19, 7.0), 3.0, 2.5)"}});
+    return Words{};
+  });
+}
+
 TEST(ConstantFolder, AgreesWithGeneratedCode) {
   for (const unsigned seed : seeds(6)) {
     SCOPED_TRACE("seed " + std::to_string(seed));

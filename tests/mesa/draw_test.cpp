@@ -55,6 +55,12 @@ struct Draws : CoreTest {
   GLuint positions;
 };
 
+TEST_F(Draws, AFanTurnsAboutItsFirstIndexThoughAnotherIsLower) {
+  make_buffer(GL_ELEMENT_ARRAY_BUFFER, std::array<GLubyte, 12>{3, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1});
+  glDrawElements(GL_TRIANGLE_FAN, 12, GL_UNSIGNED_BYTE, nullptr);
+  EXPECT_TRUE(all_pixels_are(green));
+}
+
 TEST_F(Draws, EachSeesTheStateOfItsTime) {
   draw();
   glVertexAttrib4fv(1, red.data());

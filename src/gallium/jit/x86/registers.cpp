@@ -11,6 +11,8 @@ namespace {
 
 /// A spilled value that is needed again within so many instructions is worth a free register.
 constexpr uint64_t reload_horizon = 24;
+/// QEMU's emulator takes this index of a gather for none at all, as the same number means in a plain address.
+constexpr Reg unfit_index = first_vector + 4;
 
 }  // namespace
 
@@ -147,6 +149,13 @@ RegSet Registers::load_sources(const MachineInstr& instr) {
     put(physical, source);
     code_->push_back(move_instruction({physical, source}));
     pinned |= bit(physical);
+  }
+  if (const Reg index = instr.address.index; selected_.isa == Isa::avx2 && values_[index].reg == unfit_index) {
+    const Reg physical = take(index, pinned | bit(values_[instr.old].reg));
+    release(unfit_index);
+    put(physical, index);
+    code_->push_back(move_instruction({physical, unfit_index}));
+    pinned ^= bit(unfit_index) | bit(physical);
   }
   return pinned;
 }

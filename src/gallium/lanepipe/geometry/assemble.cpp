@@ -236,9 +236,9 @@ void Assembler::assemble(const Batch& batch, Primitives& primitives) {
     make_room(vertex_ids_, vertex_count_ + count + 1);
     make_room(instance_ids_, vertex_count_ + count + 1);
 
-    uint32_t hub = vertex_count_;
-    if (has_hub && first != 0) name_vertices(draw, piece, 0, 1, &hub);
     name_vertices(draw, piece, first, count, elements_.data());
+    uint32_t hub = elements_[0];
+    if (has_hub && first != 0) name_vertices(draw, piece, 0, 1, &hub);
     Joiner(draw, piece, elements_.data(), first, hub, primitives).join(topology);
   }
   std::fill_n(&vertex_ids_[vertex_count_], chunk_vertices, vertex_ids_[vertex_count_ - 1]);
