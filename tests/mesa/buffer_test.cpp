@@ -122,6 +122,14 @@ TEST_F(DirectAccess, OnlyTheExtCommandsMakeAnObjectOnFirstUse) {
   EXPECT_EQ(contents<Bytes>(buffer), (Bytes{1, 2, 3, 4}));
 }
 
+TEST_F(DirectAccess, SoDoThoseThatTheRegistryCallsAliases) {
+  std::array<GLuint, 2> names{};
+  glGenBuffers(2, names.data());
+  glNamedBufferStorageEXT(names[0], 4, nullptr, 0);
+  glNamedBufferSubDataEXT(names[1], 0, 0, nullptr);
+  for (const GLuint name : names) EXPECT_TRUE(glIsBuffer(name));
+}
+
 TEST_F(DirectAccess, LeavesBindingsAndSelectorsAlone) {
   GLuint array = 0;
   glGenVertexArrays(1, &array);
