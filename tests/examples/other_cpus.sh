@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the example on emulated CPUs. Each must get a back end that it can run, and draw this CPU's picture.
-# It needs Debian's qemu-user.
+# It needs Debian's qemu-user, and takes minutes unless the build is optimised.
 build=$(dirname "$0")/../../build
 (($#)) || set -- "$build/lanepipe-run" "$build/examples/lanepipe-scene"
 source "$(dirname "$0")/common.sh"
@@ -23,5 +23,5 @@ expect_portable() {
 draw native 64x48 1
 check max,-avx512f AVX2
 check qemu64 portable
-# Without xsave, no system can have enabled the vector registers.
-for feature in xsave avx2 fma f16c bmi1 bmi2 popcnt; do expect_portable "max,-$feature"; done
+# Without xsave, no system can have enabled the vector registers. Under QEMU, the C library fails with BMI2 alone.
+for feature in xsave avx2 fma f16c bmi1,-bmi2 bmi2 popcnt; do expect_portable "max,-$feature"; done

@@ -31,7 +31,8 @@ constexpr Shape shapes[] = {
     {"loops", "",
      "for (float x = sum.x; x < lights[@ % 16].y; x += 0.5) { sum += x * @.5; if (sum.y > 9.0) break; }\n"},
     {"variables", "vec4 kept@ = lights[@ % 16] * view.x;\n", "sum = sum.yzwx * kept@ + kept@.wzyx * @.5;\n"},
-    {"storage", "", "wide[(int(sum.x) + @) & 7] += double(sum.y) * @.5lf; sum.x += float(atomicAdd(word, @u));\n"},
+    {"storage", "",
+     "wide[@ & 7] += double(sum.y) * @.5lf; sum = fract(sum.yzwx) + float(word ^ @u) * lights[@ % 16];\n"},
     {"macros", "#define STEP@(x) ((x).yzwx * lights[@ % 16] + @.5)\n", "sum = STEP@(sum);\n"},
 };
 

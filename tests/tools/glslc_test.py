@@ -94,6 +94,12 @@ class GlslcTest(unittest.TestCase):
     def test_machine_code(self):
         self.assertGreater(len(self.glslc("a.frag", "--dump", "code").stdout), 1000)
 
+    def test_a_routine_that_is_too_large_is_an_error(self):
+        doubling = "".join(f"vec4 f{i + 1}(vec4 v) {{ return f{i}(f{i}(v)); }}" for i in range(13))
+        self.write("huge.frag", "vec4 f0(vec4 v) { return pow(pow(pow(pow(v, v.yzwx), v), v), v); }" + doubling +
+                   "void main() { gl_FragColor = f13(gl_FragCoord); }")
+        self.assertIn("operations", self.glslc("huge.frag", "--dump", "lanes", status=1).stderr)
+
     def test_output_is_written_only_after_a_link(self):
         self.write("b.frag", "#version 330\nin vec3 uv; out vec3 color; void main() { color = uv; }")
         self.glslc("a.vert", "b.frag")

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <exception>
 #include <memory>
 
 #include "tools/lanepipe-glslc/arguments.h"
@@ -224,5 +225,8 @@ int main(int argc, char** argv) {
     complain(format_error(failure.text, arguments && arguments->color));
     if (failure.code == exit_usage) complain("Try 'lanepipe-glslc --help'.\n");
     return failure.code;
+  } catch (const std::exception& error) {  // Such as the JIT's refusal of a routine that is too large.
+    complain(format_error(error.what(), arguments && arguments->color));
+    return exit_errors;
   }
 }

@@ -88,6 +88,7 @@ Words Storage::load_nearby(U32 offset, unsigned components) const {
 }
 
 Words Storage::load(U32 offset, unsigned components) const {
+  if (offset.constant()) return gather(offset, components);  // The other ways would count towards the size limit.
   return either(
       b_, is_uniform(offset), [&] { return gather(offset, components); },
       [&] { return std::popcount(components) > 2 ? load_quads(offset) : load_nearby(offset, components); });
