@@ -14,7 +14,7 @@ namespace {
 using Compute = CoreTest;
 using Triple = std::array<unsigned, 3>;
 
-const std::string head = "#version 450\nlayout(std430, binding = 0) buffer Words { uint words[]; };\n";
+const std::string head = "#version 450\nlayout(binding = 0) buffer Words { uint words[]; };\n";
 const std::string vertex_shader = "#version 450\nin vec4 position; void main() { gl_Position = position; }";
 
 GLuint bind_words(size_t count) {

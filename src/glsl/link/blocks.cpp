@@ -114,7 +114,8 @@ class BlockAssigner {
     if (listed_count(type) > max_listed_members) {
       return linker_.error("{} '{}' has more than {} members to list", kind_.name, type->name, max_listed_members);
     }
-    declaration.layout = buffer_layout(type, variable.qualifiers.packing, linker_.program.arena);
+    const bool is_tight = variable.mode == Mode::buffer && variable.qualifiers.packing != Packing::std140;
+    declaration.layout = buffer_layout(type, is_tight ? Packing::std430 : Packing::std140, linker_.program.arena);
     if (declaration.layout->size > kind_.byte_limit) {
       return linker_.error("{} '{}' is larger than the limit of {} bytes", kind_.name, type->name, kind_.byte_limit);
     }

@@ -74,9 +74,7 @@ void check_color_locations(Analyzer& an) {
     return;
   for (const Variable* output : an.shader.globals) {
     if (is_own_output(output) && output->qualifiers.location < 0) {
-      const std::string text = fmt::format("`{}` needs a location, because there are several outputs", output->name);
-      return an.env.support.strict ? an.env.error(output->location, "{}", text)
-                                   : an.env.warning(output->location, "{}", text);
+      return an.env.error(output->location, "`{}` needs a location, because there are several outputs", output->name);
     }
   }
 }

@@ -188,7 +188,8 @@ class Reader {
     const Type* block = variable->block;
     if (!block || (variable->mode != Mode::uniform && variable->mode != Mode::buffer)) return;
     require(block->is_block() && variable->block_member < std::ssize(block->fields), "a uniform is in no block");
-    const BufferLayout* layout = layout_of(block, variable->qualifiers.packing);
+    const bool is_tight = variable->mode == Mode::buffer && variable->qualifiers.packing != Packing::std140;
+    const BufferLayout* layout = layout_of(block, is_tight ? Packing::std430 : Packing::std140);
     const bool is_uniform = variable->mode == Mode::uniform;
     require(layout->size <= (is_uniform ? link_limits.uniform_block_bytes : link_limits.storage_block_bytes) &&
                 !(is_uniform && block->fields.back().type->is_unsized()),

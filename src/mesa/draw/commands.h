@@ -39,4 +39,7 @@ struct IndirectCommands {
 /// Without an index type, the commands are those of glDrawArraysIndirect.
 void draw_indirect(Context& ctx, GLenum mode, std::optional<GLenum> index_type, const IndirectCommands& commands);
 
+/// For IBM_multimode_draw_arrays, whose modes are `stride` bytes apart.
+GLenum mode_at(const GLenum* modes, GLint stride, GLsizei index);
+
 }  // namespace lp::gl

@@ -54,12 +54,6 @@ void submit_foreign_draw(Context& ctx, const pipe::Draw& draw) {
   ctx.pipe->draw(patches);
 }
 
-GLenum mode_at(const GLenum* modes, GLint stride, GLsizei index) {
-  GLenum mode = 0;
-  std::memcpy(&mode, reinterpret_cast<const std::byte*>(modes) + ptrdiff_t{stride} * index, sizeof mode);
-  return mode;
-}
-
 void submit_elements(Context& ctx, pipe::Draw& draw, const Elements& elements) {
   const bool has_indices = draw.index_buffer || (elements.indices && !ctx.vertex.array->elements);
   if (elements.count == 0 || !has_indices) return;
@@ -188,6 +182,12 @@ void api::multi_draw_elements_base_vertex(Context& ctx, GLenum mode, const GLsiz
     draw.first_draw_id = i;
     submit_elements(ctx, draw, {counts[i], type, indices[i], base_vertices ? base_vertices[i] : 0});
   }
+}
+
+GLenum mode_at(const GLenum* modes, GLint stride, GLsizei index) {
+  GLenum mode = 0;
+  std::memcpy(&mode, reinterpret_cast<const std::byte*>(modes) + ptrdiff_t{stride} * index, sizeof mode);
+  return mode;
 }
 
 void api::multi_mode_draw_arrays_ibm(Context& ctx, const GLenum* modes, const GLint* firsts, const GLsizei* counts,

@@ -75,6 +75,11 @@ Framebuffer* framebuffer_made_on_use(Context& ctx, GLuint name) {
   return (name == 0 ? ctx.framebuffers.window_draw : ctx.framebuffers.objects.find_or_create(name)).get();
 }
 
+bool check_generated(Context& ctx, GLuint framebuffer) {
+  return framebuffer == 0 || ctx.framebuffers.objects.is_used(framebuffer) ||
+         ctx.fail(GL_INVALID_VALUE, "{} is no name from glGenFramebuffers", framebuffer);
+}
+
 Framebuffer& for_reading(Context& ctx, Framebuffer& framebuffer) {
   return framebuffer.is_window() ? *ctx.framebuffers.window_read : framebuffer;
 }

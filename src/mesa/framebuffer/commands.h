@@ -14,6 +14,7 @@ namespace lp::gl {
 Framebuffer* bound_framebuffer(Context& ctx, GLenum target);
 Framebuffer* named_framebuffer(Context& ctx, GLuint name);
 Framebuffer* framebuffer_made_on_use(Context& ctx, GLuint name);
+bool check_generated(Context& ctx, GLuint framebuffer);
 Renderbuffer* bound_renderbuffer(Context& ctx, GLenum target);
 std::shared_ptr<Renderbuffer> renderbuffer_made_on_use(Context& ctx, GLuint name);
 /// The default framebuffer may have another drawable for reading than for drawing.

@@ -97,6 +97,22 @@ TEST_F(FixedExtensions, NamingAMatrixOrUnitLeavesTheSelectorsAlone) {
   EXPECT_EQ(mode, GL_ADD);
 }
 
+TEST_F(FixedExtensions, DrawsOfSeveralModesGoIntoLists) {
+  const GLfloat corners[] = {-1, -1, 1, -1, 1, 1, -1, 1};
+  const GLenum modes[] = {GL_POINTS, GL_QUADS};
+  const GLint firsts[] = {0, 0};
+  const GLsizei counts[] = {0, 4};
+  clear_to(black);
+  glVertexPointer(2, GL_FLOAT, 0, corners);
+  glEnableClientState(GL_VERTEX_ARRAY);
+  glNewList(1, GL_COMPILE);
+  call("glMultiModeDrawArraysIBM", modes, firsts, counts, 2, GLint{sizeof(GLenum)});
+  glEndList();
+  EXPECT_TRUE(all_pixels_are(black));
+  glCallList(1);
+  EXPECT_TRUE(all_pixels_are(white));
+}
+
 TEST_F(FixedExtensions, CombinersTakeThreeAndFourArguments) {
   make_texture({green, green});
   const Color constant{0.2F, 0.4F, 0.6F, 1};

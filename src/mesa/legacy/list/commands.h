@@ -22,6 +22,13 @@ void record_elements(Context& ctx, GLenum mode, const Elements& elements, bool r
 void record_multi_elements(Context& ctx, GLenum mode, const GLsizei* counts, GLenum type, const void* const* indices,
                            GLsizei draw_count, const GLint* base_vertices);
 
+template <typename Record>
+void for_each_mode(const GLenum* modes, GLint stride, const GLsizei* counts, GLsizei draw_count, const Record& record) {
+  for (GLsizei index = 0; index < draw_count; ++index) {
+    if (counts[index] > 0) record(mode_at(modes, stride, index), index);
+  }
+}
+
 /// Keeps one call for each texture, since a call can point to only one block of memory.
 void record_priorities(Context& ctx, GLsizei count, const GLuint* textures, const GLfloat* priorities);
 
