@@ -30,7 +30,7 @@ RULES = [
     ('', r'const void \*', 'indirect', 'indirect'),
     ('', r'const .*', 'pointer', 'vertices'),
     ('^glClear', r'const void \*', '', 'data'),
-    ('Image|Pixel(s|Map)|Bitmap|Stipple', r'const .*', '', 'unpacked'),
+    ('Image(?!Textures)|Pixel(s|Map)|Bitmap|Stipple', r'const .*', '', 'unpacked'),
     ('Image|Pixel(s|Map)|Stipple', r'(void|GL(ubyte|ushort|uint|float)) \*', '', 'packed'),
     ('', r'const void \*', '', 'data'),
     ('', r'const .*', 'points', 'data'),
