@@ -68,13 +68,12 @@ def glsl(_folder):
     return seeds, words('src/glsl/**/*.def') | directives | {'2147483647', '4294967295u', '-2147483648', '65536'}
 
 
-def spirv(folder):
-    """The modules are what glslang makes of our shaders. Without glslang there is only a header."""
-    seeds = [bytes.fromhex('03022307 00000100 00000000 10000000 00000000')]
-    found = {(stage, re.sub(r'#version.*', '#version 460', text, 1))
+def spirv(folder, step=1):
+    """What glslang makes of our longer shaders."""
+    found = {(stage, re.sub(r'#version.*', '#version 460', text, count=1))
              for test in tests() for stage, text in shaders(test) if len(text) > 200}
-    module = folder / 'module.spv'
-    for stage, text in sorted(found) if shutil.which('glslangValidator') and 'FUZZ_QUICK' not in os.environ else []:
+    module, seeds = folder / 'module.spv', []
+    for stage, text in sorted(found)[::step]:
         command = ['glslangValidator', '-G', '--aml', '--amb', '--stdin', '-S', stage, '-o', module]
         if subprocess.run(command, input=text.encode(), capture_output=True).returncode == 0:
             seeds.append(module.read_bytes())
@@ -133,8 +132,8 @@ def calls(_folder):
     return seeds, set()
 
 
-def write_seeds(folder, target):
-    seeds, dictionary = globals()[target](folder)
+def write_seeds(folder, target, is_quick=False):
+    seeds, dictionary = spirv(folder, step=10) if target == 'spirv' and is_quick else globals()[target](folder)
     place = folder / 'seeds' / target
     shutil.rmtree(place, ignore_errors=True)
     place.mkdir(parents=True)
@@ -159,7 +158,7 @@ def main():
     parser.add_argument('targets', nargs='+')
     arguments = parser.parse_args()
     for target in arguments.targets:
-        files = write_seeds(arguments.folder, target)
+        files = write_seeds(arguments.folder, target, is_quick=arguments.replay)
         if arguments.replay:
             replay(arguments.folder, target, files)
 
