@@ -12,6 +12,7 @@ from pathlib import Path
 
 from project import BUILD, JOBS, ROOT, Tally, sources
 
+TIDY = "clang-tidy-22"  # It passes over system headers, and so takes little more than half the time of version 14.
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lanepipe-clang-tidy"
 
 
@@ -27,7 +28,7 @@ def content_hash(name: str) -> bytes:
 
 @functools.cache
 def checker_hash() -> bytes:
-    version = subprocess.run(["clang-tidy", "--version"], check=True, capture_output=True).stdout
+    version = subprocess.run([TIDY, "--version"], check=True, capture_output=True).stdout
     return version + b"".join(content_hash(str(ROOT / name)) for name in sources("*.clang-tidy"))
 
 
@@ -45,7 +46,7 @@ def check(file: str, flags: list[str]) -> bool:
     mark = pass_mark(file, flags)
     if mark.exists():
         return True
-    result = subprocess.run(["clang-tidy", "--quiet", file, "--", *flags], cwd=BUILD, capture_output=True, text=True)
+    result = subprocess.run([TIDY, "--quiet", file, "--", *flags], cwd=BUILD, capture_output=True, text=True)
     if result.returncode == 0:
         mark.touch()
     else:
