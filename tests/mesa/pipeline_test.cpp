@@ -107,6 +107,48 @@ TEST_F(EsPipelines, MustMatchExactly) {
   EXPECT_FALSE(is_valid(bind_pipeline(first, reader("mediump"))));
 }
 
+TEST_F(EsPipelines, MatchTheMembersOfBlocksInOrder) {
+  const GLuint first = separable(GL_VERTEX_SHADER, "#version 320 es\nout B { float a, b; } v; void main() {}");
+  const auto reader = [](const std::string& members) {
+    return separable(GL_FRAGMENT_SHADER, "#version 320 es\nin B { highp float " + members + "; }; void main() {}");
+  };
+  EXPECT_TRUE(is_valid(bind_pipeline(first, reader("a, b"))));
+  EXPECT_FALSE(is_valid(bind_pipeline(first, reader("b, a"))));
+}
+
+TEST_F(EsPipelines, LinkOnlyStagesThatAgreeInQualifiers) {
+  const auto links = [](const std::string& first, const std::string& second) {
+    const GLuint program = glCreateProgram();
+    for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
+      const std::string text = "#version 320 es\n" + (stage == GL_VERTEX_SHADER ? first : second) + "void main() {}";
+      const char* string = text.c_str();
+      const GLuint shader = glCreateShader(stage);
+      glShaderSource(shader, 1, &string, nullptr);
+      glCompileShader(shader);
+      glAttachShader(program, shader);
+    }
+    GLint status = 0;
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &status);
+    return status == GL_TRUE;
+  };
+  const std::string uniform = "struct S { float f; }; uniform S s;";
+  EXPECT_TRUE(links(uniform, "precision highp float;" + uniform));
+  EXPECT_TRUE(links(uniform, "struct S { highp float f; }; uniform S s;"));
+  EXPECT_FALSE(links(uniform, "precision mediump float;" + uniform));
+  const std::string output = "layout(location = 1) out B { float f; } b;";
+  EXPECT_TRUE(links(output, "layout(location = 1) in B { highp float f; } b;"));
+  EXPECT_FALSE(links(output, "layout(location = 2) in B { highp float f; } b;"));
+}
+
+TEST_F(Programs4, FeedbackVaryingsAreFoundWithoutTheirFirstSubscript) {
+  const GLuint program = link_program({{GL_VERTEX_SHADER, "#version 460\nout float v[2]; void main() { v[0] = 1; }"}});
+  const char* name = "v[0]";
+  glTransformFeedbackVaryings(program, 1, &name, GL_INTERLEAVED_ATTRIBS);
+  glLinkProgram(program);
+  EXPECT_EQ(glGetProgramResourceIndex(program, GL_TRANSFORM_FEEDBACK_VARYING, "v"), 0U);
+}
+
 TEST_F(Programs4, DoublesAreSetAndReadBack) {
   const GLuint program =
       use_program(vertex, fragment("layout(location = 4) uniform dmat2x3 m[2]; layout(location = 1) uniform int idle;",
@@ -120,6 +162,8 @@ TEST_F(Programs4, DoublesAreSetAndReadBack) {
   EXPECT_EQ(columns, (std::array<double, 6>{0, 1, 0, 0, 0, 1 + 1e-12}));
   glGetnUniformdv(program, 5, sizeof columns - 1, columns.data());
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  glGetnUniformdv(program, 5, -1, columns.data());
+  EXPECT_GL_ERROR(GL_INVALID_VALUE);
 }
 
 TEST_F(Programs4, SubroutinesAreChosenUntilTheProgramIsUsedAgain) {

@@ -156,6 +156,11 @@ TEST_F(Spirv, ConstantsAreSpecialisedInEitherByteOrder) {
   }
   specialize(GL_COMPUTE_SHADER, module, {9}, {0});
   EXPECT_GL_ERROR(GL_INVALID_VALUE);
+  specialize(GL_VERTEX_SHADER, module);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+  const Words twins{glCreateShader(GL_COMPUTE_SHADER), glCreateShader(GL_COMPUTE_SHADER)};
+  glShaderBinary(2, twins.data(), GL_SHADER_BINARY_FORMAT_SPIR_V, module.data(), static_cast<GLsizei>(module.size()));
+  EXPECT_TRUE(shader_value(twins[1], GL_SPIR_V_BINARY));
 }
 
 // The loop's header is its own continue target, and the branch in the selection has no merge of its own.

@@ -57,6 +57,14 @@ bool have_same_members(const Type* a, const Type* b, bool (*are_same)(const Type
   });
 }
 
+bool have_same_precisions(const Type* a, const Type* b) {
+  return std::ranges::equal(a->without_arrays()->fields, b->without_arrays()->fields,
+                            [](const Field& first, const Field& second) {
+                              return first.qualifiers.precision == second.qualifiers.precision &&
+                                     have_same_precisions(first.type, second.type);
+                            });
+}
+
 std::string block_difference(const Type* a, const Type* b, FunctionRef<bool(const Field&, const Field&)> are_alike) {
   if (a == b) return {};
   if (a->fields.size() != b->fields.size()) return "the number of members";
@@ -170,7 +178,10 @@ void Declarations::merge_qualifiers(Variable& known, const Variable& other) {
   require(a.memory == b.memory || !linker_.language.es, "memory qualifiers");
   // GLSL ES 1.00 shaders in the wild disagree about uniforms that one of them does not use.
   const bool precision_matters = linker_.language.version >= 300 || (known.read && other.read);
-  if (linker_.language.es && precision_matters && !known.block) require(a.precision == b.precision, "precision");
+  if (linker_.language.es && precision_matters && !known.block) {
+    require(a.precision == b.precision, "precision");
+    require(is_from_binary(linker_) || have_same_precisions(known.type, other.type), "the precision of a member");
+  }
 }
 
 void Declarations::merge_initializers(Variable& known, const Variable& other) {

@@ -45,13 +45,11 @@ void list_variable(std::vector<InterfaceVariable>& list, Stage stage, const Vari
   });
 }
 
-/// Of the members of two types that have one shape.
-bool have_same_precisions(const Type* a, const Type* b) {
-  return std::ranges::equal(a->without_arrays()->fields, b->without_arrays()->fields,
-                            [](const Field& first, const Field& second) {
-                              return first.qualifiers.precision == second.qualifiers.precision &&
-                                     have_same_precisions(first.type, second.type);
-                            });
+/// How many members of its block are declared before one of `all`.
+ptrdiff_t member_position(const std::vector<OpenVarying>& all, const OpenVarying& varying) {
+  if (!varying.in_block) return 0;
+  const std::string_view block = std::string_view(varying.name).substr(0, varying.name.find('.') + 1);
+  return std::count_if(all.data(), &varying, [&](const OpenVarying& other) { return other.name.starts_with(block); });
 }
 
 bool are_same(const OpenVarying& output, const OpenVarying& input) {
@@ -87,8 +85,10 @@ void describe_end(Linker& linker, const Shader& shader, Mode mode) {
 
 bool match_exactly(const Program& producer, const Program& consumer) {
   const auto is_given = [&](const OpenVarying& input) {
-    return std::ranges::any_of(producer.open_outputs,
-                               [&](const OpenVarying& output) { return are_same(output, input); });
+    return std::ranges::any_of(producer.open_outputs, [&](const OpenVarying& output) {
+      return are_same(output, input) &&
+             member_position(producer.open_outputs, output) == member_position(consumer.open_inputs, input);
+    });
   };
   return producer.open_outputs.size() == consumer.open_inputs.size() &&
          std::ranges::all_of(consumer.open_inputs, is_given);

@@ -29,6 +29,8 @@ Build rebuild(Recipe recipe, const DiskCache* cache) {
   for (const auto& source : recipe.sources) {
     if (!units.emplace_back(std::make_shared<Unit>(source, cache))->is_compiled()) return {.log = units.back()->log()};
   }
+  // The linker knows a binary by its bound uniforms. No uniform can have this name.
+  if (recipe.bindings.uniforms.empty()) recipe.bindings.uniforms["gl_"] = 0;
   return build(units, std::move(recipe.bindings), std::move(recipe.support), cache);
 }
 

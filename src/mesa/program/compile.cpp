@@ -89,6 +89,16 @@ void install_unit(ShaderObject& shader, std::shared_ptr<const glsl::Unit> unit) 
   }
 }
 
+/// For any stage.
+bool has_entry_point(std::string_view module, std::string_view name) {
+  for (unsigned stage = 0; stage < glsl::stage_count; ++stage) {
+    if (glsl::spirv::read(static_cast<glsl::Stage>(stage), module, name, {}).fault !=
+        glsl::spirv::Fault::no_entry_point)
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 glsl::Support glsl_support(const Context& ctx) {
@@ -145,13 +155,8 @@ void api::shader_binary(Context& ctx, GLsizei count, const GLuint* shaders, GLen
     return ctx.invalid_enum("format of shader binary", format);
   }
   std::vector<std::shared_ptr<ShaderObject>> objects;
-  glsl::StageSet stages;
   for (const GLuint name : std::span(shaders, shaders ? static_cast<size_t>(count) : 0)) {
-    const auto& object = objects.emplace_back(lookup_shader(ctx, name));
-    if (!object) return;
-    if (stages.has(object->stage))
-      return ctx.invalid_operation("there are two {} shaders", glsl::stage_name(object->stage));
-    stages.set(object->stage);
+    if (!objects.emplace_back(lookup_shader(ctx, name))) return;
   }
   const std::string_view bytes(static_cast<const char*>(binary), binary ? static_cast<size_t>(length) : 0);
   if (!glsl::spirv::is_module(bytes)) return ctx.invalid_value("the binary is not a module of SPIR-V");
@@ -176,6 +181,8 @@ void api::specialize_shader(Context& ctx, GLuint shader, const GLchar* entry_poi
   for (GLuint i = 0; i < count; ++i) source->spirv->constants.push_back({ids[i], values[i]});
   const auto unit = std::make_shared<glsl::Unit>(std::move(source));
   install_unit(*object, unit);
+  if (unit->spirv_fault() == glsl::spirv::Fault::no_entry_point && has_entry_point(*object->spirv, entry_point))
+    return ctx.invalid_operation("'{}' is not a {} shader", entry_point, glsl::stage_name(object->stage));
   if (unit->spirv_fault() > glsl::spirv::Fault::malformed)
     ctx.invalid_value("the module has no such entry point or constant");
 }

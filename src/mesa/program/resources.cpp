@@ -196,7 +196,7 @@ std::optional<size_t> Resources::find(std::string_view wanted) const {
 
 GLuint Resources::index(std::string_view name) const {
   std::optional<size_t> at = find(name);
-  if (!at && blocks.has(kind)) at = find(std::string(name) + "[0]");
+  if (!at && (blocks.has(kind) || kind == feedback_varying)) at = find(std::string(name) + "[0]");
   if (!at && take_subscript(name) == 0U) {
     at = find(name);
     if (at && (!variable(*at) || variable(*at)->array_size == 0)) at.reset();

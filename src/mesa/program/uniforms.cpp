@@ -173,6 +173,7 @@ void set_uniform_matrix(Context& ctx, LinkedProgram& program, GLint location, GL
 }
 
 void get_uniform(Context& ctx, const LinkedProgram& program, GLint location, Results& out, Capacity capacity) {
+  if (capacity && *capacity < 0 && !ctx.is_es()) return ctx.invalid_value("bufSize is negative");
   if (static_cast<GLuint>(location) >= program.locations.size() ||
       program.locations[static_cast<GLuint>(location)].elements == 0) {
     return ctx.invalid_operation("the program has no active uniform at location {}", location);

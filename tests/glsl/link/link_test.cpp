@@ -310,6 +310,14 @@ TEST(Link, FeedbackSkipsAndKeepsStreamsApart) {
   EXPECT_TRUE(fails_with("another stream", sources, {.feedback_varyings = {"a", "b"}}));
 }
 
+TEST(Link, OnlyABinaryMayDisagreeInThePrecisionOfMembers) {
+  const std::string rest = " float f; }; uniform S s; void main() {}";
+  const std::vector<Source> sources{vs("#version 300 es\nstruct S { highp" + rest),
+                                    fs("#version 300 es\nstruct S { lowp" + rest)};
+  EXPECT_TRUE(fails_with("precision of a member", sources));
+  EXPECT_TRUE(linked(sources, {.uniforms = {{"s.f", 0}}}));
+}
+
 TEST(Link, SubroutinesHaveIndicesAndCannotRecurse) {
   const std::string head = "subroutine void T(); subroutine uniform T u; void main() { u(); }";
   const auto program =
