@@ -67,8 +67,9 @@ def run_selection(name: str, build: Path = BUILD, wrapper: Sequence[str] = ()) -
     report.unlink(missing_ok=True)
     log = "quiet" if sys.stdout.isatty() else "dummy"
     command = ["piglit", "run", "--overwrite", "--timeout=120", f"--jobs={JOBS}", f"--log-level={log}", *selection]
+    # Left to itself, piglit skips whatever needs an extension that only the compatibility profile has.
     subprocess.run([*launch, *command, PROFILES / "all.meta.xml", results],
-                   env={**os.environ, "PIGLIT_COMPRESSION": "none"})
+                   env={**os.environ, "PIGLIT_COMPRESSION": "none", "PIGLIT_NO_FAST_SKIP": "1"})
     tests = json.loads(report.read_text())["tests"] if report.exists() else {}
     if not tests:
         return Tally(failures=["piglit: no test ran"])

@@ -106,11 +106,10 @@ TEST(Rules, GeometryShaders) {
 }
 
 TEST(Rules, EsIsLenientUnlessStrict) {
-  for (const std::string_view source : {"#version 300 es\nout int a; out int b;",
-                                        "#version 300 es\nuniform sampler2D s; void f() { texture2D(s, vec2(0)); }"}) {
-    EXPECT_TRUE(accepts(Stage::fragment, source));
-    EXPECT_FALSE(accepts(Stage::fragment, source, {.strict = true}));
-  }
+  constexpr std::string_view source = "#version 300 es\nuniform sampler2D s; void f() { texture2D(s, vec2(0)); }";
+  EXPECT_TRUE(accepts(Stage::fragment, source));
+  EXPECT_FALSE(accepts(Stage::fragment, source, {.strict = true}));
+  EXPECT_FALSE(accepts(Stage::fragment, "#version 300 es\nout int a; out int b;"));
   EXPECT_TRUE(accepts(Stage::fragment, "#version 300 es\nvoid texture2D() {}"));
 }
 
