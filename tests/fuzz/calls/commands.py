@@ -83,6 +83,8 @@ def parameter_row(command, parameter, group):
     length = re.fullmatch(r'([a-z]\w*)?\*?(\d*)', parameter.length)
     is_known = parameter.length and length and (not length[1] or length[1] in names)
     factor, counter = (length[2] or 1, names.index(length[1]) if length[1] else -1) if is_known else (0, -1)
+    if attributes := re.match(r'glVertexAttribs(\d)', command.name):  # gl.xml counts attributes here, not components.
+        factor = attributes[1]
     element = 'void*' if parameter.type.count('*') > 1 else parameter.element.replace('void', 'char')
     may_be_null = bool(re.search(r'Tex(ture)?Image\dD|Buffer(Data|Storage)|^glClear.*(Data|Image)', command.name))
     return (f'{{Role::{role_of(command, parameter)}, sizeof({element}), {factor}, {counter}, '
