@@ -4,123 +4,139 @@
 #include <cstring>
 
 #include "gallium/format/blocks.h"
-#include "gallium/format/wide_blocks.h"
 #include "util/bits.h"
 
 namespace lp::format {
 namespace {
 
-/// A block of 8 bytes uses the first.
-using Halves = std::array<uint64_t, 2>;
+/// The texels of one block, row by row, in the format that it decodes to.
+class BlockTexels {
+ public:
+  explicit BlockTexels(const Description& compressed)
+      : layout_(describe(compressed.decoded)),
+        width_(compressed.block_width),
+        height_(compressed.block_height),
+        bytes_(layout_.is_float() ? reinterpret_cast<uint8_t*>(halves()) : reinterpret_cast<uint8_t*>(colors())) {}
+  BlockTexels(const BlockTexels&) = delete;
+  BlockTexels& operator=(const BlockTexels&) = delete;
 
-Planes decode_block(const Description& layout, const Halves& block) {
-  const bool is_signed = layout.type() == ChannelType::snorm;
-  Planes texels{};
-  switch (layout.encoding) {
-    case Encoding::dxt1: decode_s3tc_color(block[0], LowMode::black, texels); break;
-    case Encoding::dxt1_alpha: decode_s3tc_color(block[0], LowMode::transparent, texels); break;
-    case Encoding::dxt3:
-    case Encoding::dxt5:
-      decode_s3tc_color(block[1], LowMode::four_colors, texels);
-      texels[3] = layout.encoding == Encoding::dxt3 ? decode_nibbles(block[0]) : decode_ramp(block[0], false);
-      break;
-    case Encoding::etc2: decode_etc2_color(block[0], false, texels); break;
-    case Encoding::etc2_punchthrough: decode_etc2_color(block[0], true, texels); break;
-    case Encoding::etc2_alpha:
-      decode_etc2_color(block[1], false, texels);
-      texels[3] = decode_etc2_alpha(block[0]);
-      break;
-    default:
-      for (unsigned c = 0; c < layout.channel_count; ++c)
-        texels[c] = (layout.encoding == Encoding::rgtc ? decode_ramp : decode_eac)(block[c], is_signed);
+  Rgba8* colors() { return colors_.data(); }
+  RgbxHalf* halves() { return halves_.data(); }
+
+  /// Of a 4x4 block of bytes.
+  Plane channel(unsigned index) const {
+    const bool is_signed = layout_.type() == ChannelType::snorm;
+    Plane values;
+    for (size_t i = 0; i < values.size(); ++i) {
+      const uint8_t byte = bytes_[i * layout_.bytes + index];
+      values[i] = is_signed ? static_cast<int8_t>(byte) : byte;
+    }
+    return values;
   }
-  return texels;
-}
 
-Halves encode_block(const Description& layout, const Planes& texels) {
-  switch (layout.encoding) {
-    case Encoding::dxt1: return {encode_s3tc_color(texels, LowMode::black)};
-    case Encoding::dxt1_alpha: return {encode_s3tc_color(texels, LowMode::transparent)};
-    case Encoding::dxt3: return {encode_nibbles(texels[3]), encode_s3tc_color(texels, LowMode::four_colors)};
-    case Encoding::dxt5: return {encode_ramp(texels[3]), encode_s3tc_color(texels, LowMode::four_colors)};
-    default: return {encode_ramp(texels[0]), layout.channel_count > 1 ? encode_ramp(texels[1]) : 0};
+  /// Of a 4x4 block whose channels are of type Unit.
+  template <typename Unit>
+  void set_channel(unsigned index, const Plane& values) {
+    const size_t stride = layout_.bytes;
+    uint8_t* const first = bytes_ + index * sizeof(Unit);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < values.size(); ++i) std::memcpy(first + i * stride, &values[i], sizeof(Unit));
   }
-}
 
-/// Writes the first `width` x `height` texels of a block, as `channels` channels of type Unit.
-template <typename Unit>
-void scatter(const Planes& texels, unsigned channels, Rows<uint8_t> corner, unsigned width, unsigned height) {
-  for (unsigned y = 0; y < height; ++y) {
-    for (unsigned x = 0; x < width; ++x) {
-      uint8_t* texel = corner.data + y * corner.stride + x * channels * sizeof(Unit);
-      for (unsigned c = 0; c < channels; ++c)
-        std::memcpy(texel + c * sizeof(Unit), &texels[c][4 * y + x], sizeof(Unit));
+  /// Past `columns` and `rows`, the edge repeats.
+  void load(Rows<const uint8_t> corner, unsigned columns, unsigned rows) {
+    const size_t bytes = layout_.bytes;
+    uint8_t* texel = bytes_;
+    for (unsigned y = 0; y < height_; ++y) {
+      const uint8_t* row = corner.data + std::min(y, rows - 1) * corner.stride;
+      for (unsigned x = 0; x < width_; ++x, texel += bytes)
+        std::memcpy(texel, row + std::min(x, columns - 1) * bytes, bytes);
     }
   }
-}
 
-/// Reads a block of 8-bit texels. Past `width` and `height`, the edge repeats.
-Planes collect(const Description& layout, Rows<const uint8_t> corner, unsigned width, unsigned height) {
-  const bool is_signed = layout.type() == ChannelType::snorm;
-  Planes texels{};
-  for (unsigned i = 0; i < 16; ++i) {
-    const uint8_t* texel =
-        corner.data + std::min(i / 4, height - 1) * corner.stride + std::min(i % 4, width - 1) * layout.bytes;
-    for (unsigned c = 0; c < layout.bytes; ++c) texels[c][i] = is_signed ? static_cast<int8_t>(texel[c]) : texel[c];
+  /// Leaves out what lies past `columns` and `rows`.
+  void store(Rows<uint8_t> corner, unsigned columns, unsigned rows) const {
+    const size_t stride = size_t{width_} * layout_.bytes;
+    const auto copy_rows = [&, from = bytes_, count = std::min(rows, height_)](size_t size) {
+      for (unsigned y = 0; y < count; ++y) std::memcpy(corner.data + y * corner.stride, from + y * stride, size);
+    };
+    // The usual size is a constant, so that its copies are single instructions.
+    const size_t size = size_t{std::min(columns, width_)} * layout_.bytes;
+    size == 4 * sizeof(Rgba8) ? copy_rows(4 * sizeof(Rgba8)) : copy_rows(size);
   }
-  return texels;
-}
-
-bool is_wide(Encoding encoding) {
-  return encoding == Encoding::astc || (encoding >= Encoding::bptc && encoding <= Encoding::fxt1);
-}
-
-/// The texels of a wide block, in its decoded format.
-struct WideTexels {
-  uint8_t* data(const Description& layout) { return layout.is_float() ? as_bytes(halves) : as_bytes(bytes); }
-
-  std::array<Rgba8, 12 * 12> bytes;
-  std::array<RgbxHalf, 16> halves;
 
  private:
-  static uint8_t* as_bytes(auto& texels) { return reinterpret_cast<uint8_t*>(texels.data()); }
+  const Description& layout_;
+  const unsigned width_;
+  const unsigned height_;
+  std::array<Rgba8, size_t{12} * 12> colors_{};
+  std::array<RgbxHalf, 16> halves_{};
+  uint8_t* const bytes_;
 };
 
-void decode_wide(const Description& layout, const uint8_t* stored, Rows<uint8_t> corner, unsigned width,
-                 unsigned height) {
-  Bits128 block;
-  std::memcpy(&block, stored, sizeof block);
-  WideTexels texels;
+constexpr unsigned alpha = 3;
+
+/// A block of 8 bytes lies in the low half.
+void decode_block(const Description& layout, Bits128 block, BlockTexels& texels) {
+  const std::array half{static_cast<uint64_t>(block), static_cast<uint64_t>(block >> 64)};
+  const bool is_signed = layout.type() == ChannelType::snorm;
   switch (layout.encoding) {
+    case Encoding::dxt1: return decode_s3tc_color(half[0], LowMode::black, texels.colors());
+    case Encoding::dxt1_alpha: return decode_s3tc_color(half[0], LowMode::transparent, texels.colors());
+    case Encoding::dxt3:
+      decode_s3tc_color(half[1], LowMode::four_colors, texels.colors());
+      return texels.set_channel<uint8_t>(alpha, decode_nibbles(half[0]));
+    case Encoding::dxt5:
+      decode_s3tc_color(half[1], LowMode::four_colors, texels.colors());
+      return texels.set_channel<uint8_t>(alpha, decode_ramp(half[0], false));
+    case Encoding::rgtc:
+      for (unsigned c = 0; c < layout.channel_count; ++c)
+        texels.set_channel<uint8_t>(c, decode_ramp(half[c], is_signed));
+      return;
+    case Encoding::bptc: return decode_bptc(block, texels.colors());
+    case Encoding::bptc_float: return decode_bptc_float(block, true, texels.halves());
+    case Encoding::bptc_ufloat: return decode_bptc_float(block, false, texels.halves());
+    case Encoding::fxt1: return decode_fxt1(block, texels.colors());
+    case Encoding::etc2: return decode_etc2_color(half[0], false, texels.colors());
+    case Encoding::etc2_punchthrough: return decode_etc2_color(half[0], true, texels.colors());
+    case Encoding::etc2_alpha:
+      decode_etc2_color(half[1], false, texels.colors());
+      return texels.set_channel<uint8_t>(alpha, decode_etc2_alpha(half[0]));
+    case Encoding::eac:
+      for (unsigned c = 0; c < layout.channel_count; ++c)
+        texels.set_channel<uint16_t>(c, decode_eac(half[c], is_signed));
+      return;
     case Encoding::astc:
-      decode_astc(block, layout.block_width, layout.block_height, layout.srgb, texels.bytes.data());
-      break;
-    case Encoding::bptc: decode_bptc(block, texels.bytes.data()); break;
-    case Encoding::fxt1: decode_fxt1(block, texels.bytes.data()); break;
-    default: decode_bptc_float(block, layout.encoding == Encoding::bptc_float, texels.halves.data());
-  }
-  const size_t bytes = describe(layout.decoded).bytes;
-  const uint8_t* row = texels.data(layout);
-  for (unsigned y = 0; y < height; ++y, row += layout.block_width * bytes) {
-    std::memcpy(corner.data + y * corner.stride, row, width * bytes);
+      return decode_astc(block, layout.block_width, layout.block_height, layout.srgb, texels.colors());
+    case Encoding::plain:
+    case Encoding::shared_exponent: return;
   }
 }
 
-/// Past `width` and `height`, the edge repeats.
-Bits128 encode_wide(const Description& layout, Rows<const uint8_t> corner, unsigned width, unsigned height) {
-  WideTexels texels;
-  const size_t bytes = describe(layout.decoded).bytes;
-  uint8_t* texel = texels.data(layout);
-  for (unsigned y = 0; y < layout.block_height; ++y) {
-    for (unsigned x = 0; x < layout.block_width; ++x, texel += bytes) {
-      std::memcpy(texel, corner.data + std::min(y, height - 1) * corner.stride + std::min(x, width - 1) * bytes, bytes);
-    }
-  }
+Bits128 encode_block(const Description& layout, BlockTexels& texels) {
+  const auto join = [](uint64_t low, uint64_t high) { return Bits128{high} << 64 | low; };
+  const auto s3tc_color = [&](LowMode mode) { return encode_s3tc_color(texels.colors(), mode); };
   switch (layout.encoding) {
-    case Encoding::bptc: return encode_bptc(texels.bytes.data());
-    case Encoding::fxt1: return encode_fxt1(texels.bytes.data(), layout.has_alpha());
-    default: return encode_bptc_float(texels.halves.data(), layout.encoding == Encoding::bptc_float);
+    case Encoding::dxt1: return s3tc_color(LowMode::black);
+    case Encoding::dxt1_alpha: return s3tc_color(LowMode::transparent);
+    case Encoding::dxt3: return join(encode_nibbles(texels.channel(alpha)), s3tc_color(LowMode::four_colors));
+    case Encoding::dxt5: return join(encode_ramp(texels.channel(alpha)), s3tc_color(LowMode::four_colors));
+    case Encoding::rgtc:
+      return join(encode_ramp(texels.channel(0)), layout.channel_count > 1 ? encode_ramp(texels.channel(1)) : 0);
+    case Encoding::bptc: return encode_bptc(texels.colors());
+    case Encoding::bptc_float: return encode_bptc_float(texels.halves(), true);
+    case Encoding::bptc_ufloat: return encode_bptc_float(texels.halves(), false);
+    case Encoding::fxt1: return encode_fxt1(texels.colors(), layout.has_alpha());
+    default: return 0;
   }
+}
+
+Bits128 load_block(const uint8_t* stored, size_t bytes) {
+  uint64_t low = 0;
+  uint64_t high = 0;
+  std::memcpy(&low, stored, sizeof low);
+  if (bytes > sizeof low) std::memcpy(&high, stored + sizeof low, sizeof high);
+  return Bits128{high} << 64 | low;
 }
 
 }  // namespace
@@ -133,21 +149,13 @@ size_t image_bytes(Format format, unsigned width, unsigned height) {
 void decompress(Format format, Rows<void> texels, Rows<const void> blocks, unsigned width, unsigned height) {
   const Description& layout = describe(format);
   const size_t texel_bytes = describe(layout.decoded).bytes;
-  const auto write = layout.channels[0].bits == 8 ? scatter<uint8_t> : scatter<uint16_t>;
+  BlockTexels decoded(layout);
   for (unsigned y = 0; y < height; y += layout.block_height) {
     const auto* stored = static_cast<const uint8_t*>(blocks.data) + y / layout.block_height * blocks.stride;
     auto* row = static_cast<uint8_t*>(texels.data) + y * texels.stride;
-    const unsigned rows = std::min<unsigned>(height - y, layout.block_height);
     for (unsigned x = 0; x < width; x += layout.block_width, stored += layout.bytes) {
-      const Rows<uint8_t> corner{row + x * texel_bytes, texels.stride};
-      const unsigned columns = std::min<unsigned>(width - x, layout.block_width);
-      if (is_wide(layout.encoding)) {
-        decode_wide(layout, stored, corner, columns, rows);
-      } else {
-        Halves block{};
-        std::memcpy(block.data(), stored, layout.bytes);
-        write(decode_block(layout, block), layout.channel_count, corner, columns, rows);
-      }
+      decode_block(layout, load_block(stored, layout.bytes), decoded);
+      decoded.store({row + x * texel_bytes, texels.stride}, width - x, height - y);
     }
   }
 }
@@ -159,18 +167,15 @@ bool can_compress(Format format) {
 
 void compress(Format format, Rows<void> blocks, Rows<const void> texels, unsigned width, unsigned height) {
   const Description& layout = describe(format);
-  const Description& plain = describe(layout.decoded);
+  const size_t texel_bytes = describe(layout.decoded).bytes;
+  BlockTexels plain(layout);
   for (unsigned y = 0; y < height; y += layout.block_height) {
     auto* stored = static_cast<uint8_t*>(blocks.data) + y / layout.block_height * blocks.stride;
     const auto* row = static_cast<const uint8_t*>(texels.data) + y * texels.stride;
     for (unsigned x = 0; x < width; x += layout.block_width, stored += layout.bytes) {
-      const Rows<const uint8_t> corner{row + size_t{x} * plain.bytes, texels.stride};
-      if (is_wide(layout.encoding)) {
-        const Bits128 block = encode_wide(layout, corner, width - x, height - y);
-        std::memcpy(stored, &block, sizeof block);
-      } else {
-        std::memcpy(stored, encode_block(layout, collect(plain, corner, width - x, height - y)).data(), layout.bytes);
-      }
+      plain.load({row + x * texel_bytes, texels.stride}, width - x, height - y);
+      const Bits128 block = encode_block(layout, plain);
+      std::memcpy(stored, &block, layout.bytes);
     }
   }
 }

@@ -7,6 +7,15 @@
 
 namespace lp::format {
 
+/// Converts `count` texels between uncompressed formats.
+/// - The sRGB curve is neither applied nor removed: twins copy bytes.
+/// - Luminance and intensity are stored from red.
+/// - Between depth and stencil formats, the parts that both have are converted and the destination keeps the rest.
+/// - Between a colour format and a depth or stencil one, depth (or else stencil) stands for red.
+void convert_row(Format destination_format, void* destination, Format source_format, const void* source, size_t count);
+/// The same without fast paths, for any layouts.
+void convert_row(const Description& to, void* destination, const Description& from, const void* source, size_t count);
+
 /// convert_row for many rows: it chooses its loop once.
 class RowConversion {
  public:
@@ -32,7 +41,8 @@ class RowConversion {
   bool only_moves_ = true;
 };
 
-/// The format that has a channel of padding after the three of this one; `format` itself if there is none.
+/// The format to which a RowConversion moves the three channels of this one unchanged, adding a fourth of padding;
+/// `format` itself if there is none.
 Format padded(Format format);
 
 }  // namespace lp::format

@@ -9,8 +9,8 @@ namespace lp::format {
 namespace {
 
 using Color = std::array<int32_t, 3>;
-/// The colours that the four values of a texel's index choose, before clamping.
-using Palette = std::array<Color, 4>;
+/// The colours that the four values of a texel's index choose.
+using Palette = std::array<Rgba8, 4>;
 
 constexpr uint8_t intensity_steps[8][2] = {{2, 8},   {5, 17},  {9, 29},   {13, 42},
                                            {18, 60}, {24, 80}, {33, 106}, {47, 183}};
@@ -42,7 +42,10 @@ Color widen(const Color& color, unsigned bits) {
   return {widen(color[0], bits), widen(color[1], bits), widen(color[2], bits)};
 }
 
-Color brighten(const Color& color, int32_t step) { return {color[0] + step, color[1] + step, color[2] + step}; }
+Rgba8 brighten(const Color& color, int32_t step) {
+  const auto channel = [&](unsigned c) -> uint8_t { return std::clamp(color[c] + step, 0, 255); };
+  return {channel(0), channel(1), channel(2), 255};
+}
 
 Palette intensity_palette(const Color& base, int32_t table, bool opaque) {
   const int32_t small = opaque ? intensity_steps[table][0] : 0;
@@ -54,7 +57,7 @@ Palette t_palette(const Bits& bits) {
   const Color first = widen({bits(60, 59) << 2 | bits(57, 56), bits(55, 52), bits(51, 48)}, 4);
   const Color second = widen({bits(47, 44), bits(43, 40), bits(39, 36)}, 4);
   const int32_t distance = paint_distances[bits(35, 34) << 1 | bits(32)];
-  return {first, brighten(second, distance), second, brighten(second, -distance)};
+  return {brighten(first, 0), brighten(second, distance), brighten(second, 0), brighten(second, -distance)};
 }
 
 Palette h_palette(const Bits& bits) {
@@ -65,28 +68,26 @@ Palette h_palette(const Bits& bits) {
           brighten(second, -distance)};
 }
 
-void decode_planar(const Bits& bits, Planes& texels) {
+void decode_planar(const Bits& bits, Rgba8* texels) {
   const Color origin{bits(62, 57), bits(56) << 6 | bits(54, 49), bits(48) << 5 | bits(44, 43) << 3 | bits(41, 39)};
   const Color right{bits(38, 34) << 1 | bits(32), bits(31, 25), bits(24, 19)};
   const Color below{bits(18, 13), bits(12, 6), bits(5, 0)};
+  std::fill_n(texels, 16, Rgba8{0, 0, 0, 255});
   for (unsigned c = 0; c < 3; ++c) {
     const unsigned width = c == 1 ? 7 : 6;
     const int32_t start = widen(origin[c], width);
     const int32_t dx = widen(right[c], width) - start;
     const int32_t dy = widen(below[c], width) - start;
-    for (int32_t i = 0; i < 16; ++i) texels[c][i] = std::clamp((i % 4 * dx + i / 4 * dy + 4 * start + 2) >> 2, 0, 255);
+    for (int32_t i = 0; i < 16; ++i) texels[i][c] = std::clamp((i % 4 * dx + i / 4 * dy + 4 * start + 2) >> 2, 0, 255);
   }
-  texels[3].fill(255);
 }
 
 /// Each half of the block has a palette.
-void paint(const Bits& bits, const Palette& first, const Palette& second, bool opaque, Planes& texels) {
+void paint(const Bits& bits, const Palette& first, const Palette& second, bool opaque, Rgba8* texels) {
   for (unsigned i = 0; i < 16; ++i) {
     const Palette& palette = (bits(32) ? i / 4 : i % 4) < 2 ? first : second;
     const int32_t index = bits(16 + column_major(i)) << 1 | bits(column_major(i));
-    const bool visible = opaque || index != 2;
-    for (unsigned c = 0; c < 3; ++c) texels[c][i] = visible ? std::clamp(palette[index][c], 0, 255) : 0;
-    texels[3][i] = visible ? 255 : 0;
+    texels[i] = opaque || index != 2 ? palette[index] : Rgba8{};
   }
 }
 
@@ -99,7 +100,7 @@ int32_t eac_modifier(const Bits& bits, unsigned texel) {
 
 }  // namespace
 
-void decode_etc2_color(uint64_t block, bool punchthrough, Planes& texels) {
+void decode_etc2_color(uint64_t block, bool punchthrough, Rgba8* texels) {
   const Bits bits(block);
   const bool differential = punchthrough || bits(33);
   const bool opaque = !punchthrough || bits(33);

@@ -10,9 +10,6 @@ namespace {
 constexpr uint32_t sign_bit = 0x80000000;
 constexpr uint32_t infinity_bits = 0x7F800000;
 
-/// Like std::clamp, but NaN gives `low`.
-float clamp(float value, float low, float high) { return value > low ? std::min(value, high) : low; }
-
 float power_of_two(int exponent) { return std::bit_cast<float>((exponent + 127) << 23); }
 
 /// Rounds the bits of a finite positive float to a 5-bit exponent and a shorter mantissa. The result may overflow.
@@ -73,7 +70,7 @@ std::array<float, 3> rgb9e5_to_float(uint32_t texel) {
 }
 
 uint32_t float_to_rgb9e5(std::array<float, 3> color) {
-  for (float& component : color) component = clamp(component, 0, 65408);
+  for (float& component : color) component = within(component, 0, 65408);
   // Adding half of the last place that is kept carries into the exponent exactly when the mantissa would overflow.
   const uint32_t largest = std::bit_cast<uint32_t>(std::max({color[0], color[1], color[2]})) + (1 << 14);
   const int exponent = std::max(static_cast<int>(largest >> 23) - 111, 0);
@@ -88,7 +85,7 @@ float unorm_to_float(uint32_t value, unsigned bits) {
 }
 
 uint32_t float_to_unorm(float value, unsigned bits) {
-  const float clamped = clamp(value, 0, 1);
+  const float clamped = within(value, 0, 1);
   const auto rounded = std::llrint(clamped * static_cast<float>(max_unsigned(bits)));
   // For 32 bits, the factor has been rounded up by one.
   return static_cast<uint32_t>(rounded - (bits == 32 && clamped > 0.5F));
@@ -101,14 +98,14 @@ float snorm_to_float(int32_t value, unsigned bits) {
 int32_t float_to_snorm(float value, unsigned bits) {
   if (std::isnan(value)) return 0;
   const long long largest = max_unsigned(bits - 1);
-  const auto rounded = std::llrint(clamp(value, -1, 1) * static_cast<float>(largest));
+  const auto rounded = std::llrint(within(value, -1, 1) * static_cast<float>(largest));
   return static_cast<int32_t>(std::clamp(rounded, -largest, largest));
 }
 
 float srgb8_to_linear(uint8_t value) { return srgb_decoding_table[value]; }
 
 uint8_t linear_to_srgb8(float value) {
-  const float clamped = clamp(value, 0, 1);
+  const float clamped = within(value, 0, 1);
   if (clamped <= srgb_curve::last_straight_value) return std::lrint(clamped * (255 * srgb_curve::slope));
   const float root = std::sqrt(std::sqrt(clamped));
   float sum = 0;

@@ -7,6 +7,9 @@
 
 namespace lp::format {
 
+/// Like std::clamp, but NaN gives `low`.
+constexpr float within(float value, float low, float high) { return value > low ? (value < high ? value : high) : low; }
+
 float half_to_float(uint16_t half);
 /// Rounds to nearest even.
 uint16_t float_to_half(float value);

@@ -111,6 +111,12 @@ void pack_integer(const Description& layout, void* destination, std::span<const 
   });
 }
 
+void pack_color(const Description& layout, void* destination, const IntegerColor& bits) {
+  if (layout.is_integer()) return pack_integer(layout, destination, {&bits, 1}, layout.type() == ChannelType::sint);
+  const auto floats = std::bit_cast<FloatColor>(bits);
+  pack_float(layout, destination, {&floats, 1});
+}
+
 void unpack_depth(const Description& layout, const void* source, std::span<float> depths) {
   const Channel channel = layout.depth();
   const Field field(layout, channel);

@@ -26,6 +26,9 @@ void unpack_integer(const Description& layout, const void* source, std::span<Int
 /// Clamps to what the channels can hold. `is_signed` says how `colors` are meant.
 void pack_integer(const Description& layout, void* destination, std::span<const IntegerColor> colors, bool is_signed);
 
+/// One texel from the bits of four floats, or for an integer format of four integers that have its signedness.
+void pack_color(const Description& layout, void* destination, const IntegerColor& bits);
+
 void unpack_depth(const Description& layout, const void* source, std::span<float> depths);
 /// Keeps the stencil of a combined format. Floating-point depth is not clamped.
 void pack_depth(const Description& layout, void* destination, std::span<const float> depths);
@@ -33,14 +36,5 @@ void pack_depth(const Description& layout, void* destination, std::span<const fl
 void unpack_stencil(const Description& layout, const void* source, std::span<uint8_t> stencils);
 /// Keeps the depth of a combined format.
 void pack_stencil(const Description& layout, void* destination, std::span<const uint8_t> stencils);
-
-/// Converts `count` texels between uncompressed formats.
-/// - The sRGB curve is neither applied nor removed: twins copy bytes.
-/// - Luminance and intensity are stored from red.
-/// - Between depth and stencil formats, the parts that both have are converted and the destination keeps the rest.
-/// - Between a colour format and a depth or stencil one, depth (or else stencil) stands for red.
-void convert_row(Format destination_format, void* destination, Format source_format, const void* source, size_t count);
-/// The same without fast paths, for any layouts.
-void convert_row(const Description& to, void* destination, const Description& from, const void* source, size_t count);
 
 }  // namespace lp::format

@@ -9,67 +9,65 @@
 namespace lp::format {
 namespace {
 
-using Color = std::array<int32_t, 4>;
-
-int32_t divide_to_nearest(int32_t value, int32_t divisor) {
+constexpr int32_t divide_to_nearest(int32_t value, int32_t divisor) {
   return (value + (value < 0 ? -divisor : divisor) / 2) / divisor;
 }
 
-Color expand_565(uint32_t color) {
-  const auto expand = [](int32_t value, int32_t largest) { return divide_to_nearest(value * 255, largest); };
-  return {expand(color >> 11, 31), expand(color >> 5 & 63, 63), expand(color & 31, 31), 255};
+/// A channel of `bits` bits, as the nearest byte.
+template <unsigned bits>
+constexpr auto nearest_bytes = [] {
+  std::array<uint8_t, 1 << bits> table{};
+  for (int32_t value = 0; value < 1 << bits; ++value) table[value] = divide_to_nearest(value * 255, (1 << bits) - 1);
+  return table;
+}();
+
+Rgba8 expand_565(uint32_t color) {
+  return {nearest_bytes<5>[color >> 11], nearest_bytes<6>[color >> 5 & 63], nearest_bytes<5>[color & 31], 255};
 }
 
-uint32_t reduce_565(const Color& color) {
+uint32_t reduce_565(const Rgba8& color) {
   const auto reduce = [&](unsigned channel, int32_t largest) {
     return divide_to_nearest(color[channel] * largest, 255);
   };
   return reduce(0, 31) << 11 | reduce(1, 63) << 5 | reduce(2, 31);
 }
 
-std::array<Color, 4> color_palette(uint32_t first, uint32_t second, LowMode mode) {
-  const Color a = expand_565(first);
-  const Color b = expand_565(second);
-  std::array<Color, 4> palette{a, b, Color{0, 0, 0, 255}, Color{0, 0, 0, 255}};
-  const bool thirds = first > second || mode == LowMode::four_colors;
-  for (unsigned c = 0; c < 3; ++c) {
-    palette[2][c] = thirds ? (2 * a[c] + b[c] + 1) / 3 : (a[c] + b[c] + 1) / 2;
-    if (thirds) palette[3][c] = (a[c] + 2 * b[c] + 1) / 3;
-  }
-  if (!thirds && mode == LowMode::transparent) palette[3][3] = 0;
-  return palette;
+std::array<Rgba8, 4> color_palette(uint32_t first, uint32_t second, LowMode mode) {
+  const Rgba8 a = expand_565(first);
+  const Rgba8 b = expand_565(second);
+  const auto mix = [&](unsigned of_a, unsigned of_b) {
+    const auto channel = [&](unsigned c) -> uint8_t { return (of_a * a[c] + of_b * b[c] + 1) / (of_a + of_b); };
+    return Rgba8{channel(0), channel(1), channel(2), 255};
+  };
+  if (first > second || mode == LowMode::four_colors) return {a, b, mix(2, 1), mix(1, 2)};
+  return {a, b, mix(1, 1), mode == LowMode::transparent ? Rgba8{} : Rgba8{0, 0, 0, 255}};
 }
 
-Color texel_of(const Planes& texels, unsigned index) {
-  return {texels[0][index], texels[1][index], texels[2][index], texels[3][index]};
-}
-
-int32_t distance_squared(const Color& a, const Color& b) {
+int32_t distance_squared(const Rgba8& a, const Rgba8& b) {
   int32_t sum = 0;
   for (unsigned c = 0; c < 3; ++c) sum += (a[c] - b[c]) * (a[c] - b[c]);
   return sum;
 }
 
 /// The one of the texels in the set `candidates` that is least like `color`.
-Color farthest_from(const Color& color, const Planes& texels, uint32_t candidates) {
-  Color farthest{};
+Rgba8 farthest_from(const Rgba8& color, const Rgba8* texels, uint32_t candidates) {
+  Rgba8 farthest{};
   int32_t greatest = -1;
   for (unsigned i = 0; i < 16; ++i) {
-    const int32_t distance = distance_squared(color, texel_of(texels, i));
+    const int32_t distance = distance_squared(color, texels[i]);
     if (!(candidates >> i & 1) || distance <= greatest) continue;
     greatest = distance;
-    farthest = texel_of(texels, i);
+    farthest = texels[i];
   }
   return farthest;
 }
 
 std::array<int32_t, 8> ramp_palette(int32_t first, int32_t second, bool is_signed) {
-  const int32_t steps = first > second ? 7 : 5;
-  first = std::max(first, -127);
-  second = std::max(second, -127);
-  std::array<int32_t, 8> palette{first, second, 0, 0, 0, 0, is_signed ? -127 : 0, is_signed ? 127 : 255};
-  for (int32_t i = 1; i < steps; ++i) palette[i + 1] = divide_to_nearest(first * (steps - i) + second * i, steps);
-  return palette;
+  const int32_t a = std::max(first, -127);
+  const int32_t b = std::max(second, -127);
+  const auto mix = [&](int32_t of_a, int32_t of_b) { return divide_to_nearest(of_a * a + of_b * b, of_a + of_b); };
+  if (first > second) return {a, b, mix(6, 1), mix(5, 2), mix(4, 3), mix(3, 4), mix(2, 5), mix(1, 6)};
+  return {a, b, mix(4, 1), mix(3, 2), mix(2, 3), mix(1, 4), is_signed ? -127 : 0, is_signed ? 127 : 255};
 }
 
 /// The index below `count` that costs least.
@@ -87,19 +85,17 @@ uint64_t cheapest(unsigned count, Cost cost) {
 
 }  // namespace
 
-void decode_s3tc_color(uint64_t block, LowMode mode, Planes& texels) {
+void decode_s3tc_color(uint64_t block, LowMode mode, Rgba8* texels) {
   const auto palette = color_palette(block & 0xFFFF, block >> 16 & 0xFFFF, mode);
-  for (unsigned i = 0; i < 16; ++i) {
-    const Color& color = palette[block >> (32 + 2 * i) & 3];
-    for (unsigned c = 0; c < 4; ++c) texels[c][i] = color[c];
-  }
+#pragma GCC unroll 16
+  for (unsigned i = 0; i < 16; ++i) texels[i] = palette[block >> (32 + 2 * i) & 3];
 }
 
-uint64_t encode_s3tc_color(const Planes& texels, LowMode mode) {
+uint64_t encode_s3tc_color(const Rgba8* texels, LowMode mode) {
   uint32_t opaque = 0;
-  for (unsigned i = 0; i < 16; ++i) opaque |= (mode != LowMode::transparent || texels[3][i] >= 128) << i;
+  for (unsigned i = 0; i < 16; ++i) opaque |= (mode != LowMode::transparent || texels[i][3] >= 128) << i;
   // Two steps to the farthest texel come close to the ends of the principal axis.
-  const Color one_end = farthest_from(texel_of(texels, 0), texels, opaque);
+  const Rgba8 one_end = farthest_from(texels[0], texels, opaque);
   uint32_t first = reduce_565(one_end);
   uint32_t second = reduce_565(farthest_from(one_end, texels, opaque));
   if ((first > second) != (opaque == 0xFFFF)) std::swap(first, second);
@@ -107,7 +103,7 @@ uint64_t encode_s3tc_color(const Planes& texels, LowMode mode) {
   const auto palette = color_palette(first, second, mode);
   uint64_t block = first | second << 16;
   for (unsigned i = 0; i < 16; ++i) {
-    const auto error = [&](unsigned index) { return distance_squared(palette[index], texel_of(texels, i)); };
+    const auto error = [&](unsigned index) { return distance_squared(palette[index], texels[i]); };
     block |= (opaque >> i & 1 ? cheapest(first > second ? 4 : 3, error) : 3) << (32 + 2 * i);
   }
   return block;
@@ -129,6 +125,7 @@ Plane decode_ramp(uint64_t block, bool is_signed) {
   const auto endpoint = [&](uint8_t byte) { return is_signed ? int32_t{static_cast<int8_t>(byte)} : int32_t{byte}; };
   const auto palette = ramp_palette(endpoint(block), endpoint(block >> 8), is_signed);
   Plane values;
+#pragma GCC unroll 16
   for (unsigned i = 0; i < 16; ++i) values[i] = palette[block >> (16 + 3 * i) & 7];
   return values;
 }

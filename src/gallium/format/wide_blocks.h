@@ -1,7 +1,6 @@
 #pragma once
 
-// The codecs whose blocks are one string of 128 bits: BPTC, FXT1 and ASTC. Any bits decode to something.
-// Texels go row by row.
+// What the codecs share whose blocks are one string of 128 bits: BPTC, FXT1 and ASTC.
 
 #include <algorithm>
 #include <array>
@@ -9,23 +8,9 @@
 #include <span>
 #include <utility>
 
+#include "gallium/format/blocks.h"
+
 namespace lp::format {
-
-__extension__ using Bits128 = unsigned __int128;
-using Rgba8 = std::array<uint8_t, 4>;
-using RgbxHalf = std::array<uint16_t, 4>;
-
-void decode_bptc(Bits128 block, Rgba8* texels);
-Bits128 encode_bptc(const Rgba8* texels);
-
-void decode_bptc_float(Bits128 block, bool is_signed, RgbxHalf* texels);
-Bits128 encode_bptc_float(const RgbxHalf* texels, bool is_signed);
-
-void decode_fxt1(Bits128 block, Rgba8* texels);
-Bits128 encode_fxt1(const Rgba8* texels, bool has_alpha);
-
-/// The low dynamic range profile, to 8 bits. What it cannot decode is magenta.
-void decode_astc(Bits128 block, unsigned width, unsigned height, bool srgb, Rgba8* texels);
 
 /// `count` is below 32.
 constexpr uint32_t bits_at(Bits128 block, unsigned first, unsigned count) {

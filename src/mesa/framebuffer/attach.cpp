@@ -38,7 +38,7 @@ bool check_attached_level(Context& ctx, const Texture& texture, GLint level) {
 
 bool check_layer(Context& ctx, Target target, GLint layer) {
   const GLint count = target == Target::tex_3d ? limits::texture_3d_size
-                      : target == Target::cube ? 6
+                      : target == Target::cube ? cube_faces
                                                : limits::texture_layers;
   return (layer >= 0 && layer < count) || ctx.fail(GL_INVALID_VALUE, "no texture has a layer {}", layer);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gallium/format/conversion.h"
+#include "gallium/format/numeric.h"
 #include "gallium/format/pack.h"
 
 namespace lp::gl {
@@ -21,8 +22,7 @@ using format::Swizzle;
 /// The most rows that pass through a temporary image at once.
 constexpr int32_t band_rows = 64;
 
-/// NaN gives zero.
-float saturate(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
+float saturate(float value) { return format::within(value, 0, 1); }
 
 bool has_luminance(const Description& layout) {
   return layout.swizzle[0] <= Swizzle::w && layout.swizzle[0] == layout.swizzle[1];

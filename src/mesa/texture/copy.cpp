@@ -117,7 +117,7 @@ void copy_tex_sub_image(Context& ctx, const TextureRef& ref, unsigned dimensions
                         GLint x, GLint y, const Extent& size) {
   if (ref.is_direct && ref.is_whole_cube() && dimensions == 3) {
     // It changes one face, so the others need not match.
-    if (offset.z < 0 || offset.z >= 6) return ctx.invalid_value("a cube has six faces");
+    if (offset.z < 0 || offset.z >= cube_faces) return ctx.invalid_value("a cube has six faces");
     const auto face = static_cast<uint8_t>(offset.z);
     const TextureRef one{{Target::cube, face}, ref.texture, GLenum{GL_TEXTURE_CUBE_MAP_POSITIVE_X} + face};
     return copy_tex_sub_image(ctx, one, 2, level, {offset.x, offset.y}, x, y, size);

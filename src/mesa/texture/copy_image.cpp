@@ -23,7 +23,7 @@ struct Side {
 
   Extent bounds() const {
     if (texture && texture->target == Target::array_1d) return {shape.size.width, 1, shape.size.height};
-    return {shape.size.width, shape.size.height, is_cube() ? 6 : shape.size.depth};
+    return {shape.size.width, shape.size.height, is_cube() ? cube_faces : shape.size.depth};
   }
   /// One slice of a texture.
   Region region(int32_t slice, const Extent& size) const {

@@ -82,8 +82,10 @@ class Resource {
     // The names of the sizes follow each other, and so do those of the types.
     using enum Component;
     constexpr Component components[] = {red, green, blue, alpha, depth, stencil};
-    if (const GLenum i = pname - GL_INTERNALFORMAT_RED_SIZE; i < 6) return format_.bits(components[i]);
-    if (const GLenum i = pname - GL_INTERNALFORMAT_RED_TYPE; i < 6) return format_.type(components[i]);
+    if (const GLenum i = pname - GL_INTERNALFORMAT_RED_SIZE; i < std::size(components))
+      return format_.bits(components[i]);
+    if (const GLenum i = pname - GL_INTERNALFORMAT_RED_TYPE; i < std::size(components))
+      return format_.type(components[i]);
     const bool is_compressed = format_.is_compressed();
     switch (pname) {
       case GL_INTERNALFORMAT_SUPPORTED: return true;
@@ -120,17 +122,19 @@ class Resource {
     return axis < info.axes ? info.max_size : axis < info.dimensions ? limits::texture_layers : 0;
   }
 
+  int64_t most_texels() const {
+    const int64_t texels = most_along(0) * std::max<int64_t>(most_along(1), 1) * std::max<int64_t>(most_along(2), 1);
+    if (target_ && has_cubes(*target_)) return texels * cube_faces;
+    return target_ && has_samples() ? texels * limits::samples : texels;
+  }
+
   std::optional<int64_t> about_size(GLenum pname) const {
     switch (pname) {
       case GL_MAX_WIDTH: return most_along(0);
       case GL_MAX_HEIGHT: return most_along(1);
       case GL_MAX_DEPTH: return most_along(2);
       case GL_MAX_LAYERS: return target_ && describe(*target_).is_array() ? limits::texture_layers : 0;
-      case GL_MAX_COMBINED_DIMENSIONS:
-        return most_along(0) * std::max<int64_t>(most_along(1), 1) * std::max<int64_t>(most_along(2), 1) *
-               (is(Target::cube) || is(Target::cube_array) ? 6
-                : target_ && has_samples()                 ? limits::samples
-                                                           : 1);
+      case GL_MAX_COMBINED_DIMENSIONS: return most_texels();
       case GL_NUM_SAMPLE_COUNTS: return has_samples() ? std::countr_zero(unsigned{limits::samples}) : 0;
       default: return std::nullopt;
     }

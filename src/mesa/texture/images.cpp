@@ -43,8 +43,17 @@ bool check_compressed_bytes(Context& ctx, const InternalFormat& format, const Ex
 /// Each extension says whether its formats are among those that the desktop advises compressing to.
 bool is_general(const format::Description& layout) {
   using enum format::Encoding;
-  if (layout.encoding <= dxt5) return !layout.srgb && layout.encoding != dxt1_alpha;
-  return layout.encoding >= fxt1 && layout.encoding != astc;
+  switch (layout.encoding) {
+    case dxt1:
+    case dxt3:
+    case dxt5: return !layout.srgb;
+    case fxt1:
+    case etc2:
+    case etc2_punchthrough:
+    case etc2_alpha:
+    case eac: return true;
+    default: return false;
+  }
 }
 
 std::shared_ptr<Texture> texture_to_invalidate(Context& ctx, GLuint name, GLint level) {

@@ -99,7 +99,7 @@ void generate_mipmap(Context& ctx, const TextureRef& ref) {
     return ctx.invalid_operation("{} cannot be filtered", Enum{base.reported_format});
   }
   if (is_level_complete(texture, first)) return generate_mipmaps(ctx, texture, 0, face_count(texture.target));
-  if (ref.target == Target::cube || ref.target == Target::cube_array) ctx.invalid_operation("the cube is not complete");
+  if (has_cubes(ref.target)) ctx.invalid_operation("the cube is not complete");
 }
 
 }  // namespace lp::gl

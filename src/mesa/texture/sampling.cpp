@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "gallium/format/numeric.h"
 #include "mesa/buffer/buffer.h"
 #include "mesa/hooks.h"
 #include "mesa/texture/state.h"
@@ -11,6 +12,7 @@ namespace lp::gl {
 namespace {
 
 using format::Swizzle;
+using format::within;
 
 GLenum depth_mode(const TextureParameters& parameters, const ImageShape& image, Api api) {
   // OES_depth_texture's unsized formats read as luminance.
@@ -51,9 +53,6 @@ pipe::MipFilter to_mip_filter(const SamplerParameters& sampler) {
 pipe::Reduction to_reduction(GLenum mode) {
   return mode == GL_MIN ? pipe::Reduction::min : mode == GL_MAX ? pipe::Reduction::max : pipe::Reduction::average;
 }
-
-/// NaN gives `low`.
-float within(float value, float low, float high) { return value > low ? std::min(value, high) : low; }
 
 bool compares(const SamplerParameters& sampler, const Completeness& images) {
   return sampler.compare_mode != GL_NONE && format::describe(images.view.format).has_depth();

@@ -65,7 +65,7 @@ std::optional<Target> find_target(const Context& ctx, GLenum name) {
 }
 
 std::optional<ImageTarget> find_image_target(const Context& ctx, GLenum name) {
-  if (const GLenum face = name - GL_TEXTURE_CUBE_MAP_POSITIVE_X; face < 6) {
+  if (const GLenum face = name - GL_TEXTURE_CUBE_MAP_POSITIVE_X; face < cube_faces) {
     return ImageTarget{Target::cube, static_cast<uint8_t>(face)};
   }
   if (const std::optional<Target> target = find_target(ctx, name)) {

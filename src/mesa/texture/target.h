@@ -24,6 +24,7 @@ enum class Target : uint8_t {
   external,
 };
 constexpr unsigned target_count = 12;
+constexpr int32_t cube_faces = 6;
 
 struct TargetInfo {
   GLenum name;
@@ -39,7 +40,8 @@ struct TargetInfo {
 };
 
 const TargetInfo& describe(Target target);
-inline unsigned face_count(Target target) { return target == Target::cube ? 6 : 1; }
+inline unsigned face_count(Target target) { return target == Target::cube ? cube_faces : 1; }
+inline bool has_cubes(Target target) { return target == Target::cube || target == Target::cube_array; }
 /// Whether its images have several layers, slices or faces.
 inline bool has_layers(Target target) {
   return describe(target).dimensions == 3 || describe(target).is_array() || target == Target::cube;

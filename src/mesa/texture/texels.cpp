@@ -48,7 +48,7 @@ void for_each_layer(const Region& region, const Visit& visit) {
   const Offset& at = region.offset;
   const Offset first{std::max(at.x, 0), std::max(at.y, 0), std::max(at.z, 0)};
   const Offset end{std::min(at.x + region.size.width, bounds.width), std::min(at.y + region.size.height, bounds.height),
-                   std::min(at.z + region.size.depth, region.spans_faces ? 6 : bounds.depth)};
+                   std::min(at.z + region.size.depth, region.spans_faces ? cube_faces : bounds.depth)};
   if (end.x <= first.x || end.y <= first.y) return;
   for (int32_t z = first.z; z < end.z; ++z) {
     if (region.texture.target != Target::array_1d) {
@@ -102,8 +102,8 @@ void fill_area(pipe::Context& pipe, pipe::Surface surface, const pipe::Rect& are
 }
 
 bool has_legal_sides(Target target, const Extent& size) {
-  if (target != Target::cube && target != Target::cube_array) return true;
-  return size.width == size.height && (target == Target::cube || size.depth % 6 == 0);
+  if (!has_cubes(target)) return true;
+  return size.width == size.height && (target == Target::cube || size.depth % cube_faces == 0);
 }
 
 }  // namespace
@@ -132,7 +132,7 @@ GLenum format_error(Target target, const InternalFormat& format) {
   if (target == Target::array_1d || target == Target::rect) return GL_INVALID_OPERATION;
   using enum format::Encoding;
   const format::Encoding encoding = format.description().encoding;
-  const bool has_slices = encoding == astc || (encoding >= bptc && encoding <= bptc_ufloat);
+  const bool has_slices = encoding == astc || encoding == bptc || encoding == bptc_float || encoding == bptc_ufloat;
   return target == Target::tex_3d && !has_slices ? GL_INVALID_OPERATION : GL_NO_ERROR;
 }
 
@@ -183,7 +183,7 @@ bool admit_image(Context& ctx, const ImageRequest& request, unsigned levels) {
 Region Region::whole(Texture& texture, unsigned level, unsigned face, bool spans_faces) {
   const TextureImage& image = texture.image(level, face);
   Extent size = with_border(texture.target, image.size, image.border);
-  if (spans_faces) size.depth = 6;
+  if (spans_faces) size.depth = cube_faces;
   return {texture, level, face, border_offset(texture.target, image.border), size, spans_faces};
 }
 
@@ -320,7 +320,7 @@ void texels_changed(Context& ctx, const Region& region) {
   if (!texture.parameters.generate_mipmap || static_cast<GLint>(region.level) != texture.first_level()) return;
   const TextureImage& image = region.image();
   if (image.has_texels() && !image.format->is_integer() && image.format->base != GL_STENCIL_INDEX)
-    generate_mipmaps(ctx, texture, region.face, region.spans_faces ? 6 : 1);
+    generate_mipmaps(ctx, texture, region.face, region.spans_faces ? cube_faces : 1);
 }
 
 }  // namespace lp::gl

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gallium/format/compressed.h"
 #include "mesa/texture/state.h"
 
 namespace lp::gl {
@@ -225,9 +226,7 @@ unsigned array_size(Target target, const Extent& size) {
 }
 
 size_t compressed_bytes(const InternalFormat& format, const Extent& size) {
-  const format::Description& layout = format.description();
-  return divide_up<size_t>(size.width, layout.block_width) * divide_up<size_t>(size.height, layout.block_height) *
-         size.depth * layout.bytes;
+  return format::image_bytes(format.layout, size.width, size.height) * size.depth;
 }
 
 bool is_level_complete(const Texture& texture, unsigned level) {

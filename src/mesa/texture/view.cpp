@@ -20,11 +20,18 @@ bool can_view(Target view, Target original) {
   return a.axes == b.axes && a.multisample == b.multisample && a.levels == b.levels && (a.levels > 1 || a.multisample);
 }
 
+/// `layers` is what remains of `asked` within the original.
+bool suits_layers(Target target, GLuint asked, GLuint layers) {
+  if (target == Target::cube) return layers == cube_faces;
+  if (target == Target::cube_array) return layers % cube_faces == 0;
+  return describe(target).is_array() || asked == 1;
+}
+
 bool check_layers(Context& ctx, Target target, GLuint asked, GLuint layers, const Extent& size) {
-  const bool is_cube = target == Target::cube || target == Target::cube_array;
-  const bool fits = describe(target).is_array() ? !is_cube || layers % 6 == 0 : is_cube ? layers == 6 : asked == 1;
-  if (!fits) return ctx.fail(GL_INVALID_VALUE, "{} cannot have {} layers", Enum{describe(target).name}, layers);
-  return !is_cube || size.width == size.height || ctx.fail(GL_INVALID_OPERATION, "the faces of a cube must be square");
+  if (!suits_layers(target, asked, layers))
+    return ctx.fail(GL_INVALID_VALUE, "{} cannot have {} layers", Enum{describe(target).name}, layers);
+  return !has_cubes(target) || size.width == size.height ||
+         ctx.fail(GL_INVALID_OPERATION, "the faces of a cube must be square");
 }
 
 /// The texels of the original's blocks as `format` decodes them. The sRGB curve makes no difference to that.

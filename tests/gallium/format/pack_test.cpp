@@ -5,6 +5,8 @@
 #include <random>
 #include <vector>
 
+#include "gallium/format/conversion.h"
+
 namespace lp::format {
 namespace {
 
@@ -59,6 +61,13 @@ TEST(Pack, DepthAndStencilKeepEachOther) {
   EXPECT_EQ(convert(Format::z24_unorm_s8_uint, Format::s8_uint, {9}, {1, 2, 3, 4}), (Bytes{1, 2, 3, 9}));
   EXPECT_EQ(convert(Format::s8_uint_z24_unorm, Format::z24_unorm_s8_uint, {1, 2, 3, 4}), (Bytes{4, 1, 2, 3}));
   EXPECT_EQ(convert(Format::z32_unorm, Format::z24x8_unorm, {0x11, 0x11, 0x11, 0}), (Bytes{0x11, 0x11, 0x11, 0x11}));
+}
+
+TEST(Pack, ThreeChannelsOfWholeBytesHaveAPaddedFormat) {
+  EXPECT_EQ(padded(Format::b8g8r8_unorm), Format::b8g8r8x8_unorm);
+  EXPECT_EQ(padded(Format::r32g32b32_float), Format::r32g32b32x32_float);
+  EXPECT_EQ(padded(Format::r5g6b5_unorm), Format::r5g6b5_unorm);
+  EXPECT_EQ(padded(Format::dxt1_rgb), Format::dxt1_rgb);
 }
 
 TEST(Pack, FastPathsGiveTheGeneralBytesAndStayInTheirRow) {

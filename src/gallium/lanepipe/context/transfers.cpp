@@ -71,12 +71,7 @@ void clear_color(Queue& queue, const pipe::Surface& surface, const Rect& area, c
                  uint8_t write_mask) {
   const format::Description& layout = format::describe(surface.format);
   Texel value{};
-  if (layout.is_integer()) {
-    format::pack_integer(layout, value.data(), {&color, 1}, layout.type() == format::ChannelType::sint);
-  } else {
-    const auto floats = std::bit_cast<format::FloatColor>(color);
-    format::pack_float(layout, value.data(), {&floats, 1});
-  }
+  format::pack_color(layout, value.data(), color);
   const Texel mask = written_bits(layout, write_mask);
   if (mask != Texel{}) clear(queue, surface, area, value, mask == written_bits(layout, 0xf) ? all_bits : mask);
 }

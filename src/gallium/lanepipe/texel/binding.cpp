@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "gallium/format/numeric.h"
 #include "gallium/format/pack.h"
 #include "gallium/jit/routine.h"
 #include "gallium/lanepipe/texel/target.h"
@@ -95,8 +96,7 @@ bool is_one_row(const SamplerKey& key, const LevelLayout& base) {
   return key.shortcuts && key.target == TextureTarget::tex_2d && base.height == 1 && base.width > 1 && borderless;
 }
 
-/// Also replaces NaN.
-float bounded(float value, float limit) { return value > -limit ? std::min(value, limit) : -limit; }
+float bounded(float value, float limit) { return format::within(value, -limit, limit); }
 
 void add_lod_state(SamplerDescriptor& descriptor, const pipe::SamplerState& state) {
   const auto fixed = [](float lod) { return static_cast<int32_t>(std::lrint(lod * fixed_one)); };
@@ -113,13 +113,7 @@ void add_lod_state(SamplerDescriptor& descriptor, const pipe::SamplerState& stat
 
 std::array<uint32_t, 4> border_words(const format::Description& layout, const pipe::Bits4& color) {
   std::array<uint32_t, 4> words{};
-  if (color == pipe::Bits4{}) return words;
-  if (layout.is_integer()) {
-    format::pack_integer(layout, words.data(), {&color, 1}, layout.type() == format::ChannelType::sint);
-  } else {
-    const auto floats = std::bit_cast<format::FloatColor>(color);
-    format::pack_float(layout, words.data(), {&floats, 1});
-  }
+  if (color != pipe::Bits4{}) format::pack_color(layout, words.data(), color);
   return words;
 }
 

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "gallium/format/pack.h"
+#include "gallium/format/conversion.h"
 #include "gallium/lanepipe/rig.h"
 
 namespace lp::driver {

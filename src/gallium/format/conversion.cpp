@@ -1,10 +1,11 @@
 // The general conversion of rows, and quick loops for common uploads and read-backs.
 
+#include "gallium/format/conversion.h"
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
-#include "gallium/format/conversion.h"
 #include "gallium/format/field.h"
 #include "gallium/format/numeric.h"
 #include "gallium/format/pack.h"
@@ -181,6 +182,14 @@ uint32_t bits_of_one(const Description& layout) {
   return layout.is_integer() ? 1 : max_unsigned(bits);
 }
 
+Format find_padded(Description layout) {
+  if (layout.channel_count != 3 || !have_like_channels(layout, layout)) return Format::none;
+  const uint8_t bits = layout.channels[0].bits;
+  layout.channels[layout.channel_count++] = {ChannelType::padding, bits, static_cast<uint8_t>(3 * bits)};
+  layout.bytes += bits / 8;
+  return find(layout);
+}
+
 }  // namespace
 
 RowConversion::RowConversion(Format to, Format from) : plan_{describe(to), describe(from)}, loop_(copy_texels) {
@@ -200,14 +209,14 @@ RowConversion::RowConversion(Format to, Format from) : plan_{describe(to), descr
 }
 
 Format padded(Format format) {
-  switch (format) {
-    case Format::r8g8b8_unorm: return Format::r8g8b8x8_unorm;
-    case Format::b8g8r8_unorm: return Format::b8g8r8x8_unorm;
-    case Format::r16g16b16_unorm: return Format::r16g16b16x16_unorm;
-    case Format::r16g16b16_float: return Format::r16g16b16x16_float;
-    case Format::r32g32b32_float: return Format::r32g32b32x32_float;
-    default: return format;
-  }
+  static const auto table = [] {
+    std::array<Format, static_cast<size_t>(Format::count)> found{};
+    for (size_t index = 0; index < found.size(); ++index)
+      found[index] = find_padded(describe(static_cast<Format>(index)));
+    return found;
+  }();
+  const Format found = table[static_cast<size_t>(format)];
+  return found == Format::none ? format : found;
 }
 
 void convert_row(Format destination_format, void* destination, Format source_format, const void* source, size_t count) {
