@@ -94,10 +94,10 @@ struct Bindings {
   }
   /// Whether a fragment shader can hardly look at every tile of a texture, and had better ask for those that it needs.
   bool samples_sparsely(Stage stage, const pipe::SamplerView& view) const {
-    constexpr float texels_per_pixel = 32;
+    constexpr float texels_per_pixel = 16;
     if (stage != Stage::fragment || !view.texture || view.first_level != 0 || view.level_count != 1) return false;
     const Texture& texture = driver_texture(*view.texture);
-    if (!texture.backlog()) return false;
+    if (!texture.backlog() || view.format != texture.shape().format) return false;
     const float pixels = std::abs(4 * viewports[0].scale[0] * viewports[0].scale[1]);
     return static_cast<float>(texture.shape().width * texture.shape().height) >= texels_per_pixel * pixels;
   }

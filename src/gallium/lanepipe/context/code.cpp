@@ -7,23 +7,15 @@
 #include "gallium/lanepipe/raster/shade.h"
 
 namespace lp::driver {
-namespace {
 
 using Kind = VariantKey::Kind;
-
-bool same_work(const FragmentCode& a, const FragmentCode& b) {
-  return a.raster_targets == b.raster_targets && a.shade_targets == b.shade_targets && a.is_late == b.is_late &&
-         a.hides == b.hides;
-}
-
-}  // namespace
 
 bool CodeSelector::update(Changes changes) {
   bool changed = false;
   if (changes.has(Change::pipeline)) {
     const PipelineKeys old = std::exchange(keys_, PipelineKeys(bound_));
     changed = keys_.rasterises != old.rasterises || keys_.raster.shades != old.raster.shades ||
-              !same_work(keys_.fragment, old.fragment);
+              keys_.fragment != old.fragment;
     changed |= select_raster();
   }
   for (const Stage stage : draw_stages) {

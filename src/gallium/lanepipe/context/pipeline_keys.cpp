@@ -143,6 +143,21 @@ void divide_tests(PipelineKeys& keys, const Bindings& bound, const Shader& shade
       can_reject ? TestKey{.depth_format = tests.depth_format, .depth_compare = tests.depth_compare} : TestKey{};
 }
 
+DepthWinner depth_winner(const RasterKey& key, const pipe::Rasterizer& rasterizer) {
+  const TestKey& tests = key.tests;
+  if (key.shades || key.stipple || rasterizer.depth_clamp || tests.has_stencil() || tests.depth_bounds ||
+      !tests.depth_write) {
+    return DepthWinner::other;
+  }
+  switch (tests.depth_compare) {
+    case Compare::less:
+    case Compare::less_equal: return DepthWinner::least;
+    case Compare::greater:
+    case Compare::greater_equal: return DepthWinner::greatest;
+    default: return DepthWinner::other;
+  }
+}
+
 }  // namespace
 
 PipelineKeys::PipelineKeys(const Bindings& bound) {
@@ -164,6 +179,7 @@ PipelineKeys::PipelineKeys(const Bindings& bound) {
   }
   raster.planes.depth |= tests.has_depth();
   fragment.raster_targets = targets_of(raster.tests);
+  fragment.winner = depth_winner(raster, rasterizer);
   rasterises = !rasterizer.discard && !bound.sink && (raster.shades || raster.counts || tests.writes());
   writes_stencil = tests.writes_stencil();
   geometry = GeometryKeys(bound, shapes, shade, rasterises);

@@ -51,8 +51,7 @@ SamplerDescriptor record_sampler(const SamplerBinding& binding, Queue& queue) {
   Texture& texture = driver_texture(*view.texture);
   queue.use(texture, Use::sample);
   SamplerDescriptor descriptor = make_texture_descriptor(view, state, texture.data(), texture.layout());
-  if (Backlog* backlog = texture.backlog())
-    descriptor.supply = {backlog->debts(), Backlog::catch_up_tiles, backlog, backlog->tiles_across()};
+  if (Backlog* backlog = texture.backlog()) descriptor.supply = {Backlog::consult, backlog};
   return descriptor;
 }
 

@@ -19,39 +19,27 @@ class Rasteriser {
       : b(builder),
         key_(key),
         row_bytes_(4 * b.lanes()),
-        call_(b.argument<Ptr>(0)),
-        run_(b.argument<Ptr>(1)),
-        part_(field<Ptr>(b, run_, offsetof(Run, part))),
-        values_(field<Ptr>(b, field<Ptr>(b, part_, offsetof(Part, state)), offsetof(FragmentState, values))),
-        edges_(b.local((edge_threshold + 3 * key.samples.places()) * row_bytes_)),
+        at_(b, key),
         places_(b.local(list_bytes)),
         owners_(b.local(list_bytes)),
-        stamps_used_(b, b.load<U32>(call_ + offsetof(TileCall, stamps_used))),
-        setups_used_(b, b.load<U32>(call_ + offsetof(TileCall, setups_used))),
-        passed_(b, b.load<U32>(call_ + offsetof(TileCall, samples_passed))) {}
+        stamps_used_(b, b.load<U32>(at_.call + offsetof(TileCall, stamps_used))),
+        setups_used_(b, b.load<U32>(at_.call + offsetof(TileCall, setups_used))),
+        passed_(b, b.load<U32>(at_.call + offsetof(TileCall, samples_passed))) {}
 
   void emit() {
-    Var<U32> first(b);
-    b.loop([&] {
-      const Ptr bits = (run_ + offsetof(Run, triangles)) + (first.get() >> 3);
-      const U32 triangles = b.load_invariant<U32>(bits, b.lanes() == 8 ? Element::u8 : Element::u16);
-      b.when(triangles != 0, [&] { draw_vector(first.get() + field<U32>(b, run_, offsetof(Run, first)), triangles); });
-      first += b.lanes();
-      b.break_if(first.get() == Run::capacity);
-    });
-    b.store(call_ + offsetof(TileCall, stamps_used), stamps_used_.get());
-    b.store(call_ + offsetof(TileCall, setups_used), setups_used_.get());
-    b.store(call_ + offsetof(TileCall, samples_passed), passed_.get());
+    for_each_vector(b, at_, [&](U32 triangles) { draw_vector(triangles); });
+    b.store(at_.call + offsetof(TileCall, stamps_used), stamps_used_.get());
+    b.store(at_.call + offsetof(TileCall, setups_used), setups_used_.get());
+    b.store(at_.call + offsetof(TileCall, samples_passed), passed_.get());
   }
 
  private:
   /// Every triangle of a vector may cover the whole tile.
   static constexpr unsigned list_bytes = (tile_size * tile_size + max_lanes) * 4;
 
-  void draw_vector(U32 first, U32 triangles) {
-    setup_ = field<Ptr>(b, call_, offsetof(TileCall, setups)) + setups_used_.get();
-    const Ptr fields = field<Ptr>(b, part_, offsetof(Part, triangles)).at(first, 4);
-    const Bool narrow = emit_setup(b, key_, {call_, part_, values_, fields, setup_, edges_});
+  void draw_vector(U32 triangles) {
+    at_.setup = field<Ptr>(b, at_.call, offsetof(TileCall, setups)) + setups_used_.get();
+    const Bool narrow = emit_setup(b, key_, at_);
     all_narrow_ = (triangles & ~b.to_bits(narrow)) == 0;
 
     Var<U32> listed(b);
@@ -73,12 +61,12 @@ class Rasteriser {
     std::array values{Var<I32>(b), Var<I32>(b), Var<I32>(b)};
     const auto narrow = [&] {
       for (unsigned edge = 0; edge < 3; ++edge)
-        values[edge] = mul_add_s16(pixels, word<U32>(edges_, owner, edge_steps + edge));
+        values[edge] = mul_add_s16(pixels, word<U32>(at_.edges, owner, edge_steps + edge));
     };
     const auto wide = [&] {
       for (unsigned edge = 0; edge < 3; ++edge) {
-        values[edge] = I32(pixels & 0xffff) * word<I32>(edges_, owner, edge_a + edge) +
-                       I32(pixels >> 16) * word<I32>(edges_, owner, edge_b + edge);
+        values[edge] = I32(pixels & 0xffff) * word<I32>(at_.edges, owner, edge_a + edge) +
+                       I32(pixels >> 16) * word<I32>(at_.edges, owner, edge_b + edge);
       }
     };
     b.when(all_narrow_, narrow, wide);
@@ -86,13 +74,14 @@ class Rasteriser {
   }
 
   Bool inside(U32 owner, const std::array<I32, 3>& values, unsigned first_threshold, Bool lanes) {
-    for (unsigned edge = 0; edge < 3; ++edge) lanes &= values[edge] > word<I32>(edges_, owner, first_threshold + edge);
+    for (unsigned edge = 0; edge < 3; ++edge)
+      lanes &= values[edge] > word<I32>(at_.edges, owner, first_threshold + edge);
     return lanes;
   }
 
   Bool is_in_box(U32 owner, U32 pixels) {
-    return min_u16(max_u16(pixels, word<U32>(edges_, owner, edge_first_pixel)),
-                   word<U32>(edges_, owner, edge_last_pixel)) == pixels;
+    return min_u16(max_u16(pixels, word<U32>(at_.edges, owner, edge_first_pixel)),
+                   word<U32>(at_.edges, owner, edge_last_pixel)) == pixels;
   }
 
   /// For each place of a sample.
@@ -115,9 +104,9 @@ class Rasteriser {
     const auto step = [](unsigned x, unsigned y) { return x * 0x0101 + y * 0x01010000; };
     const U32 in_region =
         b.per_lane<U32>([&](unsigned lane) { return step(lane_x(lane) * block_size, lane_y(lane) * height); });
-    const U32 last = word<U32>(edges_, owner, edge_last_pixel);
+    const U32 last = word<U32>(at_.edges, owner, edge_last_pixel);
     const Bool is_large = min(last & 0xffff, last >> 16) >= block_size * block_size;
-    Var<U32> row(b, word<U32>(edges_, owner, edge_first_stamp));
+    Var<U32> row(b, word<U32>(at_.edges, owner, edge_first_stamp));
     b.loop([&] {
       Var<U32> region(b, row);
       b.loop([&] {
@@ -150,30 +139,30 @@ class Rasteriser {
         I32(place.tile_x()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_x(lane)); });
     const I32 y =
         I32(place.tile_y()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_y(lane)); });
-    const U32 row = b.lookup<U32>(field<Ptr>(b, values_, offsetof(FragmentValues, stipple)), 32, y);
+    const U32 row = b.lookup<U32>(field<Ptr>(b, at_.values, offsetof(FragmentValues, stipple)), 32, y);
     return (((row >> (x & 31)) & 1) != 0) |
-           (b.load_invariant<U32>(part_ + offsetof(Part, is_polygon), Element::u8) == 0);
+           (b.load_invariant<U32>(at_.part + offsetof(Part, is_polygon), Element::u8) == 0);
   }
 
   void draw_stamp(U32 owner, StampPlace place) {
     const std::vector<Var<Bool>> inside = coverage(owner, place);
     const LinearPlane depth =
-        LinearPlane{word<F32>(setup_, owner, setup_depth), word<F32>(setup_, owner, setup_depth + 1),
-                    word<F32>(setup_, owner, setup_depth + 2)}
+        LinearPlane{word<F32>(at_.setup, owner, setup_depth), word<F32>(at_.setup, owner, setup_depth + 1),
+                    word<F32>(at_.setup, owner, setup_depth + 2)}
             .from(place.pixels(b));
-    const U32 back_facing = word<U32>(setup_, owner, setup_vertex) & back_facing_bit;
+    const U32 back_facing = word<U32>(at_.setup, owner, setup_vertex) & back_facing_bit;
 
-    const Ptr stamp = field<Ptr>(b, call_, offsetof(TileCall, stamps)) + stamps_used_.get();
+    const Ptr stamp = field<Ptr>(b, at_.call, offsetof(TileCall, stamps)) + stamps_used_.get();
     const SampleKey& samples = key_.samples;
     U32 any_passed = 0;
     for (unsigned sample = 0; sample < samples.count; ++sample) {
       Bool covered = inside[samples.apart ? sample : 0];
       if (key_.stipple) covered &= stipple(place);
       if (key_.sample_mask)
-        covered &= (field<U32>(b, values_, offsetof(FragmentValues, sample_mask)) & (1U << sample)) != 0;
+        covered &= (field<U32>(b, at_.values, offsetof(FragmentValues, sample_mask)) & (1U << sample)) != 0;
       const F32 z = samples.apart ? depth.at(point_of(sample_pattern(samples.count)[sample])) : depth.value;
-      const U32 passed = b.to_bits(
-          emit_tests(b, key_.tests, call_, values_, {place, sample, covered, clamp_depth(b, call_, z), back_facing}));
+      const U32 passed = b.to_bits(emit_tests(b, key_.tests, at_.call, at_.values,
+                                              {place, sample, covered, clamp_depth(b, at_.call, z), back_facing}));
       if (key_.counts) passed_ += popcount(passed);
       if (key_.shades)
         b.store((stamp + sizeof(StampHeader)).at(sample, 2), passed, samples.count == 1 ? Element::word : Element::u16);
@@ -188,20 +177,14 @@ class Rasteriser {
   Builder& b;
   const RasterKey& key_;
   const unsigned row_bytes_;
-  const Ptr call_;
-  const Ptr run_;
-  const Ptr part_;
-  const Ptr values_;
-  const Ptr edges_;
+  SetupPointers at_;
   const Ptr places_;  ///< The list: each stamp's place,
   const Ptr owners_;  ///< and its triangle.
   Var<U32> stamps_used_;
   Var<U32> setups_used_;
   Var<U32> passed_;
 
-  // Of the vector at hand
-  Ptr setup_;
-  Bool all_narrow_;
+  Bool all_narrow_;  ///< Of the vector at hand.
 };
 
 }  // namespace

@@ -210,6 +210,28 @@ class Setup {
 
 }  // namespace
 
+SetupPointers::SetupPointers(Builder& b, const RasterKey& key)
+    : call(b.argument<Ptr>(0)),
+      run(b.argument<Ptr>(1)),
+      part(field<Ptr>(b, run, offsetof(Run, part))),
+      values(field<Ptr>(b, field<Ptr>(b, part, offsetof(Part, state)), offsetof(FragmentState, values))),
+      edges(b.local((edge_threshold + 3 * key.samples.places()) * 4 * b.lanes())) {}
+
+void for_each_vector(Builder& b, SetupPointers& pointers, FunctionRef<void(U32)> body) {
+  Var<U32> first(b);
+  b.loop([&] {
+    const Ptr bits = (pointers.run + offsetof(Run, triangles)) + (first.get() >> 3);
+    const U32 triangles = b.load_invariant<U32>(bits, b.lanes() == 8 ? Element::u8 : Element::u16);
+    b.when(triangles != 0, [&] {
+      pointers.triangles = field<Ptr>(b, pointers.part, offsetof(Part, triangles))
+                               .at(first.get() + field<U32>(b, pointers.run, offsetof(Run, first)), 4);
+      body(triangles);
+    });
+    first += b.lanes();
+    b.break_if(first.get() == Run::capacity);
+  });
+}
+
 Bool emit_setup(Builder& b, const RasterKey& key, const SetupPointers& pointers) {
   return Setup(b, key, pointers).emit();
 }

@@ -21,14 +21,21 @@ enum EdgeRow : uint8_t {
   edge_threshold = edge_all_threshold + 3       ///< Three rows for each place of a sample.
 };
 
+/// What a routine whose first arguments are a TileCall and a Run works on.
 struct SetupPointers {
-  jit::Ptr call;       ///< TileCall
-  jit::Ptr part;       ///< Part
+  SetupPointers(jit::Builder& b, const RasterKey& key);
+
+  jit::Ptr call;
+  jit::Ptr run;
+  jit::Ptr part;
   jit::Ptr values;     ///< FragmentValues
-  jit::Ptr triangles;  ///< The first of the vector, in its first field.
-  jit::Ptr setup;      ///< For the SetupRows,
-  jit::Ptr edges;      ///< and the EdgeRows.
+  jit::Ptr edges;      ///< Room for the EdgeRows,
+  jit::Ptr setup;      ///< and for the SetupRows, which the routine must find.
+  jit::Ptr triangles;  ///< The first of the vector at hand, in its first field.
 };
+
+/// Goes through the vectors that hold any of the run's triangles. `body` gets a bit for each of those.
+void for_each_vector(jit::Builder& b, SetupPointers& pointers, FunctionRef<void(jit::U32 triangles)> body);
 
 /// Sets a vector of triangles up for one tile. Returns the lanes whose steps fit in 16 bits.
 jit::Bool emit_setup(jit::Builder& b, const RasterKey& key, const SetupPointers& pointers);

@@ -59,6 +59,9 @@ struct FragmentValues {
   const DepthRange* depth_ranges = nullptr;  ///< By viewport. Null unless depth is clamped to them.
 };
 
+/// Which depth is left where a draw does nothing but test and write depths.
+enum class DepthWinner : uint8_t { other, least, greatest };
+
 struct FragmentCode {
   const jit::Routine* raster = nullptr;
   const jit::Routine* shade = nullptr;  ///< Null if the tests are all that there is to do.
@@ -69,6 +72,9 @@ struct FragmentCode {
   bool is_late = false;
   /// Every sample that passes the tests has all of its colours replaced.
   bool hides = false;
+  DepthWinner winner = DepthWinner::other;
+
+  bool operator==(const FragmentCode&) const = default;
 };
 
 using SampleCounter = std::atomic<uint64_t>;

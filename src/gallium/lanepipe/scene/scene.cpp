@@ -4,6 +4,7 @@
 #include <new>
 
 #include "gallium/lanepipe/geometry/batch.h"
+#include "gallium/lanepipe/raster/sketch.h"
 #include "gallium/lanepipe/raster/state.h"
 #include "gallium/lanepipe/raster/tile.h"
 #include "gallium/lanepipe/resource/backlog.h"
@@ -15,22 +16,34 @@ namespace {
 constexpr size_t memory_budget = size_t{32} << 20;
 
 /// The tiles of a scene that has finished without running them.
-class PostponedTiles final : public TileTask {
+class PostponedTiles final : public PostponedDraws {
  public:
   PostponedTiles(std::shared_ptr<Timeline> timeline, std::shared_ptr<SceneMemory> memory, uint32_t tiles_across)
       : timeline_(std::move(timeline)), memory_(std::move(memory)), tiles_across_(tiles_across) {}
 
   void run(TileIndex tile) const override {
-    const uint32_t index = tile.y * tiles_across_ + tile.x;
     try {
-      if (tile.x < tiles_across_ && index < memory_->tile_ends.size())
-        run_postponed_tile(tile, memory_->runs_of(index));
+      run_postponed_tile(tile, runs_of(tile));
     } catch (const std::bad_alloc&) {
       timeline_->out_of_memory = true;
     }
   }
 
+  bool sketch(TileIndex tile, Sketch& sketch) const override {
+    try {
+      return sketch_tile(tile, runs_of(tile), memory_->bins, sketch);
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+  }
+
  private:
+  std::span<const Run* const> runs_of(TileIndex tile) const {
+    const uint32_t index = tile.y * tiles_across_ + tile.x;
+    if (tile.x >= tiles_across_ || index >= memory_->tile_ends.size()) return {};
+    return memory_->runs_of(index);
+  }
+
   std::shared_ptr<Timeline> timeline_;
   std::shared_ptr<SceneMemory> memory_;
   uint32_t tiles_across_;
@@ -160,11 +173,12 @@ uint32_t Scene::start() {
   count(Counter::scenes);
   for (const SceneMemory::Clear& clear : memory_.clears) {
     clear.image.clear(clear.value, clear.stale);
-    if (clear.image.backlog) clear.image.backlog->restart(nullptr);
+    if (clear.image.backlog) clear.image.backlog->restart(clear.value, nullptr);
   }
   sort_runs();
   if (!can_postpone()) return static_cast<uint32_t>(memory_.busy_tiles.size());
-  memory_.clears[0].image.backlog->restart(std::make_unique<PostponedTiles>(timeline(), lease_, tiles_across_));
+  const SceneMemory::Clear& clear = memory_.clears.front();
+  clear.image.backlog->restart(clear.value, std::make_unique<PostponedTiles>(timeline(), lease_, tiles_across_));
   return 0;
 }
 

@@ -61,12 +61,12 @@ constexpr size_t max_sampled_bytes = size_t{huge_unit} << 32;
 /// No byte offset from a descriptor's address is greater, so with the slack after it, it fits a signed word.
 constexpr size_t max_byte_offset = 0x7fff'ffff - memory_slack;
 
-/// For an image whose tiles are drawn only when they are first read. Tiles are numbered row by row.
+struct Sketch;
+
+/// For a depth image whose tiles may not have been drawn: see Backlog::consult.
 struct TileSupply {
-  const void* debts = nullptr;  ///< A word for each tile, which is zero if it is ready.
-  void (*prepare)(void* owner, const uint32_t* tiles, uint32_t count) = nullptr;
+  uint32_t (*consult)(void* owner, uint32_t tile, Sketch* sketch) = nullptr;
   void* owner = nullptr;
-  uint32_t tiles_across = 0;
 };
 
 /// Levels and layers count from the view's first.

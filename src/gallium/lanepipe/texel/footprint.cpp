@@ -4,6 +4,7 @@
 #include <span>
 #include <tuple>
 
+#include "gallium/lanepipe/texel/on_demand.h"
 #include "gallium/lanepipe/texel/window.h"
 
 namespace lp::driver::sampling {
@@ -30,27 +31,6 @@ Taps gather_footprint(const Unit& unit, const Image& image, const Footprint& foo
   for (unsigned tap = 0; tap < footprint.tap_count(); ++tap)
     taps[tap] = gather_texel(unit, image, footprint.x.index[tap % 2], footprint.y.index[tap / 2]);
   return taps;
-}
-
-/// Asks for the tiles under a footprint that are not ready yet.
-void demand_tiles(const Unit& unit, const Footprint& footprint) {
-  Builder& b = unit.b;
-  const auto tile_of = [](TwinIndex index) { return single(index) >> std::countr_zero(tile_size); };
-  const std::array xs{tile_of(footprint.x.index[0]), tile_of(footprint.x.index[footprint.columns - 1])};
-  const std::array ys{tile_of(footprint.y.index[0]), tile_of(footprint.y.index[footprint.rows - 1])};
-  const Ptr wanted = b.local(4 * max_lanes);
-  b.with_mask(true, [&] {
-    b.for_range(0, select(any((xs[0] != xs[1]) | (ys[0] != ys[1])), U32(4), U32(1)), [&](U32 corner) {
-      const I32 tile = select((corner & 2) != 0, ys[1], ys[0]) * unit.supply<I32>(offsetof(TileSupply, tiles_across)) +
-                       select((corner & 1) != 0, xs[1], xs[0]);
-      b.rarely(any(b.gather<U32>(unit.supply<Ptr>(offsetof(TileSupply, debts)), tile << 2) != 0), [&] {
-        b.store_lanes(wanted, tile);
-        const std::array arguments{unit.supply<Ptr>(offsetof(TileSupply, owner)).value(), wanted.value(),
-                                   U32(b.lanes()).value()};
-        b.call(unit.supply<Ptr>(offsetof(TileSupply, prepare)), arguments);
-      });
-    });
-  });
 }
 
 /// The windows to try, smallest first. None is so wide that it could read past `memory_slack`.
@@ -106,7 +86,7 @@ TexelWords gather_texel(const Unit& unit, const Image& image, TwinIndex x, TwinI
 
 Taps read_footprint(const Unit& unit, const Image& image, const Footprint& footprint, bool minified) {
   Builder& b = unit.b;
-  if (unit.key.on_demand) demand_tiles(unit, footprint);
+  if (unit.key.on_demand) return read_on_demand(unit, footprint);
   if (!unit.key.windows || b.lanes() != block_texels) return gather_footprint(unit, image, footprint);
   TapVars taps(b);
   const Window window(unit, image, footprint);
