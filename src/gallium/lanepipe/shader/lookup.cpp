@@ -5,8 +5,8 @@
 namespace lp::driver {
 
 Words emit_lookup(jit::Builder& b, const tgsi::Shader& shader, const tgsi::Instruction& instruction, ShaderIo& io,
-                  ReadRegister read) {
-  TextureInstruction lookup{.op = instruction.op, .has_quads = shader.stage == tgsi::Stage::fragment};
+                  ReadRegister read, jit::Bool wanted) {
+  TextureInstruction lookup{.op = instruction.op, .has_quads = shader.stage == tgsi::Stage::fragment, .wanted = wanted};
   for (unsigned source = tgsi::tex_coordinates; source < tgsi::max_sources; ++source) {
     if (!instruction.src[source]) continue;
     for (const unsigned component : SetBits(tgsi::operand_components(shader, instruction, source, tgsi::mask_xyzw))) {

@@ -15,10 +15,10 @@ constexpr uint32_t no_tile = ~0U;
 
 /// One tap of every lane.
 struct Probe {
-  Probe(Builder& b, const Footprint& footprint, unsigned tap)
+  Probe(Builder& b, const Footprint& footprint, unsigned tap, Bool wanted)
       : x(single(footprint.x.index[tap % 2])),
         y(single(footprint.y.index[tap / 2])),
-        tile(b, shr_u16(footprint.corner(tap % 2, tap / 2), std::countr_zero(tile_size))),
+        tile(b, select(wanted, shr_u16(footprint.corner(tap % 2, tap / 2), std::countr_zero(tile_size)), no_tile)),
         word(b),
         in_memory(b) {}
 
@@ -32,7 +32,7 @@ struct Probe {
 class Prober {
  public:
   Prober(const Unit& unit, const Footprint& footprint) : b(unit.b), unit_(unit), sketch_(b.local(sizeof(Sketch))) {
-    for (unsigned tap = 0; tap < footprint.tap_count(); ++tap) probes_.emplace_back(b, footprint, tap);
+    for (unsigned tap = 0; tap < footprint.tap_count(); ++tap) probes_.emplace_back(b, footprint, tap, unit.wanted);
   }
 
   Taps read() {

@@ -261,7 +261,7 @@ Components emit_texture(Builder& b, const SamplerKey& key, Ptr descriptor, const
     const U32 gathered = select(instruction.sources[tgsi::tex_level][0] == 3, color[3], color[0]);
     return op == Op::tg4 ? Components{gathered, gathered, gathered, gathered} : color;
   }
-  const Unit unit(b, key, descriptor);
+  const Unit unit(b, key, descriptor, instruction.wanted);
   switch (op) {
     case Op::txf:
       return apply_swizzle(key.swizzle, decode_channels(unit.layout, fetch_texel(unit, instruction)), key.integer);

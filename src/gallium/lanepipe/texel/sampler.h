@@ -13,6 +13,7 @@ struct TextureInstruction {
   std::array<Components, tgsi::tex_gradient_y + 1> sources{};
   /// Lanes form 2x2 quads, with neighbours at lane ^ 1 and lane ^ 4. Without quads, implicit gradients are zero.
   bool has_quads = false;
+  jit::Bool wanted = true;  ///< The other lanes may get anything.
 };
 
 /// Runs any texture opcode on all lanes, active or not. `descriptor` points to a SamplerDescriptor that does not change

@@ -34,11 +34,12 @@ struct Image {
 /// A sampler unit as generated code sees it: what is known from the key, and loads from the descriptor.
 class Unit {
  public:
-  Unit(jit::Builder& builder, const SamplerKey& sampler_key, Ptr descriptor)
+  Unit(jit::Builder& builder, const SamplerKey& sampler_key, Ptr descriptor, Bool wanted_lanes)
       : b(builder),
         key(sampler_key),
         layout(format::describe(key.format)),
         dimensions(image_dimensions(key.target)),
+        wanted(wanted_lanes),
         descriptor_(descriptor) {}
 
   Ptr memory() const { return field<Ptr>(offsetof(Data, memory)); }
@@ -77,6 +78,7 @@ class Unit {
   const SamplerKey& key;
   const format::Description& layout;
   const unsigned dimensions;
+  const Bool wanted;  ///< The other lanes may get anything.
 
  private:
   using Data = SamplerDescriptor;
