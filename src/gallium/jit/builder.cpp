@@ -2,11 +2,11 @@
 
 #include <array>
 
+#include "gallium/jit/back_end.h"
 #include "gallium/jit/ir/lower.h"
 #include "gallium/jit/ir/weave.h"
 #include "gallium/jit/portable/interpreter.h"
 #include "gallium/jit/recording.h"
-#include "gallium/jit/x86/compile.h"
 #include "util/bits.h"
 #include "util/log.h"
 #include "util/options.h"
@@ -47,7 +47,7 @@ std::unique_ptr<Routine> Builder::finish(U32 result) {
   weave_strands(function);
   if (debug(Debug::lanes)) log(print(function));
   if (const std::string fault = validate(function); !fault.empty()) fail(function, fault);
-  std::unique_ptr<Routine> native = target_.isa == Isa::portable ? nullptr : x86::compile(function);
+  std::unique_ptr<Routine> native = target_.isa == Isa::portable ? nullptr : compile_native(function);
   return native ? std::move(native) : interpret(std::move(function));
 }
 
@@ -202,8 +202,7 @@ void Builder::store_lanes(Kind kind, Ptr address, Value value, Bool mask, Elemen
   const auto store = [&](Bool lanes) {
     recording_->add(access(Op::store_lanes, kind, element), {address.value(), value, lanes.value()});
   };
-  if (element == Element::word || target_.isa != Isa::avx2) return store(mask);
-  // AVX2 can mask nothing narrower than a word.
+  if (target_.isa == Isa::portable || masks_stores(target_.isa, element)) return store(mask);
   const auto store_all = [&] { with_mask(true, [&] { store(true); }); };
   const auto store_some = [&] { scatter_words(address, lane_index() * size_of(element), U32(value), mask, element); };
   when(all(mask & active()), store_all, store_some);
@@ -256,7 +255,7 @@ void Builder::store_quads(Ptr address, const std::array<U32, 4>& words, uint32_t
 }
 
 void Builder::scatter_words(Ptr base, I32 offset, U32 value, Bool mask, Element element) {
-  if (target_.isa == Isa::portable || (target_.isa == Isa::avx512 && element == Element::word)) {
+  if (target_.isa == Isa::portable || scatters(target_.isa, element)) {
     recording_->add(access(Op::scatter, Kind::u32, element),
                     {base.value(), offset.value(), value.value(), mask.value()});
     return;

@@ -76,6 +76,7 @@ struct IsaInfo {
   std::string_view name;
   unsigned lanes;
 };
+/// By Isa. Of those that one CPU runs, the later is the better.
 constexpr IsaInfo isa_table[] = {{"portable", "portable", 16}, {"avx2", "AVX2", 8}, {"avx512", "AVX-512", 16}};
 
 const IsaInfo& info(Isa isa) { return isa_table[static_cast<size_t>(isa)]; }
@@ -86,9 +87,9 @@ Target target_for(Isa isa) { return {isa, info(isa).lanes}; }
 
 Target default_target() {
   Isa best = Isa::portable;
-  for (const Isa isa : {Isa::portable, Isa::avx2, Isa::avx512}) {
-    if (!cpu_supports(isa)) break;
-    best = isa;
+  for (size_t row = 0; row < std::size(isa_table); ++row) {
+    const auto isa = static_cast<Isa>(row);
+    if (cpu_supports(isa)) best = isa;
     if (options().isa == info(isa).option) break;
   }
   return target_for(best);

@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "gallium/jit/back_end.h"
+
 namespace lp::jit {
 namespace {
 
@@ -38,7 +40,7 @@ Id Graph::add(Instr instr) {
   instr.per_lane = shape == Shape::inferred
                        ? code[instr.args[0]].per_lane || code[instr.args[1]].per_lane || code[instr.args[2]].per_lane
                        : shape == Shape::per_lane;
-  if (const Id expansion = expand(*this, instr)) return expansion;
+  if (const Id expansion = function_.target.isa == Isa::portable ? 0 : expand(*this, instr)) return expansion;
   if (op.role != Role::leaf && (!optimise_ || (!instr.is_movable() && !instr.invariant))) return append(instr);
 
   if (2 * code.size() > numbering_.size()) grow_numbering();

@@ -83,7 +83,4 @@ class Graph {
 /// Returns a value that equals `instr`, or zero after making at most a simpler instruction of it.
 Id simplify(Graph& graph, Instr& instr);
 
-/// Computes what the target has no instruction for from what it has. Returns zero if there is no need.
-Id expand(Graph& graph, const Instr& instr);
-
 }  // namespace lp::jit

@@ -1,19 +1,19 @@
-#include "gallium/jit/x86/compile.h"
-
 #include <fmt/core.h>
 
 #include <string>
 #include <vector>
 
+#include "gallium/jit/back_end.h"
 #include "gallium/jit/native_routine.h"
 #include "gallium/jit/x86/passes.h"
 #include "util/log.h"
 #include "util/options.h"
 
-namespace lp::jit::x86 {
+namespace lp::jit {
 
-std::unique_ptr<Routine> compile(const Function& function) {
-  Selected selected = select(function);
+std::unique_ptr<Routine> compile_native(const Function& function) {
+  using namespace x86;
+  Selected selected = x86::select(function);
   Allocated allocated = allocate(selected);
   allocated.suspends = function.has(Op::barrier);
   if (allocated.suspends) allocated.slot_bytes += 64;
@@ -30,4 +30,4 @@ std::unique_ptr<Routine> compile(const Function& function) {
                        .suspends = allocated.suspends});
 }
 
-}  // namespace lp::jit::x86
+}  // namespace lp::jit

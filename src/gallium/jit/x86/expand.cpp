@@ -1,9 +1,9 @@
-// What a back end lacks, spelled in what it has. The interpreter lacks nothing, so tests compare these with the table.
+// What AVX2 and AVX-512 lack, spelled in what they have.
 
 #include <array>
 #include <cstdint>
 
-#include "gallium/jit/builder.h"
+#include "gallium/jit/back_end.h"
 #include "gallium/jit/ir/graph.h"
 
 namespace lp::jit {
@@ -80,10 +80,12 @@ Id compress(Graph& g, Id value, Id mask) {
 
 }  // namespace
 
+bool masks_stores(Isa isa, Element element) { return isa == Isa::avx512 || element == Element::word; }
+bool scatters(Isa isa, Element element) { return isa == Isa::avx512 && element == Element::word; }
+
 Id expand(Graph& g, const Instr& instr) {
-  const Isa isa = g.function().target.isa;
-  const bool avx2 = isa == Isa::avx2;
-  const bool vector = instr.per_lane && isa != Isa::portable;
+  const bool avx2 = g.function().target.isa == Isa::avx2;
+  const bool vector = instr.per_lane;
   const auto [a, b, c, d] = instr.args;
   switch (instr.op) {
     case Op::popcount: return vector ? popcount(g, a) : 0;
@@ -94,7 +96,7 @@ Id expand(Graph& g, const Instr& instr) {
     case Op::sar64: return avx2 && vector ? arithmetic_shift(g, a, b) : 0;
     case Op::ult: return avx2 && vector ? unsigned_less(g, Op::slt, a, b) : 0;
     case Op::ult64: return avx2 && vector ? unsigned_less(g, Op::slt64, a, b) : 0;
-    case Op::join_words: return isa != Isa::portable && !vector ? join_by_shift(g, a, b) : 0;
+    case Op::join_words: return vector ? 0 : join_by_shift(g, a, b);
     case Op::permute2: return avx2 ? permute2(g, a, b, c) : 0;
     case Op::compress: return avx2 ? compress(g, a, b) : 0;
     default: return 0;
