@@ -181,7 +181,6 @@ PipelineKeys::PipelineKeys(const Bindings& bound) {
   fragment.raster_targets = targets_of(raster.tests);
   fragment.winner = depth_winner(raster, rasterizer);
   rasterises = !rasterizer.discard && !bound.sink && (raster.shades || raster.counts || tests.writes());
-  writes_stencil = tests.writes_stencil();
   geometry = GeometryKeys(bound, shapes, shade, rasterises);
 }
 

@@ -15,7 +15,6 @@ struct PipelineKeys {
   ShadeKey shade;
   FragmentCode fragment;    ///< Without its routines.
   bool rasterises = false;  ///< Some fragment could make a difference.
-  bool writes_stencil = false;
 };
 
 }  // namespace lp::driver

@@ -112,7 +112,6 @@ void Recorder::use_targets() {
     Texture& texture = driver_texture(*bound_.target(target).texture);
     queue_.use(texture, Use::write);
     has_feedback_ |= queue_.scene().uses(texture, Use::sample);
-    if (target == stencil_target && keys.writes_stencil) texture.note_stencil(-1);
   }
   targets_in_use_ |= targets_of(keys);
 }

@@ -1,7 +1,6 @@
 #include "gallium/lanepipe/context/transfers.h"
 
 #include <cstring>
-#include <new>
 
 #include "gallium/format/pack.h"
 #include "gallium/lanepipe/resource/rows.h"
@@ -21,23 +20,24 @@ void run_here(const Rect& area, const Work& work) {
   for_each_tile(area, work);
 }
 
-/// `mask` has all_bits when the whole texel changes.
+/// Sets the bits `mask`, which takes in the padding of each part that changes wholly.
 void clear(Queue& queue, const pipe::Surface& surface, const Rect& asked, const Texel& value, const Texel& mask) {
   Texture& texture = driver_texture(*surface.texture);
   const Image image = image_of(surface);
   const Rect area = asked & image.rect();
   const uint32_t layers = surface.layer_count;
   if (area.empty()) return;
-  if (area == image.rect() && mask == all_bits && !debug(Debug::no_fast_clear)) {
-    // Only a scene that does nothing else can go into a backlog.
-    const bool may_postpone = image.backlog && texture.is_sampled_sparsely();
+  const Parts parts = image.parts_in(mask);
+  // Only a scene that does nothing else can go into a backlog.
+  const bool may_postpone = image.backlog && texture.is_sampled_sparsely() && parts != stencil_part;
+  // Flags are set as a scene starts. Some programs clear one part many times a frame, which is not worth a scene each.
+  const bool may_end_scene = parts == all_parts || may_postpone || !queue.is_writing(texture);
+  if (area == image.rect() && mask == image.bits_of(parts) && may_end_scene && !debug(Debug::no_fast_clear)) {
     may_postpone ? queue.submit() : queue.prepare_to_replace(texture);
-    const bool has_stencil_word = image.texel_bytes == 8 && format::describe(image.format).has_stencil();
-    const Texel stale = has_stencil_word && texture.stencil_is_untouched() ? Texel{~0U} : all_bits;
     queue.use(texture, Use::write);
     texture.note_clear(surface.level);
     for (uint32_t layer = 0; layer < layers; ++layer)
-      queue.scene().add_clear({image.layer(layer), value, stale, may_postpone});
+      queue.scene().add_clear({image.layer(layer), value, parts, may_postpone});
     return;
   }
   queue.prepare_to_write(texture);
@@ -47,22 +47,11 @@ void clear(Queue& queue, const pipe::Surface& surface, const Rect& asked, const 
   });
 }
 
-bool covers_texture(const pipe::Surface& surface, const Rect& area) {
-  const pipe::TextureShape& shape = surface.texture->shape();
-  const Rect whole = image_of(surface).rect();
-  return shape.levels == 1 && surface.layer_count == shape.layers && (area & whole) == whole;
-}
-
 /// Queues the change of one rectangle of a texture.
 template <typename Work>
 void change(Queue& queue, Texture& texture, const Rect& area, const Work& work) {
   queue.use(texture, Use::write);
   queue.add_task(area, work);
-}
-
-void note_unknown_stencil(Texture& texture, pipe::Format source) {
-  const format::Description& layout = format::describe(source);
-  if (layout.has_stencil() || layout.is_color()) texture.note_stencil(-1);
 }
 
 }  // namespace
@@ -79,42 +68,16 @@ void clear_color(Queue& queue, const pipe::Surface& surface, const Rect& area, c
 void clear_depth_stencil(Queue& queue, const pipe::Surface& surface, const Rect& area, std::optional<float> depth,
                          uint8_t stencil, uint8_t stencil_mask) {
   const format::Description& layout = format::describe(surface.format);
-  Texture& texture = driver_texture(*surface.texture);
   if (!layout.has_depth()) depth.reset();
   if (!layout.has_stencil()) stencil_mask = 0;
-  // While every texel has one stencil, a clear that leaves it so may write all of it, or none.
-  const int before = texture.uniform_stencil();
-  const int merged = (stencil & stencil_mask) | (before & ~stencil_mask);
-  if (before >= 0 && (merged == before || covers_texture(surface, area))) {
-    stencil = static_cast<uint8_t>(merged);
-    stencil_mask = layout.has_stencil() && (depth || merged != before) ? 0xff : 0;
-    texture.note_stencil(merged);
-  } else if (stencil_mask != 0) {
-    texture.note_stencil(stencil_mask == 0xff && covers_texture(surface, area) ? stencil : -1);
-  }
   if (!depth && stencil_mask == 0) return;
 
   Texel value{};
-  Texel mask{};
-  const auto add_to_mask = [&](format::Channel channel, uint32_t bits) {
-    mask[channel.shift / 32] |= bits << channel.shift % 32;
-  };
-  if (depth) {
-    format::pack_depth(layout, value.data(), {&*depth, 1});
-    add_to_mask(layout.depth(), ~0U >> (32 - layout.depth().bits));
-  }
-  if (stencil_mask != 0) {
-    format::pack_stencil(layout, value.data(), {&stencil, 1});
-    // With the padding beside it, the stencil's word need not be read.
-    add_to_mask(layout.stencil(), stencil_mask == 0xff && layout.bytes == 8 ? ~0U : stencil_mask);
-  }
-  const bool is_whole = depth.has_value() == layout.has_depth() && stencil_mask == (layout.has_stencil() ? 0xff : 0);
-  try {
-    clear(queue, surface, area, value, is_whole ? all_bits : mask);
-  } catch (const std::bad_alloc&) {
-    texture.note_stencil(-1);
-    throw;
-  }
+  if (depth) format::pack_depth(layout, value.data(), {&*depth, 1});
+  if (stencil_mask != 0) format::pack_stencil(layout, value.data(), {&stencil, 1});
+  Texel mask = image_of(surface).bits_of((depth ? depth_part : 0) | (stencil_mask == 0xff ? stencil_part : 0));
+  if (stencil_mask != 0) mask[layout.stencil().shift / 32] |= uint32_t{stencil_mask} << layout.stencil().shift % 32;
+  clear(queue, surface, area, value, mask);
 }
 
 void read_rows(Queue& queue, const pipe::Surface& surface, const Rect& area, const pipe::HostRows<std::byte>& rows) {
@@ -132,7 +95,6 @@ void write_rows(Queue& queue, const pipe::Surface& surface, const Rect& area,
                 const pipe::HostRows<const std::byte>& rows) {
   Texture& texture = driver_texture(*surface.texture);
   if (area.empty()) return;
-  note_unknown_stencil(texture, rows.format);
   const auto work_from = [&](const pipe::HostRows<const std::byte>& source) {
     return [image = image_of(surface), area, source](TileIndex tile) { write_tile(image, tile, area, source); };
   };
@@ -169,7 +131,6 @@ void copy_area(Queue& queue, const pipe::Surface& to, int32_t x, int32_t y, cons
 
   Texture& written = driver_texture(*to.texture);
   Texture& read = driver_texture(*from.texture);
-  if (aspects != pipe::Aspects::depth) note_unknown_stencil(written, from.format);
   queue.prepare_to_write(written);
   stays_in_tile ? queue.prepare_to_read_in_place(read) : queue.prepare_to_read(read);
   queue.use(read, Use::sample);

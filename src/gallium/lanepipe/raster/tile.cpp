@@ -103,7 +103,7 @@ class TileRunner {
     for (const unsigned target : SetBits(targets & ~opened_)) {
       const Image image = targets_->images[target].layer(layer_);
       if (catches_up_) image.catch_up(tile_);
-      image.open(tile_);
+      image.open(tile_, target == depth_target ? depth_part : target == stencil_target ? stencil_part : all_parts);
       call_.targets[target] = {image.texel(call_.x, call_.y), image.sample_pitch, image.row_pitch};
     }
     opened_ |= targets;

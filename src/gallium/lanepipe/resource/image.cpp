@@ -10,7 +10,11 @@
 namespace lp::driver {
 namespace {
 
-using State = ClearFlags::State;
+Texel masked(const Texel& value, const Texel& mask) {
+  return {value[0] & mask[0], value[1] & mask[1], value[2] & mask[2], value[3] & mask[3]};
+}
+
+Texel difference(const Texel& a, const Texel& b) { return {a[0] ^ b[0], a[1] ^ b[1], a[2] ^ b[2], a[3] ^ b[3]}; }
 
 /// Sets some bits of every texel of blocks that lie side by side.
 void fill_blocks(std::byte* blocks, size_t count, unsigned texel_bytes, const Texel& value, const Texel& mask) {
@@ -58,55 +62,73 @@ void merge_block(std::byte* block, const Rect& lanes, uint32_t value, uint32_t m
 
 }  // namespace
 
-State* Image::state(TileIndex tile) const {
-  return *clears ? &(*clears)->tiles[tile.y * divide_up(width, tile_size) + tile.x] : nullptr;
-}
-
 void Image::catch_up(TileIndex tile) const {
   if (backlog) backlog->catch_up(tile);
 }
 
-void Image::clear(const Texel& value, const Texel& stale) const {
-  if (!*clears) {
-    const size_t count = size_t{divide_up(width, tile_size)} * divide_up(height, tile_size);
-    *clears = std::make_unique<ClearFlags>(ClearFlags{value, stale, std::vector(count, State::drawn)});
+bool Image::has_two_parts() const {
+  const format::Description& layout = format::describe(stored_format);
+  return layout.has_depth() && layout.has_stencil();
+}
+
+Texel Image::bits_of(Parts parts) const {
+  if (parts == 0) return {};
+  if (parts == all_parts || !has_two_parts()) return all_bits;
+  const uint32_t stencil = texel_bytes == 4 ? 0xffU << format::describe(stored_format).stencil().shift : 0;
+  return parts == depth_part ? Texel{~stencil} : Texel{stencil, texel_bytes == 4 ? 0 : ~0U};
+}
+
+Parts Image::parts_in(const Texel& bits) const {
+  const auto holds_any = [&](Parts part) { return masked(bits, bits_of(part)) != Texel{} ? part : 0; };
+  return holds_any(depth_part) | holds_any(stencil_part);
+}
+
+bool Image::covers(const Rect& area, TileIndex tile) const {
+  const Rect whole = tile.rect() & rect();
+  return (area & whole) == whole;
+}
+
+void Image::clear(const Texel& value, Parts parts) const {
+  const Texel change = masked(difference(*cleared_to, value), bits_of(parts));
+  const Parts changed = parts_in(change);
+  for (TileFlags& tile : std::span(tile_flags, tile_count())) {
+    tile.stale |= (tile.drawn & parts) | changed;
+    tile.drawn &= ~parts;
   }
-  ClearFlags& flags = **clears;
-  const State filled = flags.value == value ? State::filled : State::pending;
-  for (State& tile : flags.tiles) tile = tile == State::filled ? filled : State::pending;
-  flags.value = value;
-  flags.stale = stale;
+  *cleared_to = difference(*cleared_to, change);
 }
 
 void Image::clear(TileIndex tile, const Rect& area, const Texel& value, const Texel& mask) const {
   catch_up(tile);
-  const Texel* present = clear_value(tile);
-  if (present && *present == value) return;
-  open(tile, mask == all_bits ? area : Rect{});
+  const Parts parts = parts_in(mask);
+  if ((flags(tile).drawn & parts) == 0 && masked(difference(*cleared_to, value), mask) == Texel{}) return;
+  open(tile, parts, mask == bits_of(parts) ? area : Rect{});
   fill(area & tile.rect() & rect(), value, mask);
 }
 
-const Texel* Image::clear_value(TileIndex tile) const {
-  const State* flag = state(tile);
-  return flag && *flag != State::drawn ? &(*clears)->value : nullptr;
+void Image::refresh(TileIndex tile, std::byte* blocks, size_t count) const {
+  fill_blocks(blocks, count, texel_bytes, *cleared_to, bits_of(flags(tile).stale));
 }
 
-void Image::settle(TileIndex tile) const {
-  State* flag = state(tile);
-  if (!flag || *flag != State::pending) return;
+void Image::settle(TileIndex tile, Parts parts) const {
+  TileFlags& state = flags(tile);
+  if ((state.stale & parts) == 0) return;
+  // Parts that share a word are quicker to write together.
+  const Parts written = texel_bytes == 8 && has_two_parts() ? state.stale & parts : all_parts & ~state.drawn;
   const Rect area = tile.rect() & rect();
   constexpr size_t larger_than_caches = size_t{32} << 20;
-  if (sample_pitch > larger_than_caches) prefetch(*this, area, (*clears)->stale == all_bits ? 64 : block_bytes());
-  fill(area, (*clears)->value, (*clears)->stale);
-  *flag = State::filled;
+  if (sample_pitch > larger_than_caches) prefetch(*this, area, written == depth_part ? block_bytes() : 64);
+  fill(area, *cleared_to, bits_of(written));
+  state.stale &= ~written;
 }
 
-void Image::open(TileIndex tile, const Rect& overwritten) const {
-  State* flag = state(tile);
-  if (!flag || *flag == State::drawn) return;
-  const Rect whole = tile.rect() & rect();
-  if ((overwritten & whole) != whole) settle(tile);
-  *flag = State::drawn;
+void Image::open(TileIndex tile, Parts parts, const Rect& overwritten) const {
+  TileFlags& state = flags(tile);
+  if ((state.drawn & parts) == parts) return;
+  if (!has_two_parts()) parts = all_parts;
+  if (!covers(overwritten, tile)) settle(tile, parts);
+  state.stale &= ~parts;
+  state.drawn |= parts;
 }
 
 void Image::fill(const Rect& area, const Texel& value, const Texel& mask) const {

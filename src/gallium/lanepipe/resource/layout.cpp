@@ -22,6 +22,8 @@ TextureLayout::TextureLayout(const pipe::TextureShape& shape)
     level.sample_pitch = align_up(size_t{level.row_pitch} * divide_up(level.height, block_size), 64);
     level.layer_pitch = level.sample_pitch * samples;
     level.offset = bytes;
+    level.first_tile = tiles;
+    tiles += size_t{divide_up(level.width, tile_size)} * divide_up(level.height, tile_size) * level.layers;
     bytes += level.layer_pitch * level.layers;
   }
 }

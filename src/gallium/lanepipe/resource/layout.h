@@ -28,7 +28,8 @@ struct LevelLayout {
   uint32_t row_pitch = 0;   ///< From one row of blocks to the next. A multiple of the size of a block.
   size_t sample_pitch = 0;  ///< A multiple of 64, as are the other two.
   size_t layer_pitch = 0;
-  size_t offset = 0;  ///< From the start of the texture.
+  size_t offset = 0;      ///< From the start of the texture.
+  size_t first_tile = 0;  ///< The tiles of the levels before it, in all their layers.
 };
 
 /// The memory of a texture. Its start is aligned to 64 bytes.
@@ -40,6 +41,7 @@ struct TextureLayout {
   uint32_t samples = 1;
   std::array<LevelLayout, pipe::max_texture_levels + 1> levels{};
   size_t bytes = 0;
+  size_t tiles = 0;
 };
 
 /// Where the first word of a texel lies in its image. The next word is 64 bytes further.

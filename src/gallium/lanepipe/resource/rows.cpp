@@ -101,6 +101,12 @@ void average_bytes(const Image& image, const std::byte* first, size_t size, std:
 /// The blocks of a strip, in the image or resolved into `buffers`.
 std::byte* blocks_to_read(const Image& image, const Strip& strip, int sample, Buffers& buffers) {
   std::byte* const first = image.texel(strip.whole.x0, strip.whole.y0, std::max(sample, 0));
+  if (const TileIndex tile = tile_at(strip.whole.x0, strip.whole.y0); image.is_stale(tile)) {
+    // Its depth is drawn and its stencil is clear, or the reverse.
+    std::memcpy(buffers.blocks.data(), first, strip.blocks() * image.block_bytes());
+    image.refresh(tile, buffers.blocks.data(), strip.blocks());
+    return buffers.blocks.data();
+  }
   if (sample != every_sample || image.samples == 1) return first;
   const format::Description& layout = format::describe(image.format);
   if (!layout.is_color() || layout.is_integer()) return first;
@@ -158,7 +164,7 @@ void gather_strip(Format format, const Strip& strip, pipe::HostRows<const std::b
 
 /// Copies, resolves or converts whole blocks, without going through rows.
 void copy_blocks(const Image& to, TileIndex tile, const Rect& part, const Image& from) {
-  to.open(tile, part);
+  to.open(tile, all_parts, part);
   Buffers& buffers = per_thread<Buffers>();
   for (int sample = 0; sample < to.samples; ++sample) {
     for_each_strip(part, [&](const Strip& strip) {
@@ -224,7 +230,7 @@ void write_tile(const Image& image, TileIndex tile, const Rect& area, const pipe
   if (part.empty()) return;
   image.catch_up(tile);
   const bool merges = keeps_part(image.format, rows.format);
-  image.open(tile, merges ? Rect{} : area);
+  image.open(tile, all_parts, merges ? Rect{} : area);
   Buffers& buffers = per_thread<Buffers>();
   const ptrdiff_t bytes = image.texel_bytes;
   const Format format = row_format(image.format, rows.format, area);

@@ -38,27 +38,24 @@ class Texture final : public pipe::Texture, public Resource {
     if (use == Use::store) flagged_levels_ &= ~levels;
   }
   std::mutex settling;  ///< Held by the context that is queueing the work for that.
-  /// The stencil of every texel, while they all agree; otherwise negative. It lets a clear of depth alone be whole.
-  int uniform_stencil() const { return uniform_stencil_; }
-  void note_stencil(int uniform_or_negative) {
-    uniform_stencil_ = uniform_or_negative;
-    if (uniform_or_negative != 0) stencil_is_untouched_ = false;
-  }
-  bool stencil_is_untouched() const { return stencil_is_untouched_; }
 
  private:
   Texture(const pipe::TextureShape& shape, const TextureLayout& layout)
-      : pipe::Texture(shape), Resource(layout.bytes), layout_(layout), clears_(size_t{shape.levels} * shape.layers) {
+      : pipe::Texture(shape),
+        Resource(layout.bytes),
+        layout_(layout),
+        flagged_levels_(~(~0U << shape.levels)),
+        clear_values_(size_t{shape.levels} * shape.layers),
+        tile_flags_(layout.tiles * sizeof(TileFlags), Memory::Filling::sparse) {
     if (Backlog::suits(shape)) backlog_ = std::make_unique<Backlog>(image(0, 0, shape.format));
   }
 
   TextureLayout layout_;
   std::atomic<uint32_t> unsettled_levels_ = 0;
-  std::atomic<uint32_t> flagged_levels_ = 0;
+  std::atomic<uint32_t> flagged_levels_;
   std::atomic<bool> is_sampled_sparsely_ = false;
-  std::atomic<int> uniform_stencil_ = 0;
-  std::atomic<bool> stencil_is_untouched_ = true;
-  std::vector<std::unique_ptr<ClearFlags>> clears_;
+  std::vector<Texel> clear_values_;
+  Memory tile_flags_;
   std::unique_ptr<Backlog> backlog_;
 };
 
@@ -66,16 +63,19 @@ inline Texture& driver_texture(pipe::Texture& texture) { return static_cast<Text
 
 inline Image Texture::image(unsigned level, unsigned layer, pipe::Format format) {
   const LevelLayout& place = layout_.levels[level];
-  return {.data = data() + place.offset + layer * place.layer_pitch,
-          .sample_pitch = place.sample_pitch,
-          .row_pitch = place.row_pitch,
-          .width = place.width,
-          .height = place.height,
-          .texel_bytes = static_cast<uint8_t>(layout_.texel_bytes),
-          .samples = static_cast<uint8_t>(layout_.samples),
-          .format = format,
-          .clears = &clears_[size_t{level} * shape().layers + layer],
-          .backlog = level == 0 ? backlog_.get() : nullptr};
+  const Image first{.data = data() + place.offset,
+                    .sample_pitch = place.sample_pitch,
+                    .row_pitch = place.row_pitch,
+                    .width = place.width,
+                    .height = place.height,
+                    .texel_bytes = static_cast<uint8_t>(layout_.texel_bytes),
+                    .samples = static_cast<uint8_t>(layout_.samples),
+                    .format = format,
+                    .stored_format = shape().format,
+                    .cleared_to = &clear_values_[size_t{level} * shape().layers],
+                    .tile_flags = reinterpret_cast<TileFlags*>(tile_flags_.data()) + place.first_tile,
+                    .backlog = level == 0 ? backlog_.get() : nullptr};
+  return first.layer(layer);
 }
 
 /// One of a surface's layers.

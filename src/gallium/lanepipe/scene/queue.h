@@ -27,6 +27,7 @@ class Queue {
   uint64_t last_number() const { return last_number_; }
 
   bool is_open(uint64_t number) const { return open_ && number == last_number_; }
+  bool is_writing(const Resource& resource) const { return open_scene_uses(resource, Use::write); }
 
   /// As Scene::add_task, which must be the last step of a call: it ends a scene that has become full.
   template <typename Work>

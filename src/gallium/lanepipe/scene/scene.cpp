@@ -154,15 +154,14 @@ void Scene::sort_runs() {
   for_each_run([&](const Run& run, uint32_t tile) { memory_.runs[ends[tile]++] = &run; });
 }
 
-/// Whether all that the scene does is to clear one depth image and draw into it with no shader.
+/// Whether all that the scene does is to clear one depth image and draw depths into it with no shader.
 bool Scene::can_postpone() const {
   if (memory_.clears.size() != 1 || !memory_.clears[0].may_postpone) return false;
   for (const PartList* list : memory_.lists) {
     for (const Part* part = list->first; part; part = part->next) {
       if (part->task || part->state->code->shade || !part->state->counters.empty()) return false;
-      for (const unsigned target : SetBits(part->state->code->raster_targets)) {
-        if (part->state->targets->images[target].data != memory_.clears[0].image.data) return false;
-      }
+      if (part->state->code->raster_targets != 1U << depth_target) return false;
+      if (part->state->targets->images[depth_target].data != memory_.clears[0].image.data) return false;
     }
   }
   return true;
@@ -172,8 +171,8 @@ uint32_t Scene::start() {
   const Stopwatch stopwatch(Counter::serial_time);
   count(Counter::scenes);
   for (const SceneMemory::Clear& clear : memory_.clears) {
-    clear.image.clear(clear.value, clear.stale);
-    if (clear.image.backlog) clear.image.backlog->restart(clear.value, nullptr);
+    clear.image.clear(clear.value, clear.parts);
+    if (clear.image.backlog && clear.parts != stencil_part) clear.image.backlog->restart(clear.value, nullptr);
   }
   sort_runs();
   if (!can_postpone()) return static_cast<uint32_t>(memory_.busy_tiles.size());

@@ -19,7 +19,7 @@ struct SceneMemory {
   struct Clear {
     Image image;
     Texel value;
-    Texel stale;
+    Parts parts;
     bool may_postpone;  ///< The draws that follow may go into the image's backlog.
   };
 
