@@ -126,6 +126,8 @@ void Image::open(TileIndex tile, Parts parts, const Rect& overwritten) const {
   TileFlags& state = flags(tile);
   if ((state.drawn & parts) == parts) return;
   if (!has_two_parts()) parts = all_parts;
+  // New memory is filled too: a page that is read before it is written takes two faults, and loses its huge page.
+  state.stale |= parts & ~state.drawn;
   if (!covers(overwritten, tile)) settle(tile, parts);
   state.stale &= ~parts;
   state.drawn |= parts;
