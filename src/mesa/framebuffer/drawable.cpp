@@ -29,10 +29,17 @@ void Drawable::resize(uint32_t width, uint32_t height) {
   width = std::min(width, pipe::max_target_size);
   height = std::min(height, pipe::max_target_size);
   const std::scoped_lock lock(mutex_);
+  size_is_in_doubt_ = false;
   if (width == width_ && height == height_) return;
   width_ = width;
   height_ = height;
   ++generation_;
+}
+
+bool Drawable::notice_viewport(float right, float top) {
+  const bool differs = right != static_cast<float>(width()) || top != static_cast<float>(height());
+  size_is_in_doubt_.store(differs, std::memory_order_relaxed);
+  return differs;
 }
 
 pipe::TextureShape Drawable::shape_of(WindowBuffer buffer) const {

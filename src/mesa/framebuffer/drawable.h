@@ -45,12 +45,18 @@ class Drawable {
   /// Gives the front buffer the contents of the back buffer, which keeps them too. Call it on every swap.
   void copy_back_to_front(pipe::Context& pipe);
 
-  /// The application hints that the window has changed, by setting the viewport. Call resize() if it has.
-  virtual void poll_size() {}
+  /// A viewport that ends elsewhere than the drawable does hints that the window has changed. Returns whether it does.
+  bool notice_viewport(float right, float top);
+  /// Follows such a hint up. Asking can take a round trip to a server, so it waits until the buffers are wanted.
+  void settle_size() {
+    if (size_is_in_doubt_.load(std::memory_order_relaxed) && size_is_in_doubt_.exchange(false)) poll_size();
+  }
   /// The application drew to the front buffer, and has now flushed.
   virtual void present_front(pipe::Context& /*pipe*/) {}
 
  private:
+  /// Calls resize() if the window has changed.
+  virtual void poll_size() {}
   pipe::TextureShape shape_of(WindowBuffer buffer) const;
 
   pipe::Screen& screen_;
@@ -58,6 +64,7 @@ class Drawable {
   std::atomic<uint32_t> width_;
   std::atomic<uint32_t> height_;
   std::atomic<uint32_t> generation_ = 0;
+  std::atomic<bool> size_is_in_doubt_ = false;
   std::mutex mutex_;
   std::array<std::shared_ptr<pipe::Texture>, 4> buffers_;  ///< By WindowBuffer.
 };

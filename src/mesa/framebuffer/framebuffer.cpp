@@ -212,6 +212,7 @@ const InternalFormat* window_format(const Framebuffer& framebuffer, unsigned slo
 }
 
 const FramebufferImages& framebuffer_images(Context& ctx, Framebuffer& framebuffer) {
+  if (framebuffer.drawable) framebuffer.drawable->settle_size();
   settle_textures(ctx, framebuffer);
   const uint32_t generation = generation_of(framebuffer);
   if (framebuffer.known_images.status == GL_NONE || framebuffer.known_generation != generation) {

@@ -38,6 +38,11 @@ void set_all(Context& ctx, ByViewport<T>& state, const T& value) {
   for (T& each : state) ctx.set(each, value, {Dirty::viewport});
 }
 
+void hint_at_window_size(Context& ctx, unsigned viewport) {
+  const auto [x, y, width, height] = ctx.state.viewport.boxes[viewport];
+  if (ctx.draw_drawable && ctx.draw_drawable->notice_viewport(x + width, y + height)) ctx.dirty.set(Dirty::framebuffer);
+}
+
 }  // namespace
 
 pipe::Rect ScissorState::rect(unsigned viewport) const {
@@ -57,14 +62,14 @@ void api::viewport(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height
                        static_cast<float>(height)};
   if (!check_sizes(ctx, 1, box.data())) return;
   set_all(ctx, ctx.state.viewport.boxes, bounded_viewport(box.data()));
-  if (ctx.draw_drawable) ctx.draw_drawable->poll_size();
+  hint_at_window_size(ctx, 0);
 }
 
 void api::viewport_arrayv(Context& ctx, GLuint first, GLsizei count, const GLfloat* boxes) {
   if (!check_range(ctx, first, count) || !check_sizes(ctx, count, boxes)) return;
   for (auto& box : std::span(ctx.state.viewport.boxes).subspan(first, count))
     ctx.set(box, bounded_viewport(std::exchange(boxes, boxes + 4)), {Dirty::viewport});
-  if (ctx.draw_drawable) ctx.draw_drawable->poll_size();
+  if (count != 0) hint_at_window_size(ctx, first);
 }
 
 void api::scissor(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height) {
