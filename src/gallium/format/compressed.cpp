@@ -161,8 +161,18 @@ void decompress(Format format, Rows<void> texels, Rows<const void> blocks, unsig
 }
 
 bool can_compress(Format format) {
-  const Encoding encoding = describe(format).encoding;
-  return encoding >= Encoding::dxt1 && encoding <= Encoding::fxt1;
+  switch (describe(format).encoding) {
+    case Encoding::dxt1:
+    case Encoding::dxt1_alpha:
+    case Encoding::dxt3:
+    case Encoding::dxt5:
+    case Encoding::rgtc:
+    case Encoding::bptc:
+    case Encoding::bptc_float:
+    case Encoding::bptc_ufloat:
+    case Encoding::fxt1: return true;
+    default: return false;
+  }
 }
 
 void compress(Format format, Rows<void> blocks, Rows<const void> texels, unsigned width, unsigned height) {

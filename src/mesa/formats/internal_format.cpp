@@ -20,11 +20,17 @@ constexpr uint8_t es = bit(Api::es);
 constexpr uint8_t es1 = bit(Api::es1);
 constexpr uint8_t all = desktop | es;
 
+// The traits of compressed formats.
+constexpr uint8_t advised = 1;
+constexpr uint8_t volumes = 2;
+
 /// Sorted by name.
 constexpr auto formats = [] {
   auto table = std::to_array<InternalFormat>({
 #define LP_INTERNAL_FORMAT(name, base, layout, apis, render) {name, base, Format::layout, apis, render, true},
 #define LP_UNSIZED_FORMAT(name, base, layout, apis, render) {name, base, Format::layout, apis, render, false},
+#define LP_COMPRESSED(name, base, layout, apis, view_class, traits) \
+  {name, base, Format::layout, apis, none, true, traits, view_class},
 #include "mesa/formats/internal_formats.def"
   });
   std::ranges::sort(table, {}, &InternalFormat::name);
@@ -69,28 +75,25 @@ bool has_whole_bytes(const format::Description& layout) {
   return bits % 8 == 0 && layout.bytes * 8U == bits * layout.channel_count;
 }
 
-GLenum compressed_view_class(const InternalFormat& format) {
-  using enum format::Encoding;
-  const format::Description& layout = format.description();
-  if (rgba_components(format.base) == 0 || format.name == GL_ETC1_RGB8_OES) return GL_NONE;
-  switch (layout.encoding) {
-    case dxt1: return GL_VIEW_CLASS_S3TC_DXT1_RGB;
-    case dxt1_alpha: return GL_VIEW_CLASS_S3TC_DXT1_RGBA;
-    case dxt3: return GL_VIEW_CLASS_S3TC_DXT3_RGBA;
-    case dxt5: return GL_VIEW_CLASS_S3TC_DXT5_RGBA;
-    case rgtc: return format.base == GL_RED ? GL_VIEW_CLASS_RGTC1_RED : GL_VIEW_CLASS_RGTC2_RG;
-    case bptc: return GL_VIEW_CLASS_BPTC_UNORM;
-    case bptc_float:
-    case bptc_ufloat: return GL_VIEW_CLASS_BPTC_FLOAT;
-    case etc2: return GL_VIEW_CLASS_ETC2_RGB;
-    case etc2_punchthrough: return GL_VIEW_CLASS_ETC2_RGBA;
-    case etc2_alpha: return GL_VIEW_CLASS_ETC2_EAC_RGBA;
-    case eac: return format.base == GL_RED ? GL_VIEW_CLASS_EAC_R11 : GL_VIEW_CLASS_EAC_RG11;
-    // The low digit of the name counts the sizes of block.
-    case astc: return GL_VIEW_CLASS_ASTC_4x4_RGBA + format.name % 16;
-    default: return GL_NONE;
+GLenum view_class_of_size(unsigned bits) {
+  switch (bits) {
+    case 8: return GL_VIEW_CLASS_8_BITS;
+    case 16: return GL_VIEW_CLASS_16_BITS;
+    case 24: return GL_VIEW_CLASS_24_BITS;
+    case 32: return GL_VIEW_CLASS_32_BITS;
+    case 48: return GL_VIEW_CLASS_48_BITS;
+    case 64: return GL_VIEW_CLASS_64_BITS;
+    case 96: return GL_VIEW_CLASS_96_BITS;
+    default: return GL_VIEW_CLASS_128_BITS;
   }
 }
+
+/// By the base 2 logarithms of the bytes in a channel, and of the number of channels.
+constexpr GLenum image_classes[3][3] = {
+    {GL_IMAGE_CLASS_1_X_8, GL_IMAGE_CLASS_2_X_8, GL_IMAGE_CLASS_4_X_8},
+    {GL_IMAGE_CLASS_1_X_16, GL_IMAGE_CLASS_2_X_16, GL_IMAGE_CLASS_4_X_16},
+    {GL_IMAGE_CLASS_1_X_32, GL_IMAGE_CLASS_2_X_32, GL_IMAGE_CLASS_4_X_32},
+};
 
 }  // namespace
 
@@ -98,16 +101,22 @@ Format InternalFormat::buffer_layout() const {
   return base == GL_RGB ? format::find(format::array(description().type(), 32, "rgb")) : layout;
 }
 
+bool InternalFormat::is_advised_in(Api api) const {
+  return is_compressed() && exists_in(api) && (api >= Api::es || (compression_traits & advised) != 0);
+}
+
+bool InternalFormat::suits_volumes() const {
+  return is_compressed() ? (compression_traits & volumes) != 0 : is_color();
+}
+
 GLenum InternalFormat::view_class() const {
-  if (is_compressed()) return compressed_view_class(*this);
+  if (is_compressed()) return compressed_class;
   // ES has just the sized formats whose names say how they are stored.
   const unsigned components = rgba_components(base);
   if (!sized || components == 0 || !exists_in(Api::es)) return GL_NONE;
   const format::Description& stored = description();
   if (!has_whole_bytes(stored)) return stored.bytes == 4 && name != GL_RGB10 ? GL_VIEW_CLASS_32_BITS : GL_NONE;
-  // From GL_VIEW_CLASS_128_BITS on.
-  static constexpr std::array sizes{128U, 96U, 64U, 48U, 32U, 24U, 16U, 8U};
-  return GL_VIEW_CLASS_128_BITS + (std::ranges::find(sizes, components * stored.channels[0].bits) - sizes.begin());
+  return view_class_of_size(components * stored.channels[0].bits);
 }
 
 GLenum InternalFormat::image_class() const {
@@ -116,17 +125,23 @@ GLenum InternalFormat::image_class() const {
   if (view_class() == GL_NONE || is_compressed() || stored.srgb || base == GL_RGB || name == GL_BGRA8_EXT)
     return GL_NONE;
   if (!has_whole_bytes(stored)) return GL_IMAGE_CLASS_10_10_10_2;
-  // They go from four components to one, and from 32 bits to 8.
-  return GL_IMAGE_CLASS_1_X_8 - 3 * std::countr_zero(stored.channels[0].bits / 8U) - stored.channel_count / 2;
+  return image_classes[std::countr_zero(stored.channels[0].bits / 8U)][std::countr_zero(stored.channel_count)];
 }
 
 unsigned InternalFormat::bits(Component component) const {
   const unsigned stored = channel_of(*this, component).bits;
+  if (stored == 0) return 0;
   // S3TC is reported with the precision of its blocks, not with that of the decoded texels.
-  const format::Encoding encoding = description().encoding;
-  if (stored == 0 || encoding < format::Encoding::dxt1 || encoding > format::Encoding::dxt5) return stored;
-  if (component != Component::alpha) return component == Component::green ? 6 : 5;
-  return encoding == format::Encoding::dxt1_alpha ? 1 : encoding == format::Encoding::dxt3 ? 4 : stored;
+  const auto s3tc = [&](unsigned alpha) {
+    return component == Component::alpha ? alpha : component == Component::green ? 6 : 5;
+  };
+  switch (description().encoding) {
+    case format::Encoding::dxt1:
+    case format::Encoding::dxt1_alpha: return s3tc(1);
+    case format::Encoding::dxt3: return s3tc(4);
+    case format::Encoding::dxt5: return s3tc(8);
+    default: return stored;
+  }
 }
 
 GLenum InternalFormat::type(Component component) const {

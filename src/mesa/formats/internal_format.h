@@ -22,6 +22,8 @@ struct InternalFormat {
   uint8_t apis;         ///< A bit for each Api that has it.
   uint8_t render_apis;  ///< A bit for each Api that renders to it.
   bool sized;
+  uint8_t compression_traits = 0;     ///< Those that the table lists.
+  GLenum compressed_class = GL_NONE;  ///< See view_class.
 
   const format::Description& description() const { return format::describe(layout); }
   /// The format in which the driver keeps the texels.
@@ -35,6 +37,9 @@ struct InternalFormat {
   /// EXT_texture_shared_exponent lets a renderbuffer have its format, though no framebuffer with it is complete.
   bool suits_renderbuffers_in(Api api) const { return is_renderable_in(api) || (name == GL_RGB9_E5 && api < Api::es); }
   bool is_compressed() const { return description().is_compressed(); }
+  /// Whether GL_COMPRESSED_TEXTURE_FORMATS lists it.
+  bool is_advised_in(Api api) const;
+  bool suits_volumes() const;
   bool is_color() const { return description().is_color(); }
   bool is_integer() const { return is_color() && description().is_integer(); }
   bool has_depth() const { return description().has_depth(); }

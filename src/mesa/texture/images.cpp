@@ -40,22 +40,6 @@ bool check_compressed_bytes(Context& ctx, const InternalFormat& format, const Ex
          ctx.fail(GL_INVALID_VALUE, "the image has {} bytes, not {}", compressed_bytes(format, size), bytes);
 }
 
-/// Each extension says whether its formats are among those that the desktop advises compressing to.
-bool is_general(const format::Description& layout) {
-  using enum format::Encoding;
-  switch (layout.encoding) {
-    case dxt1:
-    case dxt3:
-    case dxt5: return !layout.srgb;
-    case fxt1:
-    case etc2:
-    case etc2_punchthrough:
-    case etc2_alpha:
-    case eac: return true;
-    default: return false;
-  }
-}
-
 std::shared_ptr<Texture> texture_to_invalidate(Context& ctx, GLuint name, GLint level) {
   std::shared_ptr<Texture> texture = ctx.shared->textures.find(name);
   if (!texture) ctx.invalid_value("{} is not a texture", name);
@@ -165,8 +149,7 @@ void compressed_tex_sub_image(Context& ctx, const TextureRef& ref, unsigned dime
 std::vector<GLenum> general_compressed_formats(const Context& ctx) {
   std::vector<GLenum> names;
   for (const InternalFormat& format : internal_formats()) {
-    if (!format.is_compressed() || !format.exists_in(ctx.api)) continue;
-    if (ctx.is_es() || is_general(format.description())) names.push_back(format.name);
+    if (format.is_advised_in(ctx.api)) names.push_back(format.name);
   }
   for (GLenum name = GL_PALETTE4_RGB8_OES; is_paletted(ctx, name); ++name) names.push_back(name);
   return names;

@@ -126,14 +126,10 @@ bool check_image_target(Context& ctx, const TextureRef& ref, unsigned dimensions
 }
 
 GLenum format_error(Target target, const InternalFormat& format) {
-  if (!format.is_compressed())
-    return !format.is_color() && target == Target::tex_3d ? GL_INVALID_OPERATION : GL_NO_ERROR;
+  if (target == Target::tex_3d) return format.suits_volumes() ? GL_NO_ERROR : GL_INVALID_OPERATION;
+  if (!format.is_compressed()) return GL_NO_ERROR;
   if (target == Target::tex_1d) return GL_INVALID_ENUM;
-  if (target == Target::array_1d || target == Target::rect) return GL_INVALID_OPERATION;
-  using enum format::Encoding;
-  const format::Encoding encoding = format.description().encoding;
-  const bool has_slices = encoding == astc || encoding == bptc || encoding == bptc_float || encoding == bptc_ufloat;
-  return target == Target::tex_3d && !has_slices ? GL_INVALID_OPERATION : GL_NO_ERROR;
+  return target == Target::array_1d || target == Target::rect ? GL_INVALID_OPERATION : GL_NO_ERROR;
 }
 
 bool check_pixels_for_format(Context& ctx, const InternalFormat& format, const PixelFormat& pixels) {
