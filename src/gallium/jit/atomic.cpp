@@ -22,6 +22,14 @@ void read_clock(int64_t* nanoseconds) {
   *nanoseconds = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+Bool is_signalling_nan(U32 bits) { return (bits & 0x7fffffff) - 0x7f800001 < 0x3fffff; }
+
+/// INTEL_shader_atomic_float_minmax: a signalling NaN wins over a number, and a number over a quiet NaN.
+U32 float_extreme(U32 old, U32 operand, Bool operand_is_better) {
+  const Bool old_is_nan = (old & 0x7fffffff) > 0x7f800000;
+  return select((operand_is_better | old_is_nan | is_signalling_nan(operand)) & !is_signalling_nan(old), operand, old);
+}
+
 U32 combine(const AtomicOperation& operation, U32 old) {
   const U32 operand = operation.operand;
   const F32 old_float = as<F32>(old);
@@ -37,8 +45,8 @@ U32 combine(const AtomicOperation& operation, U32 old) {
     case Atomic::exchange: return operand;
     case Atomic::compare_exchange: return select(old == operation.expected, operand, old);
     case Atomic::fadd: return as<U32>(old_float + as<F32>(operand));
-    case Atomic::fmin: return select((as<F32>(operand) < old_float) | (old_float != old_float), operand, old);
-    case Atomic::fmax: return select((as<F32>(operand) > old_float) | (old_float != old_float), operand, old);
+    case Atomic::fmin: return float_extreme(old, operand, as<F32>(operand) < old_float);
+    case Atomic::fmax: return float_extreme(old, operand, as<F32>(operand) > old_float);
     case Atomic::fcompare_exchange: return select(old_float == as<F32>(operation.expected), operand, old);
   }
   return old;
@@ -88,31 +96,32 @@ U32 update_together(Builder& b, Ptr word, Atomic kind, U32 operands, Sharing sha
   return combine({kind, from_below(running, 1)}, old);
 }
 
+U32 update_lane_by_lane(Builder& b, Ptr base, I32 offset, const AtomicOperation& operation, Bool chosen,
+                        Sharing sharing) {
+  Var<U32> result(b);
+  b.for_each_bit(b.to_bits(chosen), [&](U32 lane) {
+    const AtomicOperation own{operation.kind, extract(operation.operand, lane), extract(operation.expected, lane)};
+    const U32 old = update_word(b, base + extract(offset, lane), own, sharing);
+    result = select(U32(b.lane_index()) == lane, old, result.get());
+  });
+  return result;
+}
+
 }  // namespace
 
 U32 Builder::atomic(Ptr base, I32 offset, const AtomicOperation& operation, Bool mask, Sharing sharing) {
   const Bool chosen = mask & active();
-  Var<U32> result(*this);
-  const auto lane_by_lane = [&] {
-    for_each_bit(to_bits(chosen), [&](U32 lane) {
-      const AtomicOperation own{operation.kind, extract(operation.operand, lane), extract(operation.expected, lane)};
-      const U32 old = update_word(*this, base + extract(offset, lane), own, sharing);
-      result = select(U32(lane_index()) == lane, old, result.get());
-    });
-  };
   const std::optional<uint32_t> neutral = identity(operation.kind);
-  if (!neutral) {
-    lane_by_lane();
-    return result;
-  }
-  when(any(chosen), [&] {
+  Var<U32> result(*this);
+  const auto lane_by_lane = [&] { result = update_lane_by_lane(*this, base, offset, operation, chosen, sharing); };
+  const auto together_if_possible = [&] {
     const I32 first = extract(offset, count_trailing_zeros(to_bits(chosen)));
-    const auto together = [&] {
+    when(any(chosen & (offset != first)), lane_by_lane, [&] {
       const U32 operands = select(chosen, operation.operand, *neutral);
       result = select(chosen, update_together(*this, base + first, operation.kind, operands, sharing), 0);
-    };
-    when(any(chosen & (offset != first)), lane_by_lane, together);
-  });
+    });
+  };
+  in_turn([&] { neutral ? when(any(chosen), together_if_possible) : lane_by_lane(); });
   return result;
 }
 

@@ -1,10 +1,10 @@
 #include "gallium/jit/builder.h"
 
+#include <algorithm>
 #include <array>
 
 #include "gallium/jit/back_end.h"
 #include "gallium/jit/ir/lower.h"
-#include "gallium/jit/ir/weave.h"
 #include "gallium/jit/portable/interpreter.h"
 #include "gallium/jit/recording.h"
 #include "util/bits.h"
@@ -44,7 +44,6 @@ std::unique_ptr<Routine> Builder::finish(U32 result) {
   if (!recording_->is_at_top()) fail(recording_->function(), "a branch or loop is still open");
   recording_->add({.op = Op::finish}, {result.value()});
   Function function = lower(recording_->function(), recording_->variable_count(), !debug(Debug::no_opt));
-  weave_strands(function);
   if (debug(Debug::lanes)) log(print(function));
   if (const std::string fault = validate(function); !fault.empty()) fail(function, fault);
   std::unique_ptr<Routine> native = target_.isa == Isa::portable ? nullptr : compile_native(function);
@@ -174,12 +173,26 @@ void Builder::with_mask(Bool mask, Body body) {
   end_mask();
 }
 
-void Builder::weave(unsigned strands, FunctionRef<void(unsigned)> body) {
-  for (unsigned strand = 0; strand < strands; ++strand) {
-    if (strands > 1) recording_->add({.op = Op::strand});
-    body(strand);
-  }
-  if (strands > 1) recording_->add({.op = Op::strand, .mode = last_strand_ends});
+void Builder::weave(unsigned strands, FunctionRef<void(U32)> body) {
+  if (strands == 1) return body(0);
+  Function& function = recording_->function();
+  if (strands == 0 || strands > max_strands) fail(function, "a weave cannot have so many strands");
+  function.strands = std::max(function.strands, strands);
+  recording_->open({.op = Op::begin_weave, .mode = static_cast<uint8_t>(strands)});
+  body(U32(recording_->add({.op = Op::strand})));
+  recording_->close(Op::begin_weave);
+  recording_->add({.op = Op::end_weave});
+}
+
+void Builder::in_turn(Body body) {
+  recording_->open({.op = Op::begin_turns});
+  body();
+  recording_->close(Op::begin_turns);
+  recording_->add({.op = Op::end_turns});
+}
+
+Bool Builder::any_strand(Bool mask) {
+  return mask.constant() ? mask : Bool(recording_->add({.op = Op::any_strand}, {mask.value()}));
 }
 
 Value Builder::load(Kind kind, Ptr address, Element element, bool invariant) {
@@ -290,16 +303,14 @@ Ptr Builder::local(uint32_t bytes) {
 
 U32 Builder::call(Ptr function, std::span<const Value> arguments) {
   if (arguments.size() > max_call_arguments) fail(recording_->function(), "a call has too many arguments");
-  for (size_t position = 0; position < arguments.size(); ++position) {
-    recording_->add({.op = Op::call_argument, .type = Type::wide, .imm = position}, {arguments[position]});
-  }
-  return U32(recording_->add({.op = Op::call}, {function.value()}));
-}
-
-U32 Builder::call_routine(Ptr routine, std::initializer_list<Value> arguments) {
-  std::vector<Value> all{routine.value()};
-  all.insert(all.end(), arguments);
-  return call(Ptr(reinterpret_cast<const void*>(&Routine::run)), all);
+  Var<U32> result(*this);
+  in_turn([&] {
+    for (size_t position = 0; position < arguments.size(); ++position) {
+      recording_->add({.op = Op::call_argument, .type = Type::wide, .imm = position}, {arguments[position]});
+    }
+    result = U32(recording_->add({.op = Op::call}, {function.value()}));
+  });
+  return result;
 }
 
 uint32_t Builder::declare_variable(Kind kind, Value initial) { return recording_->declare(type_of(kind), initial); }

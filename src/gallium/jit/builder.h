@@ -39,7 +39,7 @@ enum class Atomic : uint8_t {
   exchange,
   compare_exchange,  ///< Stores the operand if the word has the expected bits.
   fadd,
-  fmin,  ///< This and the next prefer a number to NaN.
+  fmin,  ///< This and the next prefer a number to a quiet NaN.
   fmax,
   fcompare_exchange,  ///< Compares as floats.
 };
@@ -98,8 +98,6 @@ class Builder {
   U32 to_bits(Bool mask);
   /// The reverse. `bits` must be uniform; those past the lane count are ignored.
   Bool from_bits(U32 bits);
-  /// The uniform, wrapped sum of all lanes.
-  U32 reduce_add(U32 a);
 
   // Control flow. A uniform condition is a plain branch. Under a per-lane one, only some lanes are *active*: stores
   // and assignments to a Var affect those alone, and the code is skipped if there are none. Arithmetic and loads
@@ -136,10 +134,20 @@ class Builder {
   void end_mask();
   void with_mask(Bool mask, Body body);
 
-  /// Records `body` for each strand, to run in short turns: one chain of dependent operations leaves much of a CPU
-  /// idle. No strand may write memory that another touches, jump out, or weave again. Their values stay usable
-  /// afterwards.
-  void weave(unsigned strands, FunctionRef<void(unsigned strand)> body);
+  // Weaving. One chain of dependent operations leaves much of a CPU idle, so independent vectors run in lockstep.
+
+  /// Records `body` once, to run for each of up to `max_strands` strands. Each has its own values, variables, locals
+  /// and active mask. They share per-lane branches, and loops of Uniformity::optional, as one wider vector would: a
+  /// strand with no active lane comes along, and makes its uniform stores and calls. They take other loops, and uniform
+  /// branches on which they may disagree, one after another. No strand may assign a Var from outside, or weave again,
+  /// and only all together may jump out.
+  void weave(unsigned strands, FunctionRef<void(U32 strand)> body);
+  static constexpr unsigned max_strands = 4;
+  /// Each strand runs the whole of `body` before the next, as it must where they may touch the same memory. No break or
+  /// continue may leave it.
+  void in_turn(Body body);
+  /// `any` over the strands that run together, which therefore agree on it.
+  Bool any_strand(Bool mask);
 
   // Uniform memory. T is any value type but Bool. No access needs to be aligned.
 
@@ -244,9 +252,7 @@ class Builder {
     return call(Ptr(reinterpret_cast<const void*>(function)), arguments);
   }
   U32 call(Ptr function, std::span<const Value> arguments);
-  /// `routine` is the address of a Routine.
-  U32 call_routine(Ptr routine, std::initializer_list<Value> arguments);
-  static constexpr unsigned max_call_arguments = Routine::max_arguments + 1;
+  static constexpr unsigned max_call_arguments = 5;
 
   /// For the operations on values.
   Recording& recording() { return *recording_; }

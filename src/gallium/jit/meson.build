@@ -1,7 +1,6 @@
 jit_sources = files(
   'atomic.cpp', 'builder.cpp', 'locality.cpp', 'native_routine.cpp', 'recording.cpp', 'routine.cpp', 'value.cpp',
-  'ir/graph.cpp', 'ir/ir.cpp', 'ir/lower.cpp', 'ir/schedule.cpp', 'ir/simplify.cpp',
-  'ir/weave.cpp',
+  'ir/graph.cpp', 'ir/ir.cpp', 'ir/lower.cpp', 'ir/lower_loop.cpp', 'ir/schedule.cpp', 'ir/simplify.cpp',
   'x86/allocate.cpp', 'x86/compile.cpp', 'x86/cpu.cpp', 'x86/domains.cpp', 'x86/encode.cpp', 'x86/expand.cpp',
   'x86/layout.cpp',
   'x86/liveness.cpp', 'x86/machine.cpp', 'x86/moves.cpp', 'x86/pool.cpp', 'x86/registers.cpp', 'x86/select.cpp',

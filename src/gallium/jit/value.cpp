@@ -274,32 +274,20 @@ U32 reverse_bits(U32 a) {
   U32 name(U32 a, U32 b) { return apply<U32>(Op::name, a, b); }
 LP_JIT_PACKED(add_16)
 LP_JIT_PACKED(sub_16)
-LP_JIT_PACKED(add_sat_s16)
-LP_JIT_PACKED(add_sat_u16)
-LP_JIT_PACKED(sub_sat_s16)
 LP_JIT_PACKED(sub_sat_u16)
 LP_JIT_PACKED(mul_low_16)
-LP_JIT_PACKED(mul_high_s16)
 LP_JIT_PACKED(mul_high_u16)
 LP_JIT_PACKED(mul_round_s16)
-LP_JIT_PACKED(min_s16)
 LP_JIT_PACKED(min_u16)
-LP_JIT_PACKED(max_s16)
 LP_JIT_PACKED(max_u16)
-LP_JIT_PACKED(average_u16)
-LP_JIT_PACKED(add_8)
-LP_JIT_PACKED(sub_8)
 LP_JIT_PACKED(add_sat_u8)
 LP_JIT_PACKED(sub_sat_u8)
 LP_JIT_PACKED(min_u8)
 LP_JIT_PACKED(max_u8)
-LP_JIT_PACKED(average_u8)
-LP_JIT_PACKED(mul_add_u8_s8)
 #undef LP_JIT_PACKED
 
 I32 mul_add_s16(U32 a, U32 b) { return apply<I32>(Op::mul_add_s16, a, b); }
 U32 shl_16(U32 a, unsigned count) { return count % 16 ? with_immediate(Op::shl_16, count % 16, a) : a; }
-U32 shr_s16(U32 a, unsigned count) { return count % 16 ? with_immediate(Op::shr_s16, count % 16, a) : a; }
 U32 shr_u16(U32 a, unsigned count) { return count % 16 ? with_immediate(Op::shr_u16, count % 16, a) : a; }
 
 U32 shuffle_bytes(U32 a, std::array<int, 4> sources) {
@@ -327,13 +315,8 @@ I32 reduce_min(I32 a) { return reduce_lowest(a); }
 I32 reduce_max(I32 a) { return reduce_highest(a); }
 U32 reduce_min(U32 a) { return reduce_lowest(a); }
 U32 reduce_max(U32 a) { return reduce_highest(a); }
-U32 reduce_min_u16(U32 a) { return reduce(a, min_u16); }
-U32 reduce_max_u16(U32 a) { return reduce(a, max_u16); }
 U32 reduce_or(U32 a) {
   return reduce(a, [](U32 x, U32 y) { return x | y; });
-}
-U32 Builder::reduce_add(U32 a) {
-  return a.constant() ? a * lanes() : reduce(a, [](U32 x, U32 y) { return x + y; });
 }
 
 Value detail::swap_lanes(Value a, unsigned distance) {

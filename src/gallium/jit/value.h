@@ -265,35 +265,22 @@ U32 reverse_bits(U32 a);
 
 U32 add_16(U32 a, U32 b);
 U32 sub_16(U32 a, U32 b);
-U32 add_sat_s16(U32 a, U32 b);
-U32 add_sat_u16(U32 a, U32 b);
-U32 sub_sat_s16(U32 a, U32 b);
 U32 sub_sat_u16(U32 a, U32 b);
 U32 mul_low_16(U32 a, U32 b);  ///< Cheaper than a 32-bit multiply on many CPUs.
-U32 mul_high_s16(U32 a, U32 b);
 U32 mul_high_u16(U32 a, U32 b);
 U32 mul_round_s16(U32 a, U32 b);  ///< (a * b + 0x4000) >> 15, as pmulhrsw.
 I32 mul_add_s16(U32 a, U32 b);    ///< a.low * b.low + a.high * b.high, as pmaddwd.
-U32 min_s16(U32 a, U32 b);
 U32 min_u16(U32 a, U32 b);
-U32 max_s16(U32 a, U32 b);
 U32 max_u16(U32 a, U32 b);
-U32 average_u16(U32 a, U32 b);  ///< (a + b + 1) >> 1
 U32 shl_16(U32 a, unsigned count);
-U32 shr_s16(U32 a, unsigned count);
 U32 shr_u16(U32 a, unsigned count);
 
 // Four bytes in each word
 
-U32 add_8(U32 a, U32 b);
-U32 sub_8(U32 a, U32 b);
 U32 add_sat_u8(U32 a, U32 b);
 U32 sub_sat_u8(U32 a, U32 b);
 U32 min_u8(U32 a, U32 b);
 U32 max_u8(U32 a, U32 b);
-U32 average_u8(U32 a, U32 b);
-/// Multiplies a's unsigned bytes by b's signed ones and adds neighbours into saturated 16-bit numbers, as pmaddubsw.
-U32 mul_add_u8_s8(U32 a, U32 b);
 /// Byte i of the result is byte `sources[i]` of a, or zero where that is negative.
 U32 shuffle_bytes(U32 a, std::array<int, 4> sources);
 /// Byte i of the result comes from b if bit i of `from_b` is set, and otherwise from a.
@@ -311,8 +298,6 @@ I32 reduce_max(I32 a);
 U32 reduce_min(U32 a);
 U32 reduce_max(U32 a);
 U32 reduce_or(U32 a);
-U32 reduce_min_u16(U32 a);  ///< Of the low halves and of the high halves.
-U32 reduce_max_u16(U32 a);
 
 namespace detail {
 Value swap_lanes(Value a, unsigned distance);

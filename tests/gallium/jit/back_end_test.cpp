@@ -67,7 +67,6 @@ class Generator {
     carried_wide_.emplace_back(b_, wide());
     carried_bool_.emplace_back(b_, condition());
     block(40 + below(200), 0);
-    weave();
     for (const Var<U32>& variable : carried_) b_.store_lanes(next_result(), variable);
     b_.store_lanes(next_result(), select(carried_bool_[0], carried_wide_[0].get(), U64(5)));
     return uniform_word();
@@ -170,18 +169,17 @@ class Generator {
   }
 
   void packed(U32 x, U32 y) {
-    constexpr U32 (*binary[])(U32, U32) = {
-        add_16,        sub_16,  add_sat_s16, add_sat_u16, sub_sat_s16, sub_sat_u16,   mul_low_16, mul_high_s16,
-        mul_high_u16,  min_s16, min_u16,     max_s16,     max_u16,     average_u16,   add_8,      sub_8,
-        mul_round_s16, min_u8,  max_u8,      add_sat_u8,  sub_sat_u8,  mul_add_u8_s8, average_u8, mul_high};
-    constexpr U32 (*shifts[])(U32, unsigned) = {shl_16, shr_s16, shr_u16};
+    constexpr U32 (*binary[])(U32, U32) = {add_16,        sub_16,  sub_sat_u16, mul_low_16, mul_high_u16,
+                                           mul_round_s16, min_u16, max_u16,     add_sat_u8, sub_sat_u8,
+                                           min_u8,        max_u8,  mul_high};
+    constexpr U32 (*shifts[])(U32, unsigned) = {shl_16, shr_u16};
     constexpr U32 (*unary[])(U32) = {popcount, count_leading_zeros, count_trailing_zeros, reverse_bits};
     const unsigned choice = random_();
     const auto source = [&](int byte) {
       return choice >> 20 & 1 ? (choice >> byte & 1 ? byte : -1) : int(choice >> 3 * byte & 7) - 3;
     };
     switch (below(12)) {
-      case 0: return keep(shifts[choice % 3](x, choice / 3 % 16));
+      case 0: return keep(shifts[choice % 2](x, choice / 2 % 16));
       case 1: return keep(unary[choice % 4](x));
       case 2: return keep(shuffle_bytes(x, {source(0), source(1), source(2), source(3)}));
       case 3: return keep(blend_bytes(x, y, choice % 16));
@@ -335,7 +333,7 @@ class Generator {
       case 9: return convert(x, q);
       case 10:
       case 11: return across_lanes(x, y, p, mask);
-      case 12: return woven_ ? load() : access(x, y, mask);
+      case 12: return access(x, y, mask);
       case 13: return depth < 3 && below(2) ? control(p, depth) : load();
       case 14:
       case 15: return use_variable(x, q, p);
@@ -355,13 +353,6 @@ class Generator {
     bools_.resize(sizes[2]);
   }
 
-  /// Strands must leave alone the memory that they share.
-  void weave() {
-    woven_ = true;
-    b_.weave(3, [&](unsigned) { block(below(60), 1); });
-    woven_ = false;
-  }
-
   unsigned lanes() const { return b_.lanes(); }
 
   Builder& b_;
@@ -370,7 +361,6 @@ class Generator {
   ScratchArray scratch_;
   unsigned window_;      ///< How far back operands come from, which sets the pressure on registers.
   unsigned uniformity_;  ///< How many of four loads are uniform.
-  bool woven_ = false;
   unsigned loops_ = 0;
   unsigned next_result_ = 0;
   std::vector<U32> words_;

@@ -99,6 +99,17 @@ struct Emitter {
   Ptr memory;
   std::vector<Var<U32>> variables;
 
+  void emit_loop(const Statement& s, U32 count) {
+    Var<U32> next(builder);
+    builder.begin_loop(s.constant % 2 ? Uniformity::required : Uniformity::optional);
+    const U32 i = next;
+    builder.break_if(i >= count);
+    next = i + 1;
+    variables[s.target] += i;
+    emit(s.body);
+    builder.end_loop();
+  }
+
   void emit(const Block& block) {
     for (const Statement& s : block) {
       const U32 a = variables[s.a];
@@ -107,12 +118,7 @@ struct Emitter {
       switch (s.kind) {
         case Kind::assign: variables[s.target] = calculate(s, a, b); break;
         case Kind::store: builder.store_lanes(cell, builder.load_lanes<U32>(cell) + a); break;
-        case Kind::loop:
-          builder.for_range(0, (a & 3) + 1, [&](U32 i) {
-            variables[s.target] += i;
-            emit(s.body);
-          });
-          break;
+        case Kind::loop: emit_loop(s, (a & 3) + 1); break;
         case Kind::leave: builder.break_loop(); break;
         case Kind::repeat: builder.continue_loop(); break;
         default:
@@ -128,17 +134,48 @@ struct Emitter {
 
 using Row = std::array<uint32_t, max_lanes>;
 
-std::unique_ptr<Routine> compile(const Block& program, unsigned variables, unsigned uniforms, Target target) {
+constexpr unsigned max_variables = 48;
+
+/// What one strand works on.
+struct Data {
+  std::array<Row, max_variables> variables{};
+  std::array<Row, cells> memory{};
+};
+
+struct Case {
+  unsigned strands;
+  unsigned variables;
+  unsigned uniforms;  ///< So many of the variables start out uniform.
+  Block program;
+};
+
+std::unique_ptr<Routine> compile(const Case& test, Target target) {
   Builder b("control_flow", target);
-  const Ptr rows = b.argument<Ptr>(0);
-  Emitter emitter{b, b.argument<Ptr>(1)};
-  for (unsigned i = 0; i < variables; ++i) {
-    const Ptr row = rows + i * sizeof(Row);
-    emitter.variables.emplace_back(b, i < uniforms ? b.load<U32>(row) : b.load_lanes<U32>(row));
-  }
-  emitter.emit(program);
-  for (unsigned i = 0; i < variables; ++i) b.store_lanes(rows + i * sizeof(Row), emitter.variables[i]);
+  b.weave(test.strands, [&](U32 strand) {
+    const Ptr data = b.argument<Ptr>(0).at(strand, sizeof(Data));
+    Emitter emitter{b, data + offsetof(Data, memory)};
+    for (unsigned i = 0; i < test.variables; ++i) {
+      // All strands read variable 0 from one place, so lowering knows that they agree on it.
+      const Ptr row = i == 0 ? b.argument<Ptr>(1) : data + i * sizeof(Row);
+      emitter.variables.emplace_back(b, i < test.uniforms ? b.load_invariant<U32>(row) : b.load_lanes<U32>(row));
+    }
+    emitter.emit(test.program);
+    const Ptr results = b.argument<Ptr>(2).at(strand, sizeof(Data));
+    for (unsigned i = 0; i < test.variables; ++i) b.store_lanes(results + i * sizeof(Row), emitter.variables[i]);
+  });
   return b.finish();
+}
+
+std::vector<Data> random_data(std::mt19937& random, const Case& test) {
+  std::vector<Data> strands(test.strands);
+  for (Data& data : strands) {
+    for (unsigned i = 0; i < test.variables; ++i) {
+      Row& row = data.variables[i];
+      for (uint32_t& element : row) element = random();
+      if (i < test.uniforms) row.fill(i == 0 ? strands[0].variables[0][0] : row[1]);
+    }
+  }
+  return strands;
 }
 
 LP_ON_EACH_TARGET(ControlFlow);
@@ -147,23 +184,22 @@ TEST_P(ControlFlow, EachLaneRunsAsIfAlone) {
   const unsigned first_seed = testing::GTEST_FLAG(random_seed) * 1000;
   for (unsigned seed = first_seed; seed < first_seed + 600; ++seed) {
     std::mt19937 random(seed);
-    const unsigned variables = seed % 4 ? 6 : 48;
-    const unsigned uniforms = seed % 3 ? 3 : variables - seed % 2;
-    const Block program = random_block(random, variables, 0, false);
-    std::vector<Row> rows(variables);
-    for (unsigned i = 0; i < variables; ++i) {
-      for (unsigned lane = 0; lane < lanes(); ++lane) rows[i][lane] = lane && i < uniforms ? rows[i][0] : random();
-    }
-    const std::vector<Row> inputs = rows;
-    std::array<Row, cells> memory{};
-    (*compile(program, variables, uniforms, GetParam()))(rows.data(), memory.data());
+    const unsigned variables = seed % 4 ? 6 : max_variables;
+    const Case test{seed % 5 < 3 ? 1 : seed % 5 - 1, variables, seed % 3 ? 3 : variables - seed % 2,
+                    random_block(random, variables, 0, false)};
+    std::vector<Data> data = random_data(random, test);
+    std::vector<Data> results(test.strands);
+    (*compile(test, GetParam()))(data.data(), data.data(), results.data());
 
-    for (unsigned lane = 0; lane < lanes(); ++lane) {
+    for (unsigned invocation = 0; invocation < test.strands * lanes(); ++invocation) {
+      const unsigned strand = invocation / lanes();
+      const unsigned lane = invocation % lanes();
       Model model;
-      for (const Row& row : inputs) model.variables.push_back(row[lane]);
-      model.run(program);
-      for (unsigned i = 0; i < variables; ++i) ASSERT_EQ(rows[i][lane], model.variables[i]) << "seed " << seed;
-      for (unsigned i = 0; i < cells; ++i) ASSERT_EQ(memory[i][lane], model.memory[i]) << "seed " << seed;
+      for (const Row& row : data[strand].variables) model.variables.push_back(row[lane]);
+      model.run(test.program);
+      for (unsigned i = 0; i < variables; ++i)
+        ASSERT_EQ(results[strand].variables[i][lane], model.variables[i]) << "seed " << seed;
+      for (unsigned i = 0; i < cells; ++i) ASSERT_EQ(data[strand].memory[i][lane], model.memory[i]) << "seed " << seed;
     }
   }
 }

@@ -63,7 +63,26 @@ TEST_P(Cooperation, AnInstanceThatEndsEarlyHoldsNobodyUp) {
   EXPECT_EQ(turns, 4444U);
 }
 
+TEST_P(Cooperation, StrandsLoseNoAtomicUpdateAndShareABarrier) {
+  constexpr unsigned strands = 2;
+  constexpr unsigned instances = 3;
+  Builder b("count", GetParam());
+  const Ptr words = b.argument<Ptr>(0);
+  b.weave(strands, [&](U32 strand) {
+    b.atomic(words, 0, {Atomic::add, 1}, true, Sharing::none);
+    b.barrier();
+    b.store(words.at(b.argument<U32>(3) * strands + strand + 1, 4), b.load<U32>(words));
+  });
+  std::array<uint32_t, 1 + instances * strands> counts{};
+  b.finish()->run_together(instances, counts.data());
+  for (const uint32_t count : counts) EXPECT_EQ(count, instances * strands * lanes());
+}
+
+constexpr uint32_t signalling_nan = 0xff800001;
+
 uint32_t plain_update(Atomic kind, uint32_t old, uint32_t operand, uint32_t expected) {
+  const bool picks = kind == Atomic::fmin || kind == Atomic::fmax;
+  if (picks && (old == signalling_nan || operand == signalling_nan)) return signalling_nan;
   const auto real = [](uint32_t word) { return std::bit_cast<float>(word); };
   const auto bits = [](float value) { return std::bit_cast<uint32_t>(value); };
   switch (kind) {
@@ -101,8 +120,9 @@ TEST_P(Cooperation, AtomicsActLaneByLane) {
     const std::unique_ptr<Routine> routine = b.finish();
 
     for (unsigned trial = 0; trial < 40; ++trial) {
-      const std::array<float, 5> numbers{1.5F, -2, 0.1F, 1e7F, kind == Atomic::fadd ? 3 : std::nanf("")};
-      const auto word = [&] { return std::bit_cast<uint32_t>(numbers[random() % numbers.size()]); };
+      const std::array<float, 6> numbers{1.5F, -2, 0.1F, 1e7F, std::nanf(""), std::bit_cast<float>(signalling_nan)};
+      const size_t choices = kind == Atomic::fadd ? 4 : numbers.size();
+      const auto word = [&] { return std::bit_cast<uint32_t>(numbers[random() % choices]); };
       Data data{};
       for (Row* filled : {&data.memory, &data.operands, &data.expected}) std::ranges::generate(*filled, word);
       std::ranges::generate(data.offsets, [&] { return 8 + 4 * (random() % (1 + trial % 3)); });

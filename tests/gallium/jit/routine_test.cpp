@@ -150,7 +150,7 @@ TEST_P(Routines, TouchNoMemoryOutsideAMask) {
   b.store_lanes(data, sum, inside);
   b.scatter(data, offsets + 1, sum, inside, Element::u8);
   b.prefetch(data + 64);
-  EXPECT_EQ((*b.finish(b.reduce_add(sum)))(last_three, 3), 12u);
+  EXPECT_EQ((*b.finish(reduce_max(sum)))(last_three, 3), 6u);
   EXPECT_EQ(last_three[2], 0x0606u);
   munmap(pages, 2 * page);
 }
@@ -162,7 +162,7 @@ TEST_P(Routines, KeepTheirValuesAndLocalsAcrossCalls) {
     const U32 own = U32(b.lane_index()) + seed;
     const Ptr local = b.local(4);
     b.store(local, seed);
-    const U32 below = inner ? b.call_routine(Ptr(inner), {(seed * 10).value()}) : 0;
+    const U32 below = inner ? b.call(Routine::run, {Ptr(inner).value(), (seed * 10).value()}) : 0;
     return b.finish(below + extract(own, 3) + b.load<U32>(local));
   };
   const auto inner = build(nullptr);

@@ -118,11 +118,6 @@ uint32_t dot_s16(uint32_t a, uint32_t b) {
   return half(a) * half(b) + half(a >> 16) * half(b >> 16);
 }
 
-uint32_t dot_u8_s8(uint32_t a, uint32_t b) {
-  const auto product = [&](int shift) { return static_cast<uint8_t>(a >> shift) * static_cast<int8_t>(b >> shift); };
-  return static_cast<uint16_t>(saturated<int16_t>(product(0) + product(8)));
-}
-
 uint32_t shuffled(uint32_t a, uint32_t pattern) {
   return each<uint8_t>(pattern, 0, [a](unsigned source, unsigned) { return source < 4 ? a >> 8 * source : 0; });
 }

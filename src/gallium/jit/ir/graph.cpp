@@ -22,11 +22,11 @@ Graph::Graph(const Function& source, bool optimise)
     : function_{.name = source.name,
                 .target = source.target,
                 .lane_constants = source.lane_constants,
-                .local_bytes = source.local_bytes},
+                .local_bytes = source.local_bytes * source.strands},
       optimise_(optimise),
-      numbering_(std::bit_ceil(2 * source.size())) {
-  function_.code.reserve(source.size());
-  links_.reserve(source.size());
+      numbering_(std::bit_ceil(source.size() * source.strands)) {
+  function_.code.reserve(source.size() * source.strands);
+  links_.reserve(source.size() * source.strands);
 }
 
 Id Graph::add(Instr instr) {

@@ -72,8 +72,6 @@ inline constexpr uint8_t negate_product = 2;
 /// The bits of the `mode` of interleave.
 inline constexpr uint8_t interleave_upper = 1;
 inline constexpr uint8_t interleave_pairs = 2;
-/// A `mode` of strand.
-inline constexpr uint8_t last_strand_ends = 1;
 
 /// An instruction's position in its function, which also names its result. Zero is none.
 using Id = uint32_t;
@@ -109,6 +107,7 @@ struct Function {
   std::vector<Instr> code{Instr{}};
   std::vector<LaneConstant> lane_constants;
   uint32_t local_bytes = 0;
+  unsigned strands = 1;  ///< Before lowering: the most that a weave has.
 
   const Instr& operator[](Id id) const { return code[id]; }
   Id size() const { return code.size(); }

@@ -23,6 +23,7 @@ class Variables {
 
   explicit Variables(uint32_t count) : entries_(count) {}
 
+  uint32_t size() const { return entries_.size(); }
   Id operator[](uint32_t variable) const { return entries_[variable].value; }
   void declare(uint32_t variable, Id value) { entries_[variable] = {value, ++clock_}; }
   /// Declares a variable that the source does not have.
@@ -40,6 +41,7 @@ class Variables {
   /// Goes back to `mark`, and returns the latest values of the older variables that were set since.
   std::vector<Change> rewind(Mark mark) {
     std::vector<Change> changes;
+    changes.reserve(log_.size() - mark.log_size);
     ++visit_;
     for (; log_.size() > mark.log_size; log_.pop_back()) {
       Entry& entry = entries_[log_.back().variable];

@@ -54,28 +54,17 @@ constexpr std::pair<Op, M> direct_ops[] = {
     {Op::u2f, M::vcvtudq2ps},
     {Op::add_16, M::vpaddw},
     {Op::sub_16, M::vpsubw},
-    {Op::add_sat_s16, M::vpaddsw},
-    {Op::add_sat_u16, M::vpaddusw},
-    {Op::sub_sat_s16, M::vpsubsw},
     {Op::sub_sat_u16, M::vpsubusw},
     {Op::mul_low_16, M::vpmullw},
-    {Op::mul_high_s16, M::vpmulhw},
     {Op::mul_high_u16, M::vpmulhuw},
     {Op::mul_round_s16, M::vpmulhrsw},
     {Op::mul_add_s16, M::vpmaddwd},
-    {Op::min_s16, M::vpminsw},
     {Op::min_u16, M::vpminuw},
-    {Op::max_s16, M::vpmaxsw},
     {Op::max_u16, M::vpmaxuw},
-    {Op::average_u16, M::vpavgw},
-    {Op::add_8, M::vpaddb},
-    {Op::sub_8, M::vpsubb},
     {Op::add_sat_u8, M::vpaddusb},
     {Op::sub_sat_u8, M::vpsubusb},
     {Op::min_u8, M::vpminub},
     {Op::max_u8, M::vpmaxub},
-    {Op::average_u8, M::vpavgb},
-    {Op::mul_add_u8_s8, M::vpmaddubsw},
 };
 
 constexpr auto direct_table = [] {
@@ -117,7 +106,6 @@ class VectorSelector {
       case Op::shr64: return shift(M::vpsrlq);
       case Op::sar64: return shift(M::vpsraq);
       case Op::shl_16: return shift_by(M::vpsllw, reg(a_), instr_.imm);
-      case Op::shr_s16: return shift_by(M::vpsraw, reg(a_), instr_.imm);
       case Op::shr_u16: return shift_by(M::vpsrlw, reg(a_), instr_.imm);
       case Op::f2h: return emit({.op = M::vpmovzxwd, .b = emit({.op = M::vcvtps2ph, .a = reg(a_)})});
       case Op::h2f: return from_half();

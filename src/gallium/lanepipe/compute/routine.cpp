@@ -7,6 +7,7 @@
 #include "gallium/lanepipe/resource/memory.h"
 #include "gallium/lanepipe/state/stage_io.h"
 #include "gallium/pipe/limits.h"
+#include "util/options.h"
 #include "util/per_thread.h"
 
 namespace lp::driver {
@@ -88,6 +89,15 @@ class ComputeIo final : public StageIo {
   Bool exists_;
 };
 
+/// A group is run in rounds of two woven vectors, or of one if they do not pair up or the code would grow too long.
+uint32_t round_count(const Shader& shader, unsigned lanes) {
+  constexpr size_t most_woven_instructions = 4096;
+  const uint32_t vectors = divide_up(group_size(shader), lanes);
+  const bool weaves =
+      vectors % 2 == 0 && shader.source().instructions.size() <= most_woven_instructions && !debug(Debug::no_opt);
+  return weaves ? vectors / 2 : vectors;
+}
+
 }  // namespace
 
 uint32_t group_size(const Shader& shader) {
@@ -101,20 +111,23 @@ uint32_t groups_side_by_side(const Shader& shader, unsigned lanes) {
   return std::max(lanes / group_size(shader), 1U);
 }
 
-/// With barriers it runs one vector, whose number is its last argument. Without, it runs them all in turn.
+/// With barriers it runs one round, whose number is its last argument. Without, it runs them all in turn.
 std::unique_ptr<Routine> compile_compute_routine(const Shader& shader, const UnitKeys& units) {
   Builder b("compute");
-  const auto run_vector = [&](U32 vector) {
-    ComputeIo io(b, shader, units, vector);
-    emit_shader(b, shader.source(), shader.info(), io, io.exists());
+  const uint32_t rounds = round_count(shader, b.lanes());
+  const uint32_t strands = divide_up(group_size(shader), b.lanes()) / rounds;
+  const auto run_round = [&](U32 round) {
+    b.weave(strands, [&](U32 strand) {
+      ComputeIo io(b, shader, units, round * strands + strand);
+      emit_shader(b, shader.source(), shader.info(), io, io.exists());
+    });
   };
-  const uint32_t vectors = divide_up(group_size(shader), b.lanes());
-  if (vectors == 1) {
-    run_vector(0);
+  if (rounds == 1) {
+    run_round(0);
   } else if (shader.info().has_barriers) {
-    run_vector(b.argument<U32>(3));
+    run_round(b.argument<U32>(3));
   } else {
-    b.for_range(0, vectors, run_vector);
+    b.for_range(0, rounds, run_round);
   }
   return b.finish();
 }
@@ -122,7 +135,7 @@ std::unique_ptr<Routine> compile_compute_routine(const Shader& shader, const Uni
 void run_groups(const Routine& routine, const Shader& shader, const Grid& grid, uint64_t first, uint64_t end) {
   const uint32_t shared_size = shader.info().uses_shared_memory ? shader.source().properties.shared_size : 0;
   std::byte* const shared = per_thread<SharedMemory>().data();
-  const uint32_t instances = shader.info().has_barriers ? divide_up(group_size(shader), routine.lanes()) : 1;
+  const uint32_t instances = shader.info().has_barriers ? round_count(shader, routine.lanes()) : 1;
   const uint32_t side_by_side = groups_side_by_side(shader, routine.lanes());
   while (first < end && !Watchdog::has_expired()) {
     const uint64_t row = first / grid.groups[0];

@@ -36,7 +36,7 @@ class FragmentIo final : public StageIo {
   jit::F32 interpolate(unsigned index, unsigned component, const InterpolationPoint& point) override;
   RegisterValue framebuffer(unsigned draw_buffer) override;
   jit::Bool front_facing() override { return back_facing() == 0; }
-  void after_kill(jit::Bool live) override { b.continue_if(none(live)); }
+  void after_kill(jit::Bool live) override { b.continue_if(!b.any_strand(live)); }
 
   StampPlace place() const { return place_; }
   jit::U32 back_facing() { return word<jit::U32>(setup_vertex) & back_facing_bit; }

@@ -160,27 +160,23 @@ std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, cons
   const Ptr state = b.argument<Ptr>(1);
   const uint32_t pitch = stamp_bytes(key.samples.count);
   b.for_range(b.argument<U32>(2), b.argument<U32>(3), strands * pitch, [&](U32 offset) {
-    const Ptr stamps = field<Ptr>(b, call, offsetof(TileCall, stamps)) + offset;
-    const auto coverage = [&](Ptr stamp, U32 sample) {
-      return b.load_invariant<U32>((stamp + sizeof(StampHeader)).at(sample, 2), Element::u16);
-    };
-    const auto shade = [&](U32 first_sample, unsigned count) {
-      std::vector<std::vector<Bool>> covered(strands);
-      std::vector<std::optional<Fragments>> fragments(strands);
-      b.weave(strands, [&](unsigned strand) {
-        const Ptr stamp = stamps.at(strand, pitch);
-        for (unsigned index = 0; index < count; ++index)
-          covered[strand].push_back(b.from_bits(coverage(stamp, first_sample + index)));
-        fragments[strand]
-            .emplace(b, shader, key, units, Invocation{call, state, stamp, first_sample, covered[strand]})
-            .shade();
+    b.weave(strands, [&](U32 strand) {
+      const Ptr stamp = (field<Ptr>(b, call, offsetof(TileCall, stamps)) + offset).at(strand, pitch);
+      const auto coverage = [&](U32 sample) {
+        return b.load_invariant<U32>((stamp + sizeof(StampHeader)).at(sample, 2), Element::u16);
+      };
+      const auto shade = [&](U32 first_sample, unsigned count) {
+        std::vector<Bool> covered;
+        for (unsigned index = 0; index < count; ++index) covered.push_back(b.from_bits(coverage(first_sample + index)));
+        Fragments fragments(b, shader, key, units, Invocation{call, state, stamp, first_sample, covered});
+        fragments.shade();
+        b.in_turn([&] { fragments.merge(); });
+      };
+      if (!key.per_sample) return shade(0, key.samples.count);
+      b.for_range(0, key.samples.count, [&](U32 sample) {
+        b.continue_if(coverage(sample) == 0);
+        shade(sample, 1);
       });
-      for (std::optional<Fragments>& shaded : fragments) shaded->merge();
-    };
-    if (!key.per_sample) return shade(0, key.samples.count);
-    b.for_range(0, key.samples.count, [&](U32 sample) {
-      b.continue_if(coverage(stamps, sample) == 0);
-      shade(sample, 1);
     });
   });
   return b.finish();
@@ -253,9 +249,8 @@ std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const Shade
   constexpr size_t woven_bytes = 64 << 10;
   const size_t strands = std::min<size_t>(woven_bytes / plain->code_size(), 3);
   const tgsi::ShaderInfo& info = shader.info();
-  const bool skips_stamps = key.per_sample || info.uses_kill;
   const bool needs_order = key.tests_first || info.has_side_effects() || info.framebuffer_read != 0;
-  if (strands < 2 || skips_stamps || needs_order || debug(Debug::no_opt)) return plain;
+  if (strands < 2 || key.per_sample || needs_order || debug(Debug::no_opt)) return plain;
   return std::make_unique<WarmingRoutine>(std::move(plain), strands, shader, key, units);
 }
 

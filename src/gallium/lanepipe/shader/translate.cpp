@@ -147,7 +147,7 @@ class Translator {
       if (hopeless.constant() != false) b_.break_if(hopeless & !subgroups_.spread(b_.active() & needed));
       needed = subgroups_.spread(needed);
     }
-    b_.break_if(none(b_.active() & needed));
+    b_.break_if(!b_.any_strand(b_.active() & needed));
   }
 
   // Control flow

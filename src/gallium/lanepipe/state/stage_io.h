@@ -33,8 +33,8 @@ class StageIo : public ShaderIo {
   void begin_iteration() final {
     constexpr uint32_t iterations_between_checks = 256;
     if (!Watchdog::is_on()) return;
-    b.rarely(b.load<jit::U32>(iterations_) >= iterations_between_checks, [&] {
-      b.break_if(b.call(Watchdog::check, {}) != 0);
+    b.rarely(b.any_strand(b.load<jit::U32>(iterations_) >= iterations_between_checks), [&] {
+      b.break_if(b.any_strand(b.call(Watchdog::check, {}) != 0));
       b.store(iterations_, jit::U32(0));
     });
     b.store(iterations_, b.load<jit::U32>(iterations_) + 1);

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "gallium/jit/builder.h"
-#include "gallium/jit/ir/weave.h"
 #include "gallium/jit/recording.h"
 
 namespace lp::jit {
@@ -17,8 +16,7 @@ class Lowered : public testing::Test {
   /// The names of the operations in order, without leaves, phis and passes. Per-lane ones have a star.
   std::string outline() {
     b.recording().add({.op = Op::finish}, {U32().value()});
-    Function function = lower(b.recording().function(), b.recording().variable_count(), true);
-    weave_strands(function);
+    const Function function = lower(b.recording().function(), b.recording().variable_count(), true);
     EXPECT_EQ(validate(function), "");
     std::string text;
     for (const Instr& instr : function.code) {
@@ -94,14 +92,15 @@ TEST_F(Lowered, MasksACheapPerLaneBranchWithoutATest) {
   EXPECT_EQ(outline(), "load_lanes* flt* fmul* select* store_lanes");
 }
 
-TEST_F(Lowered, LetsStrandsTakeTurns) {
-  std::array values{varying, varying};
-  b.weave(2, [&](unsigned strand) {
-    for (unsigned i = 0; i < 40; ++i) values[strand] = strand ? values[1] * 3.0f : values[0] + 3.0f;
+TEST_F(Lowered, RunsStrandsInLockstepUnlessTheyTakeTurns) {
+  b.weave(2, [&](U32 strand) {
+    const Ptr own = memory.at(strand + 1, 64);
+    const F32 root = sqrt(b.load_lanes<F32>(own) * 3.0f);
+    b.in_turn([&] { b.store_lanes(memory, b.load_lanes<F32>(memory) + root); });
   });
-  b.store_lanes(memory, values[0] / values[1]);
-  const std::string text = outline();
-  EXPECT_LT(text.find("fmul"), text.rfind("fadd"));
+  EXPECT_EQ(outline(),
+            "load_lanes* load_lanes* fmul* fmul* fsqrt* fsqrt* "
+            "load_lanes* fadd* store_lanes load_lanes* fadd* store_lanes");
 }
 
 TEST_F(Lowered, RefusesAPerLaneAddress) {

@@ -108,7 +108,7 @@ TEST(Storage, AtomicsOutOfRangeReturnZero) {
     const Storage storage = Storage::shared(b, b.argument<Ptr>(0), 10);
     const U32 old = storage.atomic(U32(b.lane_index() - 1) * 4, {Atomic::add, 10});
     std::array<uint32_t, 4> words{1, 2, 4, 8};
-    EXPECT_EQ((*b.finish(b.reduce_add(old)))(&words[1]), 6U);
+    EXPECT_EQ((*b.finish(reduce_or(old)))(&words[1]), 6U);
     EXPECT_EQ(words, (std::array<uint32_t, 4>{1, 12, 14, 8}));
   }
 }
