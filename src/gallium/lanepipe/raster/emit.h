@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "gallium/jit/builder.h"
@@ -15,8 +16,20 @@ T field(jit::Builder& b, jit::Ptr object, size_t offset) {
 }
 
 /// Each lane's pixel within a stamp.
-inline unsigned lane_x(unsigned lane) { return lane % block_size; }
-inline unsigned lane_y(unsigned lane) { return lane / block_size; }
+constexpr unsigned lane_x(unsigned lane) { return lane % block_size; }
+constexpr unsigned lane_y(unsigned lane) { return lane / block_size; }
+
+/// One coordinate of each lane's pixel, for the stamps along an axis. A load leaves the arithmetic units free.
+struct alignas(64) PixelTable {
+  constexpr explicit PixelTable(unsigned (*within_block)(unsigned lane)) {
+    for (unsigned index = 0; index < numbers.size(); ++index)
+      numbers[index] = static_cast<float>(index / block_texels * block_size + within_block(index % block_texels));
+  }
+
+  std::array<float, size_t{2} * tile_size * block_size> numbers{};
+};
+inline constexpr PixelTable pixel_columns(lane_x);
+inline constexpr PixelTable pixel_rows(lane_y);
 
 /// A place in pixels.
 struct Point {
@@ -51,8 +64,10 @@ struct StampPlace {
            b.per_lane<jit::U32>([](unsigned lane) { return lane_x(lane) | lane_y(lane) << 16; });
   }
   Point pixels(jit::Builder& b) const {
-    const jit::I32 packed(packed_pixels(b));
-    return {to_f32(packed & 0xffff), to_f32(packed >> 16)};
+    const auto load = [&](const PixelTable& table, jit::U32 first) {
+      return b.load_lanes_invariant<jit::F32>(jit::Ptr(table.numbers.data()).at(first, block_size * sizeof(float)));
+    };
+    return {load(pixel_columns, bits & place_from_origin & 0xff), load(pixel_rows, (bits & place_from_origin) >> 16)};
   }
 
   /// The first word of the stamp's texels in one sample of a target.

@@ -51,14 +51,16 @@ FragmentIo::FragmentIo(Builder& builder, const Shader& shader, const ShadeKey& k
       key_(key),
       invocation_(invocation),
       rows_(shader, key.two_sided, key.smooth),
-      values_(field<Ptr>(invocation.state, offsetof(FragmentState, values))),
-      place_{field<U32>(invocation.stamp, offsetof(StampHeader, place))} {
+      values_(field<Ptr>(invocation.state, offsetof(FragmentState, values))) {
   const Ptr setups = field<Ptr>(invocation.call, offsetof(TileCall, setups));
-  const U32 triangle = field<U32>(invocation.stamp, offsetof(StampHeader, setup));
-  setup_ = setups + triangle;
-  varyings_ = b.load_invariant<Ptr>(setups + (triangle & ~(4 * b.lanes() - 1)));
+  setup_ = setups + invocation.triangle;
+  varyings_ = b.load_invariant<Ptr>(setups + (invocation.triangle & ~(4 * b.lanes() - 1)));
   for (const Location location : {Location::center, Location::centroid, Location::sample})
     perspective_weights_[static_cast<size_t>(location)] = weights_at(Interpolation::perspective, position(location));
+}
+
+F32 FragmentIo::inverse_w(const Point& point) {
+  return invocation_.traits.constant_w ? plane(setup_inverse_w).value : plane(setup_inverse_w).at(point);
 }
 
 Point FragmentIo::sample_offset(U32 sample) {
@@ -81,7 +83,7 @@ Point FragmentIo::centroid_offset() {
 }
 
 Point FragmentIo::position(Location location) {
-  const Point centre = place_.pixels(b);
+  const Point centre = invocation_.place.pixels(b);
   if (!key_.per_sample && (location != Location::centroid || !key_.samples.apart)) return centre;
   const Point offset = key_.per_sample ? sample_offset() : centroid_offset();
   return {centre.x + offset.x, centre.y + offset.y};
@@ -97,13 +99,13 @@ Point FragmentIo::position(const InterpolationPoint& point) {
       offset = {select(is_meant, point_of(place).x, offset.x), select(is_meant, point_of(place).y, offset.y)};
     }
   }
-  const Point centre = place_.pixels(b);
+  const Point centre = invocation_.place.pixels(b);
   return {centre.x + offset.x, centre.y + offset.y};
 }
 
 FragmentIo::Weights FragmentIo::weights_at(Interpolation interpolation, const Point& point) {
   if (interpolation == Interpolation::linear) return {plane(setup_linear).at(point), plane(setup_linear + 3).at(point)};
-  const F32 w = 1.0F / plane(setup_inverse_w).at(point);
+  const F32 w = 1.0F / inverse_w(point);
   return {plane(setup_perspective).at(point) * w, plane(setup_perspective + 3).at(point) * w};
 }
 
@@ -131,6 +133,7 @@ U32 FragmentIo::row_of(unsigned index, unsigned component) {
 
 F32 FragmentIo::input(unsigned index, unsigned component, unsigned /*vertex*/) {
   if (rows_.front[index][component] == no_row) return 0.0F;
+  if (invocation_.traits.is_constant(index, component)) return vertex_value(0, row_of(index, component));
   const tgsi::Varying& input = shader_.source().inputs[index];
   return varying(row_of(index, component), interpolation_of(input, key_.flat_shade), input.location);
 }
@@ -145,13 +148,13 @@ F32 FragmentIo::interpolate(unsigned index, unsigned component, const Interpolat
 RegisterValue FragmentIo::framebuffer(unsigned draw_buffer) {
   const pipe::Format format = key_.colors[draw_buffer].fetched;
   if (format == pipe::Format::none) return {};
-  return emit_color_read(
-      b, format,
-      place_.texels(b, invocation_.call, draw_buffer, format::describe(format).bytes, invocation_.first_sample));
+  return emit_color_read(b, format,
+                         invocation_.place.texels(b, invocation_.call, draw_buffer, format::describe(format).bytes,
+                                                  invocation_.first_sample));
 }
 
 F32 FragmentIo::depth(unsigned sample) {
-  const LinearPlane centre = plane(setup_depth).from(place_.pixels(b));
+  const LinearPlane centre = plane(setup_depth).from(invocation_.place.pixels(b));
   if (!key_.samples.apart) return clamp_depth(b, invocation_.call, centre.value);
   return clamp_depth(
       b, invocation_.call,
@@ -159,14 +162,15 @@ F32 FragmentIo::depth(unsigned sample) {
 }
 
 F32 FragmentIo::frag_coord(unsigned component) {
-  if (component == 3) return plane(setup_inverse_w).at(position(Location::center));
+  if (component == 3) return inverse_w(position(Location::center));
   if (component == 2)
-    return key_.per_sample ? depth(0) : clamp_depth(b, invocation_.call, plane(setup_depth).at(place_.pixels(b)));
+    return key_.per_sample ? depth(0)
+                           : clamp_depth(b, invocation_.call, plane(setup_depth).at(invocation_.place.pixels(b)));
 
   const tgsi::Properties& properties = shader_.source().properties;
   const bool is_x = component == 0;
   const I32 stamp = field<I32>(invocation_.call, is_x ? offsetof(TileCall, x) : offsetof(TileCall, y)) +
-                    I32(is_x ? place_.tile_x() : place_.tile_y());
+                    I32(is_x ? invocation_.place.tile_x() : invocation_.place.tile_y());
   F32 value = to_f32(stamp) + b.per_lane<F32>([&](unsigned lane) {
     return static_cast<float>(is_x ? lane_x(lane) : lane_y(lane)) + 0.5F;
   });

@@ -5,6 +5,7 @@
 
 #include "gallium/lanepipe/raster/emit.h"
 #include "gallium/lanepipe/raster/keys.h"
+#include "gallium/lanepipe/raster/traits.h"
 #include "gallium/lanepipe/state/linkage.h"
 #include "gallium/lanepipe/state/stage_io.h"
 
@@ -12,9 +13,11 @@ namespace lp::driver {
 
 /// One run of a fragment shader: a stamp, with all of its samples or with one.
 struct Invocation {
-  jit::Ptr call;   ///< TileCall
-  jit::Ptr state;  ///< FragmentState
-  jit::Ptr stamp;  ///< StampHeader
+  jit::Ptr call;      ///< TileCall
+  jit::Ptr state;     ///< FragmentState
+  jit::U32 triangle;  ///< StampHeader::setup
+  TriangleTraits traits;
+  StampPlace place;
   jit::U32 first_sample;
   std::span<const jit::Bool> covered;  ///< From that sample on.
 };
@@ -38,7 +41,6 @@ class FragmentIo final : public StageIo {
   jit::Bool front_facing() override { return back_facing() == 0; }
   void after_kill(jit::Bool live) override { b.continue_if(!b.any_strand(live)); }
 
-  StampPlace place() const { return place_; }
   jit::U32 back_facing() { return word<jit::U32>(setup_vertex) & back_facing_bit; }
   /// Of one of the invocation's samples.
   jit::F32 depth(unsigned sample);
@@ -53,6 +55,7 @@ class FragmentIo final : public StageIo {
     return field<T>(setup_, size_t{row} * 4 * b.lanes());
   }
   LinearPlane plane(unsigned row) { return {word<jit::F32>(row), word<jit::F32>(row + 1), word<jit::F32>(row + 2)}; }
+  jit::F32 inverse_w(const Point& point);
   Point sample_offset(jit::U32 sample);
   Point sample_offset() { return key_.per_sample ? sample_offset(invocation_.first_sample) : Point{}; }
   Point centroid_offset();
@@ -70,7 +73,6 @@ class FragmentIo final : public StageIo {
   const Invocation invocation_;
   const VaryingRows rows_;
   const jit::Ptr values_;
-  const StampPlace place_;
   jit::Ptr setup_;
   jit::Ptr varyings_;
   /// By Location. Made in advance, since the shader may first ask for them inside a branch.

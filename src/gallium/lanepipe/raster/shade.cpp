@@ -1,15 +1,14 @@
 #include "gallium/lanepipe/raster/shade.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <exception>
 #include <optional>
+#include <span>
 #include <utility>
-#include <vector>
 
-#include "gallium/lanepipe/raster/blend.h"
-#include "gallium/lanepipe/raster/depth_stencil.h"
-#include "gallium/lanepipe/raster/fragment_io.h"
+#include "gallium/lanepipe/raster/fragments.h"
 #include "gallium/lanepipe/statistics.h"
 #include "util/options.h"
 #include "util/threads.h"
@@ -17,173 +16,74 @@
 namespace lp::driver {
 namespace {
 
-using namespace jit;
-using tgsi::Semantic;
+using jit::Routine;
 
-/// What becomes of one invocation, in the order of GL 4.6, chapter 17.
-class Fragments {
- public:
-  Fragments(Builder& builder, const Shader& shader, const ShadeKey& key, const UnitKeys& units,
-            const Invocation& invocation)
-      : b(builder),
-        shader_(shader),
-        key_(key),
-        at_(invocation),
-        io_(builder, shader, key, units, invocation),
-        values_(field<Ptr>(b, invocation.state, offsetof(FragmentState, values))),
-        covered_(invocation.covered.begin(), invocation.covered.end()) {}
+/// The stamps between two offsets in a call's list.
+struct Stamps {
+  TileCall* call;
+  const FragmentState* state;
+  uint32_t pitch;
+  uint32_t first;
+  uint32_t end;
 
-  /// Writes no memory, unless the shader does or the tests come first.
-  void shade() {
-    if (key_.tests_first) test_all();
-    Bool live = false;
-    for (const Bool covered : covered_) live |= covered;
-    ShaderResult result = emit_shader(b, shader_.source(), shader_.info(), io_, live);
-    outputs_ = std::move(result.outputs);
-    if (shader_.info().uses_kill) keep_only(result.live);
+  bool empty() const { return first == end; }
+  uint32_t count() const { return (end - first) / pitch; }
+  Stamps part(uint32_t from, uint32_t to) const { return {call, state, pitch, from, to}; }
+  /// As many from the start as make a multiple of `strands`.
+  Stamps whole_rounds(unsigned strands) const { return part(first, end - (end - first) % (strands * pitch)); }
+  uint32_t triangle_at(uint32_t offset) const {
+    return reinterpret_cast<const StampHeader*>(call->stamps + offset)->setup;
+  }
+  void shade_with(const Routine& routine) const {
+    if (!empty()) routine(call, state, first, end);
   }
 
-  void merge() {
-    if (key_.smooth) apply_smooth_coverage();
-    apply_multisample_operations();
-    if (key_.alpha_compare != pipe::Compare::always) keep_only(passes_alpha_test());
-    if (!key_.tests_first) test_all();
-    for (unsigned target = 0; target < key_.colors.size(); ++target) {
-      if (key_.colors[target].format != pipe::Format::none) write(target);
+  /// The first stretch of one triangle that is worth a call of its own, or else an empty one at the end.
+  Stamps first_long_stretch() const {
+    constexpr uint32_t shortest = 24;
+    const uint32_t step = shortest / 2 * pitch;
+    for (uint32_t probe = first; probe + step < end; probe += step) {
+      const uint32_t triangle = triangle_at(probe);
+      if (triangle_at(probe + step) != triangle) continue;
+      Stamps stretch = part(probe, probe);
+      while (stretch.first > first && triangle_at(stretch.first - pitch) == triangle) stretch.first -= pitch;
+      while (stretch.end < end && triangle_at(stretch.end) == triangle) stretch.end += pitch;
+      if (stretch.count() >= shortest) return stretch;
     }
+    return part(end, end);
+  }
+};
+
+/// Routines that are compiled one by one, each once enough stamps have gone without. No thread waits for another.
+template <unsigned capacity>
+class Tiers {
+ public:
+  struct Tier {
+    std::optional<TriangleTraits> triangle;
+    std::unique_ptr<Routine> routine;
+  };
+
+  std::span<const Tier> ready() const { return std::span(tiers_).first(count_.load(std::memory_order_acquire)); }
+  bool is_at_last() const { return ready().size() + 1 == capacity; }
+
+  /// True for the one call that passes `mark`. Its thread may then add a tier.
+  bool note_missed(uint64_t stamps, uint64_t mark) {
+    const uint64_t before = missed_.fetch_add(stamps, std::memory_order_acquire);
+    return before < mark && before + stamps >= mark;
+  }
+  void add(Tier tier) {
+    tiers_[count_] = std::move(tier);
+    if (++count_ < capacity) missed_ = 0;
   }
 
  private:
-  std::optional<F32> scalar_output(Semantic semantic) const {
-    const std::optional<unsigned> index = shader_.output(semantic);
-    return index && !outputs_.empty() ? std::optional(outputs_[*index][0]) : std::nullopt;
-  }
-  F32 alpha() const {
-    const std::optional<unsigned> index = shader_.output(Semantic::color);
-    if (!index) return 1.0F;
-    return key_.clamp_color ? clamp(outputs_[*index][3], 0.0F, 1.0F) : outputs_[*index][3];
-  }
-  template <typename Change>
-  void change_alphas(const Change& change) {
-    for (size_t index = 0; index < outputs_.size(); ++index) {
-      const Semantic semantic = shader_.source().outputs[index].semantic;
-      if (semantic == Semantic::color || semantic == Semantic::second_color)
-        outputs_[index][3] = change(outputs_[index][3]);
-    }
-  }
-  void keep_only(Bool lanes) {
-    for (Bool& covered : covered_) covered &= lanes;
-  }
-
-  void apply_smooth_coverage() {
-    const F32 coverage = io_.smooth_coverage();
-    keep_only(coverage > 0.0F);
-    change_alphas([&](F32 alpha) { return (key_.clamp_color ? clamp(alpha, 0.0F, 1.0F) : alpha) * coverage; });
-  }
-
-  void apply_multisample_operations() {
-    const std::optional<F32> mask = key_.samples.apart ? scalar_output(Semantic::sample_mask) : std::nullopt;
-    for (unsigned index = 0; index < covered_.size(); ++index) {
-      const U32 sample = at_.first_sample + index;
-      if (mask) covered_[index] &= (as<U32>(*mask) & (U32(1) << sample)) != 0;
-      if (key_.alpha_to_coverage)
-        covered_[index] &=
-            alpha() > (to_f32(I32(sample)) + coverage_threshold()) / static_cast<float>(key_.samples.count);
-    }
-    if (key_.alpha_to_one) change_alphas([](F32) { return 1.0F; });
-  }
-
-  /// How much of a sample's share of alpha it takes to cover it.
-  F32 coverage_threshold() {
-    if (!key_.dither_coverage) return 0.5F;
-    return b.per_lane<F32>([](unsigned lane) {
-      constexpr std::array pattern{0.125F, 0.625F, 0.875F, 0.375F};
-      return pattern[lane_x(lane) % 2 + lane_y(lane) % 2 * 2];
-    });
-  }
-
-  Bool passes_alpha_test() {
-    const auto stored = [&](F32 value) {
-      return key_.alpha_in_bytes ? round(clamp(value, 0.0F, 1.0F) * 255.0F) : value;
-    };
-    return compare(key_.alpha_compare, stored(alpha()),
-                   stored(field<F32>(b, values_, offsetof(FragmentValues, alpha_reference))));
-  }
-
-  void test_all() {
-    for (unsigned sample = 0; sample < covered_.size(); ++sample) test(sample);
-  }
-
-  void test(unsigned index) {
-    const std::optional<F32> depth = scalar_output(Semantic::depth);
-    TestedSample sample{io_.place(), at_.first_sample + index, covered_[index],
-                        depth ? clamp_depth(b, at_.call, *depth) : io_.depth(index), io_.back_facing()};
-    if (const std::optional<F32> stencil = scalar_output(Semantic::stencil))
-      sample.stencil_reference = as<U32>(*stencil);
-    covered_[index] = emit_tests(b, key_.tests, at_.call, values_, sample);
-    if (!key_.counts) return;
-    const Ptr passed = at_.call + offsetof(TileCall, samples_passed);
-    b.store(passed, b.load<U32>(passed) + popcount(b.to_bits(covered_[index])));
-  }
-
-  void write(unsigned target) {
-    const ColorKey& key = key_.colors[target];
-    const format::Description& layout = format::describe(key.format);
-    const std::optional<unsigned> second = shader_.output(Semantic::second_color);
-    BlendSources sources{outputs_[key.output], second ? outputs_[*second] : RegisterValue{},
-                         values_ + offsetof(FragmentValues, blend_constant)};
-    // Unsigned fixed-point formats clamp by themselves.
-    if (key_.clamp_color && !layout.is_integer() && layout.type() != format::ChannelType::unorm) {
-      for (F32& component : sources.color) component = clamp(component, 0.0F, 1.0F);
-      for (F32& component : sources.second) component = clamp(component, 0.0F, 1.0F);
-    }
-    for (unsigned index = 0; index < covered_.size(); ++index) {
-      emit_color_write(b, key, sources, io_.place().texels(b, at_.call, target, layout.bytes, at_.first_sample + index),
-                       covered_[index]);
-    }
-  }
-
-  Builder& b;
-  const Shader& shader_;
-  const ShadeKey& key_;
-  const Invocation at_;
-  FragmentIo io_;
-  const Ptr values_;
-  std::vector<Bool> covered_;
-  std::vector<RegisterValue> outputs_;
+  std::array<Tier, capacity> tiers_;
+  std::atomic<unsigned> count_ = 0;
+  std::atomic<uint64_t> missed_ = 0;
 };
 
-/// Each round of its loop takes as many stamps as it has strands, so their number must be a multiple of that.
-std::unique_ptr<Routine> compile(const Shader& shader, const ShadeKey& key, const UnitKeys& units, unsigned strands) {
-  Builder b(strands == 1 ? "shade" : "shade_woven");
-  const Ptr call = b.argument<Ptr>(0);
-  const Ptr state = b.argument<Ptr>(1);
-  const uint32_t pitch = stamp_bytes(key.samples.count);
-  b.for_range(b.argument<U32>(2), b.argument<U32>(3), strands * pitch, [&](U32 offset) {
-    b.weave(strands, [&](U32 strand) {
-      const Ptr stamp = (field<Ptr>(b, call, offsetof(TileCall, stamps)) + offset).at(strand, pitch);
-      const auto coverage = [&](U32 sample) {
-        return b.load_invariant<U32>((stamp + sizeof(StampHeader)).at(sample, 2), Element::u16);
-      };
-      const auto shade = [&](U32 first_sample, unsigned count) {
-        std::vector<Bool> covered;
-        for (unsigned index = 0; index < count; ++index) covered.push_back(b.from_bits(coverage(first_sample + index)));
-        Fragments fragments(b, shader, key, units, Invocation{call, state, stamp, first_sample, covered});
-        fragments.shade();
-        b.in_turn([&] { fragments.merge(); });
-      };
-      if (!key.per_sample) return shade(0, key.samples.count);
-      b.for_range(0, key.samples.count, [&](U32 sample) {
-        b.continue_if(coverage(sample) == 0);
-        shade(sample, 1);
-      });
-    });
-  });
-  return b.finish();
-}
-
-/// Starts with a routine that is quick to compile. Once that has done enough work to pay for it, one that shades
-/// several stamps side by side takes over. Both give the same bits.
+/// Starts with a routine that is quick to compile. Once that has done enough work to pay for them, woven ones take
+/// over: one for any stamps, and a few for large triangles with certain traits. All give the same bits.
 class WarmingRoutine final : public Routine {
  public:
   WarmingRoutine(std::unique_ptr<Routine> plain, unsigned strands, const Shader& shader, const ShadeKey& key,
@@ -193,43 +93,60 @@ class WarmingRoutine final : public Routine {
         strands_(strands),
         shader_(shader),
         key_(key),
-        units_(units) {}
+        units_(units),
+        find_traits_(shader, key, lanes()) {}
 
+  /// An estimate, for the code that is yet to come.
   size_t code_size() const override { return (1 + strands_) * plain_->code_size(); }
 
  private:
-  /// The cost of compiling and the gain for each stamp both grow with the shader, so one figure serves all.
-  static constexpr uint64_t warming_stamps = 1 << 15;
-
   static uint32_t enter(uint64_t call, uint64_t state, uint64_t first, uint64_t end, std::byte* /*frame*/,
-                        const Routine* self) {
-    static_cast<const WarmingRoutine*>(self)->shade(call, state, first, end);
+                        const Routine* routine) {
+    const auto& self = *static_cast<const WarmingRoutine*>(routine);
+    self.shade({reinterpret_cast<TileCall*>(call), reinterpret_cast<const FragmentState*>(state),
+                stamp_bytes(self.key_.samples.count), static_cast<uint32_t>(first), static_cast<uint32_t>(end)});
     return 0;
   }
 
-  void shade(uint64_t call, uint64_t state, uint32_t first, uint32_t end) const {
-    const uint32_t pitch = stamp_bytes(key_.samples.count);
-    const uint32_t rest = (end - first) % (strands_ * pitch);
-    if (end - first != rest && is_warm((end - first) / pitch)) {
-      (*woven_)(call, state, first, end - rest);
-      first = end - rest;
+  void shade(Stamps rest) const {
+    while (!rest.empty()) {
+      const Stamps stretch = rest.first_long_stretch().whole_rounds(strands_);
+      const Stamps woven = rest.part(rest.first, stretch.first).whole_rounds(strands_);
+      if (!woven.empty()) woven.shade_with(routine_for_any(woven));
+      rest.part(woven.end, stretch.first).shade_with(*plain_);
+      if (!stretch.empty()) stretch.shade_with(routine_for_triangle(stretch));
+      rest.first = stretch.end;
     }
-    if (first != end) (*plain_)(call, state, first, end);
   }
 
-  /// The thread that passes the mark compiles, and no other waits for it.
-  bool is_warm(uint32_t stamps) const {
-    if (warm_.load(std::memory_order_acquire)) return true;
-    const uint64_t before = stamps_.fetch_add(stamps, std::memory_order_relaxed);
-    if (before >= warming_stamps || before + stamps < warming_stamps) return false;
-    const Stopwatch stopwatch(Counter::compile_time);
-    try {
-      with_stack_for(shader_.info().regions, [&] { woven_ = compile(shader_, key_, units_, strands_); });
-    } catch (const std::exception&) {
-      return false;
+  const Routine& best_for_any() const { return for_any_.ready().empty() ? *plain_ : *for_any_.ready()[0].routine; }
+
+  const Routine& routine_for_any(const Stamps& stamps) const {
+    if (for_any_.ready().empty()) warm(for_any_, stamps, std::nullopt);
+    return best_for_any();
+  }
+
+  /// The triangle that passes the mark is likely to be a typical one. The last tier takes what the others leave.
+  const Routine& routine_for_triangle(const Stamps& stamps) const {
+    const TriangleTraits traits = find_traits_(*stamps.call, stamps.triangle_at(stamps.first));
+    for (const auto& tier : for_triangles_.ready()) {
+      if (traits.includes(*tier.triangle)) return *tier.routine;
     }
-    warm_.store(true, std::memory_order_release);
-    return true;
+    warm(for_triangles_, stamps, for_triangles_.is_at_last() ? TriangleTraits{} : traits);
+    return best_for_any();
+  }
+
+  /// The cost of compiling and the gain for each stamp both grow with the shader, but its loops add only to the gain.
+  void warm(auto& tiers, const Stamps& stamps, const std::optional<TriangleTraits>& triangle) const try {
+    if (!tiers.note_missed(stamps.count(), shader_.info().has_loops ? 1 << 12 : 1 << 15)) return;
+    const Stopwatch stopwatch(Counter::compile_time);
+    std::unique_ptr<Routine> routine;
+    with_stack_for(shader_.info().regions, [&] {
+      routine = compile_fragment_routine(shader_, key_, units_, {strands_, triangle});
+    });
+    tiers.add({triangle, std::move(routine)});
+  } catch (const std::exception&) {
+    return;  // The routines so far will do.
   }
 
   const std::unique_ptr<Routine> plain_;
@@ -237,16 +154,16 @@ class WarmingRoutine final : public Routine {
   const Shader& shader_;
   const ShadeKey key_;
   const UnitKeys units_;
-  mutable std::atomic<uint64_t> stamps_ = 0;
-  mutable std::atomic<bool> warm_ = false;
-  mutable std::unique_ptr<Routine> woven_;
+  const TraitFinder find_traits_;
+  mutable Tiers<1> for_any_;
+  mutable Tiers<4> for_triangles_;
 };
 
 }  // namespace
 
 std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key, const UnitKeys& units) {
-  std::unique_ptr<Routine> plain = compile(shader, key, units, 1);
-  constexpr size_t woven_bytes = 64 << 10;
+  std::unique_ptr<Routine> plain = compile_fragment_routine(shader, key, units, {});
+  constexpr size_t woven_bytes = 96 << 10;
   const size_t strands = std::min<size_t>(woven_bytes / plain->code_size(), 3);
   const tgsi::ShaderInfo& info = shader.info();
   const bool needs_order = key.tests_first || info.has_side_effects() || info.framebuffer_read != 0;

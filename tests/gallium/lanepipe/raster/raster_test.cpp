@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <bit>
 #include <cmath>
 
 #include "gallium/lanepipe/raster/samples.h"
@@ -141,10 +142,41 @@ TEST_F(Raster, AWarmShaderGivesThePixelsOfAColdOne) {
     vertex = at(random(0, width), random(0, height), 0.5F, {random(0, 1), random(0, 1), 1, 1}, random(1, 2));
   draw(vertices);
   const Pixels cold = read();
-  for (int round = 0; round < 20; ++round) draw_rect(whole);  // Enough stamps to have the routine woven.
+  std::vector<Vertex> small;
+  for (float x = 0; x < 100; x += 0.5F) small.insert(small.end(), {at(x, 0), at(x + 8, 0), at(x, 8)});
+  for (int round = 0; round < 200; ++round) draw(small);  // Enough stamps to have the routine woven.
   clear();
   draw(vertices);
   EXPECT_TRUE(read() == cold);
+}
+
+TEST_F(Raster, CodeForLargeTrianglesServesOnlyThoseWithItsTraits) {
+  const auto triangle = [&](Vec4 color, Vec4 top_color, float top_w) {
+    return std::vector{at(0, 0, 0.5F, color), at(2 * width, 0, 0.5F, color), at(0, 2 * height, 0.5F, top_color, top_w)};
+  };
+  const auto flat = [&](Vec4 color) { return triangle(color, color, 1); };
+  const std::array kinds{flat({0.1F, 0, 0.3F, 1}),
+                         triangle({1, 1, 1, 1}, {1, 1, 1, 1}, 1.25F),
+                         triangle({1, 0, 1, 0}, {1, 1, 1, 1}, 1),
+                         flat({1e-40F, 1, 1, 1}),
+                         flat({1, -0.0F, INFINITY, 1}),
+                         triangle({0, 0, 0, 0}, {1, 1, 1, 1}, 1000)};
+  const auto pictures = [&] {
+    std::vector<std::array<uint32_t, 4>> bits;
+    for (const std::vector<Vertex>& kind : kinds) {
+      draw(kind);
+      for (const Vec4& pixel : read()) bits.push_back(std::bit_cast<std::array<uint32_t, 4>>(pixel));
+    }
+    return bits;
+  };
+  const auto cold = pictures();
+  for (const std::vector<Vertex>& kind : kinds) {
+    for (int round = 0; round < 20; ++round) {
+      draw(kind);
+      context->flush();  // Or the next would hide it.
+    }
+    EXPECT_TRUE(pictures() == cold);
+  }
 }
 
 TEST_F(Raster, DepthAndStencilShareAWord) {
