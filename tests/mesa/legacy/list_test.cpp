@@ -70,8 +70,21 @@ void draw_ribbon() {
   glEnd();
 }
 
+/// Several sections long, and it leaves the view and comes back.
+void draw_floor() {
+  for (int row = -6; row < 6; ++row) {
+    glBegin(GL_QUAD_STRIP);
+    for (int i = 0; i < 102; ++i) {
+      glColor3ub(5 * i, 20 * row, 0);
+      glVertex2i(i / 2 - 25, row + i % 2);
+    }
+    glEnd();
+  }
+}
+
 TEST_F(Lists, AreLeftOutOnlyWhereNothingWouldShow) {
-  const GLuint list = compile(draw_ribbon);
+  const std::array shapes{draw_ribbon, draw_floor};
+  const std::array lists{compile(shapes[0]), compile(shapes[1])};
   std::minstd_rand random(1);
   std::uniform_real_distribution<float> offset(-7, 7);
   for (int round = 0; round < 200; ++round) {
@@ -81,10 +94,10 @@ TEST_F(Lists, AreLeftOutOnlyWhereNothingWouldShow) {
     glTranslatef(at[0], at[1], at[2] - 4);
     glRotatef(offset(random) * 30, 1, 2, 3);
     clear_to(black);
-    draw_ribbon();
+    shapes[round % 2]();
     const auto expected = read_pixels(0, 0, size, size);
     clear_to(black);
-    glCallList(list);
+    glCallList(lists[round % 2]);
     EXPECT_TRUE(read_pixels(0, 0, size, size) == expected) << "round " << round;
   }
 }

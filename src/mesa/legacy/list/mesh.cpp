@@ -9,6 +9,7 @@
 #include "mesa/legacy/fixed/state.h"
 #include "mesa/query/query.h"
 #include "mesa/state_tracker/tracker.h"
+#include "util/bits.h"
 #include "util/hash.h"
 #include "util/options.h"
 
@@ -18,6 +19,8 @@ namespace {
 using pipe::Topology;
 
 constexpr uint32_t least_bounded_vertices = 8;
+/// Testing a section takes as long as transforming a few of its triangles.
+constexpr uint32_t section_indices = 3 * 64;
 constexpr pipe::Bits4 default_value{0, 0, 0, std::bit_cast<uint32_t>(1.0F)};
 
 /// How many components it takes to give a value.
@@ -47,11 +50,36 @@ void triangulate(Topology topology, uint32_t count, const Add& add) {
   }
 }
 
-/// Whether filled polygons can be left out. Queries and transform feedback see them before they are clipped.
-bool is_unseen(const Context& ctx, const Mesh& mesh) {
-  return mesh.bounds && ctx.tracker.pipeline.fixed_vertex && !ctx.feedback.object->active &&
-         ctx.queries.geometry_counters == 0 &&
-         mesh.bounds->is_out_of_view(ctx.fixed.projection.top * ctx.fixed.modelview.top);
+/// Whether filled polygons that are out of view can be left out. Queries and transform feedback see them before they
+/// are clipped.
+bool can_cull(const Context& ctx, const Mesh& mesh) {
+  return !mesh.sections.empty() && ctx.tracker.pipeline.fixed_vertex && !ctx.feedback.object->active &&
+         ctx.queries.geometry_counters == 0;
+}
+
+/// The sections that may be in view, with neighbours joined.
+std::vector<pipe::DrawRange> ranges_in_view(const Mesh& mesh, const ViewSides& view) {
+  std::vector<pipe::DrawRange> ranges;
+  pipe::DrawRange rest = mesh.merged.ranges.front();
+  for (const Bounds& section : mesh.sections) {
+    const uint32_t count = std::min(rest.count, section_indices);
+    if (!view.shut_out(section)) {
+      if (ranges.empty() || ranges.back().first + ranges.back().count != rest.first) ranges.push_back({rest.first});
+      ranges.back().count += count;
+    }
+    rest = {rest.first + count, rest.count - count};
+  }
+  return ranges;
+}
+
+void draw_what_is_in_view(Context& ctx, const Mesh& mesh) {
+  const ViewSides view(ctx.fixed.projection.top * ctx.fixed.modelview.top);
+  if (view.shut_out(mesh.bounds)) return;
+  if (mesh.sections.size() == 1) return draw_prepared(ctx, mesh.arrays, mesh.slots, mesh.merged.draws);
+  const std::vector<pipe::DrawRange> ranges = ranges_in_view(mesh, view);
+  pipe::Draw draw = mesh.merged.draws.front();
+  draw.ranges = ranges;
+  if (!ranges.empty()) draw_prepared(ctx, mesh.arrays, mesh.slots, {&draw, 1});
 }
 
 }  // namespace
@@ -59,7 +87,7 @@ bool is_unseen(const Context& ctx, const Mesh& mesh) {
 void draw_mesh(Context& ctx, const Mesh& mesh) {
   if (!prepare_draw(ctx)) return;
   const bool merges = ctx.tracker.polygons_are_triangles && !debug(Debug::no_merge);
-  if (merges && is_unseen(ctx, mesh)) return;
+  if (merges && can_cull(ctx, mesh)) return draw_what_is_in_view(ctx, mesh);
   draw_prepared(ctx, mesh.arrays, mesh.slots, (merges ? mesh.merged : mesh.exact).draws);
 }
 
@@ -141,6 +169,15 @@ std::vector<std::byte> MeshBuilder::pack_vertices(Mesh& mesh) const {
   return bytes;
 }
 
+void MeshBuilder::bound(pipe::DrawRange triangles, Mesh& mesh) const {
+  mesh.sections.resize(divide_up(triangles.count, section_indices));
+  for (uint32_t index = 0; index < triangles.count; ++index) {
+    const auto position = std::bit_cast<pipe::Vec4>(vertex(indices_[triangles.first + index])[0]);
+    mesh.sections[index / section_indices].add(position);
+    mesh.bounds.add(position);
+  }
+}
+
 void MeshBuilder::describe(std::span<const Primitive> primitives, pipe::Draw draw, Mesh::Draws& out) {
   out.ranges.reserve(primitives.size());
   for (const Primitive& primitive : primitives) {
@@ -161,10 +198,8 @@ std::unique_ptr<Mesh> MeshBuilder::finish(Context& ctx) {
   const std::vector<std::byte> vertices = pack_vertices(*mesh);
   const std::vector<Primitive> merged = merge_polygons();
 
-  if (vertex_count() >= least_bounded_vertices && merged.size() == 1 && merged[0].topology == Topology::triangles) {
-    Bounds& bounds = mesh->bounds.emplace();
-    for (uint32_t i = 0; i < vertex_count(); ++i) bounds.add(std::bit_cast<pipe::Vec4>(vertex(i)[0]));
-  }
+  if (vertex_count() >= least_bounded_vertices && merged.size() == 1 && merged[0].topology == Topology::triangles)
+    bound(merged[0].range, *mesh);
 
   const bool is_small = vertex_count() <= UINT16_MAX;
   const std::vector<uint16_t> short_indices(indices_.begin(), is_small ? indices_.end() : indices_.begin());

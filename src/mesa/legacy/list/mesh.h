@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,7 +23,9 @@ struct Mesh {
   std::vector<pipe::VertexArray> arrays;  ///< One for each of those.
   Draws exact;                            ///< The primitives as they were given.
   Draws merged;                           ///< With each run of polygons as one range of triangles.
-  std::optional<Bounds> bounds;           ///< If it is all polygons, and large enough to be worth the test.
+  /// If it is all polygons, and large enough to be worth the test: around each section of `merged`.
+  std::vector<Bounds> sections;
+  Bounds bounds;  ///< Around all of those.
 };
 
 void draw_mesh(Context& ctx, const Mesh& mesh);
@@ -61,6 +62,7 @@ class MeshBuilder {
 
   std::vector<Primitive> merge_polygons();
   std::vector<std::byte> pack_vertices(Mesh& mesh) const;
+  void bound(pipe::DrawRange triangles, Mesh& mesh) const;
   static void describe(std::span<const Primitive> primitives, pipe::Draw draw, Mesh::Draws& out);
 
   uint32_t slots_;
