@@ -33,11 +33,14 @@ Decomposer::Decomposer(const DrawState& draw, Vertices& vertices, PlainTriangles
 
 void Decomposer::decompose(const Primitives& primitives) {
   const unsigned corners = primitives.corner_count;
+  const bool has_destinations = linkage_.layer != no_row || linkage_.viewport != no_row;
   for (uint32_t index = 0; index < primitives.count; ++index) {
+    if (corners == 3 && all_filled_ && !has_destinations) index = pass_uncut(primitives, index);
+    if (index == primitives.count) break;
     const auto corner = [&](unsigned which) { return primitives.corners[which][index]; };
     parent_ = {corner(rasterizer_.provoke_first ? 0 : corners - 1), primitives.ids[index]};
     back_facing_ = false;
-    if (linkage_.layer != no_row || linkage_.viewport != no_row) choose_destination();
+    if (has_destinations) choose_destination();
     if (primitives.flags[index] & Primitives::restarts_stipple) {
       restarts_stipple_ = true;
       widener_.restart_stipple();
@@ -55,6 +58,32 @@ void Decomposer::decompose(const Primitives& primitives) {
       point(corner(0));
     }
   }
+}
+
+/// What triangle() would do with the filled triangles from `index` on, until one needs cutting. Returns that one.
+uint32_t Decomposer::pass_uncut(const Primitives& triangles, uint32_t index) {
+  choose_kind(Origin::polygon);
+  Primitives& out = out_.triangles;
+  out.reserve(out.count + triangles.count - index);
+  const unsigned provoking = rasterizer_.provoke_first ? 0 : 2;
+  const uint32_t cutting = ~(view_planes | cull_planes_);
+  uint32_t kept = out.count;
+  for (const uint32_t end = triangles.count; index < end; ++index) {
+    uint32_t of_all = ~0U;
+    uint32_t of_any = 0;
+#pragma GCC unroll 3
+    for (unsigned corner = 0; corner < 3; ++corner) {
+      const uint32_t vertex = triangles.corners[(provoking + corner) % 3][index];
+      out.corners[corner][kept] = vertex;
+      of_all &= vertices_.outcode(vertex);
+      of_any |= vertices_.outcode(vertex);
+    }
+    if ((of_any & cutting) != 0 && of_all == 0) break;
+    out.ids[kept] = triangles.ids[index];
+    kept += of_all == 0 ? 1 : 0;
+  }
+  out.count = kept;
+  return index;
 }
 
 void Decomposer::triangle(const std::array<uint32_t, 3>& corners, uint8_t flags) {

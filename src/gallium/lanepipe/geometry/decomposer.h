@@ -30,6 +30,7 @@ class Decomposer {
   void decompose(const Primitives& primitives);
 
  private:
+  uint32_t pass_uncut(const Primitives& triangles, uint32_t index);
   void triangle(const std::array<uint32_t, 3>& corners, uint8_t flags);
   void fill(const Polygon& polygon);
   void outline(const Polygon& polygon, pipe::Fill mode);
