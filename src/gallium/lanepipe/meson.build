@@ -24,7 +24,7 @@ driver_sources = files(
   'resource/backlog.cpp', 'resource/convert.cpp', 'resource/image.cpp', 'resource/memory.cpp', 'resource/rows.cpp',
   'scene/queue.cpp', 'scene/scene.cpp',
   'schedule/cpu_count.cpp', 'schedule/job.cpp', 'schedule/pool.cpp', 'schedule/watchdog.cpp',
-  'state/linkage.cpp', 'state/variants.cpp',)
+  'state/late_routine.cpp', 'state/linkage.cpp', 'state/variants.cpp',)
 driver_needs = [texel_dep, shader_dep]
 driver_dep = declare_dependency(
   dependencies: driver_needs,

@@ -28,8 +28,9 @@ bool CodeSelector::update(Changes changes) {
 }
 
 bool CodeSelector::select_raster() {
-  return keys_.rasterises && cache_.select(raster_, key_.reset(Kind::raster, keys_.raster),
-                                           [&] { return Variant{compile_raster_routine(keys_.raster)}; });
+  return keys_.rasterises && cache_.select(raster_, key_.reset(Kind::raster, keys_.raster), [&] {
+    return Variant{.late = std::make_unique<LateRoutine>([key = keys_.raster] { return compile_raster_routine(key); })};
+  });
 }
 
 bool CodeSelector::select_shade() {
@@ -37,15 +38,21 @@ bool CodeSelector::select_shade() {
   const std::shared_ptr<const Shader>& shader = bound_.stage(Stage::fragment).shader;
   key_.reset(Kind::shade, shader->id(), keys_.shade).add(units(Stage::fragment));
   return cache_.select(shade_, key_, [&] {
-    return variant_of(shader, [&] { return compile_shade_routine(*shader, keys_.shade, units(Stage::fragment)); });
+    return late_variant_of(shader, [&shader = *shader, key = keys_.shade, units = units(Stage::fragment)] {
+      return compile_shade_routine(shader, key, units);
+    });
   });
 }
 
 FragmentCode CodeSelector::fragment_code() const {
   FragmentCode code = keys_.fragment;
-  if (keys_.rasterises) code.raster = raster_->routine.get();
-  if (keys_.raster.shades) code.shade = shade_->routine.get();
+  if (keys_.rasterises) code.raster = raster_->best_routine();
+  if (keys_.raster.shades) code.shade = shade_->best_routine();
   return code;
+}
+
+std::array<const LateRoutine*, 2> CodeSelector::late_routines() const {
+  return {keys_.raster.shades ? shade_->late.get() : nullptr, keys_.rasterises ? raster_->late.get() : nullptr};
 }
 
 }  // namespace lp::driver

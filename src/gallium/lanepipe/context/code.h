@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "gallium/lanepipe/context/geometry_code.h"
@@ -25,6 +26,8 @@ class CodeSelector {
   Variants variants() const { return {geometry_.variants(), raster_, shade_}; }
   GeometryCode geometry_code() const { return geometry_.code(); }
   FragmentCode fragment_code() const;
+  /// Those of fragment_code() that may not have been compiled yet, or null.
+  std::array<const LateRoutine*, 2> late_routines() const;
 
  private:
   bool select_raster();

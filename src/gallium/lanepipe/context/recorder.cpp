@@ -5,6 +5,7 @@
 
 #include "gallium/lanepipe/context/units.h"
 #include "gallium/lanepipe/context/values.h"
+#include "gallium/lanepipe/schedule/pool.h"
 
 namespace lp::driver {
 namespace {
@@ -36,7 +37,7 @@ bool Recorder::has_new_units(Stage stage) const {
 
 /// Ends the open scene if the draw cannot join it.
 void Recorder::prepare_scene() {
-  queue_.submit_if_full();
+  queue_.submit_if_due();
   if (!is_in_open_scene()) stale_ = Changes::all();
   if (stale_.has_any({Change::framebuffer, Change::resources})) targets_in_use_ = 0;
   for (const Stage stage : draw_stages) {
@@ -94,6 +95,11 @@ void Recorder::record_code() {
   arena.make<CodeSelector::Variants>(code_.variants());
   draw_.code = arena.make<GeometryCode>(code_.geometry_code());
   fragment_.code = arena.make<FragmentCode>(code_.fragment_code());
+  for (const LateRoutine* const routine : code_.late_routines()) {
+    if (!routine || !routine->claim()) continue;
+    queue_.scene().compile(*routine);
+    pool().announce_work();
+  }
 }
 
 void Recorder::record_targets() {

@@ -136,6 +136,7 @@ void copy_area(Queue& queue, const pipe::Surface& to, int32_t x, int32_t y, cons
   queue.use(read, Use::sample);
   const Rect moved{x, y, x + area.width(), y + area.height()};
   change(queue, written, moved, [=](TileIndex tile) { copy_to_tile(target, tile, moved, source, dx, dy, aspects); });
+  if (source.samples > target.samples) queue.submit_to_workers();  // A resolve ends a pass.
 }
 
 }  // namespace lp::driver

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gallium/lanepipe/memory/storage.h"
+#include "gallium/lanepipe/raster/sketch.h"
 
 namespace lp::driver {
 namespace {
@@ -51,7 +52,7 @@ SamplerDescriptor record_sampler(const SamplerBinding& binding, Queue& queue) {
   Texture& texture = driver_texture(*view.texture);
   queue.use(texture, Use::sample);
   SamplerDescriptor descriptor = make_texture_descriptor(view, state, texture.data(), texture.layout());
-  if (Backlog* backlog = texture.backlog()) descriptor.supply = {Backlog::consult, backlog};
+  if (Backlog* backlog = texture.backlog()) descriptor.supply = {&backlog->ledger(), consult_backlog, backlog};
   return descriptor;
 }
 

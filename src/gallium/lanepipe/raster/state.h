@@ -88,4 +88,15 @@ struct FragmentState {
   std::span<SampleCounter* const> invocation_counters;
 };
 
+/// Inlined by force, since GCC drops a call to a function that does nothing else.
+[[gnu::always_inline]] inline void prefetch_triangles(const Run& run) {
+  const Part& part = *run.part;
+  const unsigned fields = part.state->code->shade ? triangle_fields : depth_only_fields;
+  for (unsigned first = 0; first < Run::capacity; first += jit::max_lanes) {
+    if (static_cast<uint16_t>(run.triangles >> first) == 0) continue;
+    const std::byte* const triangles = part.triangles + size_t{run.first + first} * 4;
+    for (size_t field = 0; field < fields; ++field) __builtin_prefetch(triangles + field * part.field_pitch);
+  }
+}
+
 }  // namespace lp::driver

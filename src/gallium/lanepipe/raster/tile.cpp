@@ -22,15 +22,7 @@ namespace {
 [[gnu::always_inline]] inline void prefetch(std::span<const Run* const> coming) {
   if (coming.size() > 2) __builtin_prefetch(coming[2]);
   if (coming.size() > 1) __builtin_prefetch(coming[1]->part);
-  if (coming.empty() || coming[0]->part->task) return;
-  const Run& run = *coming[0];
-  const Part& part = *run.part;
-  const unsigned fields = part.state->code->shade ? triangle_fields : depth_only_fields;
-  for (unsigned first = 0; first < Run::capacity; first += jit::max_lanes) {
-    if (static_cast<uint16_t>(run.triangles >> first) == 0) continue;
-    const std::byte* const triangles = part.triangles + size_t{run.first + first} * 4;
-    for (size_t field = 0; field < fields; ++field) __builtin_prefetch(triangles + field * part.field_pitch);
-  }
+  if (!coming.empty() && !coming[0]->part->task) prefetch_triangles(*coming[0]);
 }
 
 /// Rasterises many draws before it shades any, so that it need not shade what they hide of each other.

@@ -9,8 +9,8 @@
 namespace lp::driver {
 namespace {
 
-/// Testing so many facets against a vector of lookups takes about as long as drawing a tile.
-constexpr uint32_t facet_budget = 256;
+/// So many visits to a sketch take about as long as drawing its tile.
+constexpr uint32_t visit_budget = 80;
 
 }  // namespace
 
@@ -25,21 +25,31 @@ bool Backlog::suits(const pipe::TextureShape& shape) {
 
 Backlog::Backlog(const Image& image)
     : image_(image),
-      tiles_across_(divide_up(image.width, tile_size)),
-      accounts_(size_t{tiles_across_} * divide_up(image.height, tile_size)) {}
+      states_(image.tile_count()),
+      accounts_(image.tile_count()),
+      ledger_{states_.data(), divide_up(image.width, tile_size)} {}
 
 void Backlog::restart(const Texel& clear, std::unique_ptr<const PostponedDraws> draws) {
-  clear_ = clear[0];
   draws_ = std::move(draws);
-  for (Account& account : accounts_) account.state.store(State::owed, std::memory_order_relaxed);
+  const std::optional<uint32_t> flip = draws_ ? draws_->flip() : std::nullopt;
+  ledger_.clear = clear[0];
+  ledger_.flip = flip.value_or(0);
+  // Only from +0 to 1 are the bits of floats in the order of their values, and within what a triangle can reach.
+  const bool is_float = format::describe(image_.format).depth().type == format::ChannelType::sfloat;
+  can_sketch_ = flip && (!is_float || clear[0] <= std::bit_cast<uint32_t>(1.0F));
+  for_each_tile(image_.rect(), [&](TileIndex tile) {
+    const TileState state = draws_ && draws_->touch(tile) ? TileState::owed : TileState::blank;
+    states_[number_of(tile)].store(state, std::memory_order_relaxed);
+  });
 }
 
-/// Makes an account busy, when no other thread has it so, and returns what it was. One that is drawn stays so.
-Backlog::State Backlog::take(Account& account) {
+/// Makes a tile busy, when no other thread has it so, and returns what it was. One that is drawn stays so.
+TileState Backlog::take(TileIndex tile) {
+  std::atomic<TileState>& state = states_[number_of(tile)];
   while (true) {
-    State seen = account.state;
-    if (seen == State::drawn) return seen;
-    if (seen != State::busy && account.state.compare_exchange_strong(seen, State::busy)) return seen;
+    TileState seen = state;
+    if (seen == TileState::drawn) return seen;
+    if (seen != TileState::busy && state.compare_exchange_strong(seen, TileState::busy)) return seen;
     std::this_thread::yield();
   }
 }
@@ -50,42 +60,43 @@ void Backlog::draw(TileIndex tile) {
 }
 
 void Backlog::catch_up(TileIndex tile) noexcept {
-  if (take(account(tile)) == State::drawn) return;
+  if (take(tile) == TileState::drawn) return;
   draw(tile);
-  account(tile).state = State::drawn;
+  states_[number_of(tile)] = TileState::drawn;
 }
 
-/// Sketches a tile that is owed, or else draws it, and returns which of the two it now is.
-Backlog::State Backlog::sketch(TileIndex tile) {
-  Account& taken = account(tile);
-  State state = take(taken);
-  if (state == State::owed) {
-    taken.facets_tested.store(0, std::memory_order_relaxed);
-    taken.sketch = {.clear = clear_};
-    // The bits of depths are in the order of their values, but for this one.
-    const bool is_ordered = clear_ != std::bit_cast<uint32_t>(-0.0F);
-    state = !draws_ || (is_ordered && draws_->sketch(tile, taken.sketch)) ? State::sketched : State::drawn;
-    if (state == State::drawn) draw(tile);
+void Backlog::catch_up() noexcept {
+  for_each_tile(image_.rect(), [&](TileIndex tile) { catch_up(tile); });
+}
+
+/// Sketches a tile that is owed, or else draws it, and returns what it now is.
+TileState Backlog::sketch(TileIndex tile) {
+  TileState state = take(tile);
+  if (state == TileState::owed) {
+    Account& account = accounts_[number_of(tile)];
+    const std::optional<Sketch> made = can_sketch_ ? draws_->sketch(tile) : std::nullopt;
+    account.visits.store(0, std::memory_order_relaxed);
+    account.sketch = made.value_or(Sketch{});
+    if (!made) draw(tile);
+    state = made ? TileState::sketched : TileState::drawn;
   }
-  taken.state.store(state, std::memory_order_release);
+  states_[number_of(tile)].store(state, std::memory_order_release);
   return state;
 }
 
-uint32_t Backlog::consult(void* backlog, uint32_t tile, Sketch* sketch) noexcept {
-  Backlog& self = *static_cast<Backlog*>(backlog);
+TileState Backlog::visit(Backlog* backlog, uint32_t tile, Sketch* sketch) noexcept {
   const TileIndex index{tile & 0xffff, tile >> 16};
-  Account& account = self.account(index);
-  const State state = account.state;
-  if (state == State::drawn || (state != State::sketched && self.sketch(index) == State::drawn)) return 0;
+  TileState state = backlog->states_[backlog->number_of(index)];
+  if (state == TileState::owed || state == TileState::busy) state = backlog->sketch(index);
+  if (state != TileState::sketched) return state;
   // Threads may lose each other's counts. That only puts the drawing off, and both ways give the same depths.
-  const uint32_t tested = account.facets_tested.load(std::memory_order_relaxed) + account.sketch.facet_count;
-  account.facets_tested.store(tested, std::memory_order_relaxed);
-  if (tested > facet_budget) {
-    self.catch_up(index);
-    return 0;
-  }
+  Account& account = backlog->accounts_[backlog->number_of(index)];
+  const uint32_t visits = account.visits.load(std::memory_order_relaxed);
+  account.visits.store(visits + 1, std::memory_order_relaxed);
   *sketch = account.sketch;
-  return 1;
+  if (visits < visit_budget) return state;
+  backlog->catch_up(index);
+  return TileState::drawn;
 }
 
 }  // namespace lp::driver

@@ -3,18 +3,28 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "gallium/lanepipe/resource/facet.h"
 #include "gallium/lanepipe/resource/image.h"
+#include "gallium/lanepipe/resource/ledger.h"
 
 namespace lp::driver {
+
+/// The triangles of one tile, set up.
+struct Sketch {
+  const std::byte* rows = nullptr;
+  uint32_t count = 0;
+};
 
 /// The draws that a backlog holds. Generated code may be the caller, so nothing throws.
 class PostponedDraws : public TileTask {
  public:
-  /// Adds a tile's triangles to a sketch of its clear. Returns false if they are better drawn, or have to be.
-  virtual bool sketch(TileIndex tile, Sketch& sketch) const = 0;
+  virtual bool touch(TileIndex tile) const = 0;
+  /// As Ledger::flip. None unless the draws all keep the least depth, or all the greatest.
+  virtual std::optional<uint32_t> flip() const = 0;
+  /// None if the tile is better drawn.
+  virtual std::optional<Sketch> sketch(TileIndex tile) const = 0;
 };
 
 /// The clear and the draws that a large depth image still owes, tile by tile. A shadow map often has far more texels
@@ -31,29 +41,30 @@ class Backlog {
 
   // Any threads may call these at once, each under a FloatMode.
 
-  /// Makes a tile's memory the truth.
+  const Ledger& ledger() const { return ledger_; }
+  /// These make a tile's memory the truth, and that of all.
   void catch_up(TileIndex tile) noexcept;
-  /// For generated code, which names a tile as x | y << 16. Fills `sketch` in, or returns 0 if the memory is the truth.
-  static uint32_t consult(void* backlog, uint32_t tile, Sketch* sketch) noexcept;
+  void catch_up() noexcept;
+  /// For generated code, which names a tile as x | y << 16. The result is `drawn`, `blank`, or `sketched` with `sketch`
+  /// filled in.
+  static TileState visit(Backlog* backlog, uint32_t tile, Sketch* sketch) noexcept;
 
  private:
-  enum class State : uint8_t { drawn, owed, sketched, busy };
-
   struct Account {
-    std::atomic<State> state = State::drawn;
-    std::atomic<uint32_t> facets_tested = 0;
     Sketch sketch;
+    std::atomic<uint32_t> visits = 0;
   };
 
-  Account& account(TileIndex tile) { return accounts_[size_t{tile.y} * tiles_across_ + tile.x]; }
-  static State take(Account& account);
-  State sketch(TileIndex tile);
+  size_t number_of(TileIndex tile) const { return size_t{tile.y} * ledger_.tiles_across + tile.x; }
+  TileState take(TileIndex tile);
+  TileState sketch(TileIndex tile);
   void draw(TileIndex tile);
 
   const Image image_;
-  const uint32_t tiles_across_;
+  std::vector<std::atomic<TileState>> states_;
   std::vector<Account> accounts_;
-  uint32_t clear_ = 0;
+  Ledger ledger_;
+  bool can_sketch_ = false;
   std::unique_ptr<const PostponedDraws> draws_;
 };
 

@@ -31,6 +31,16 @@ void Queue::submit() {
   pool().thread_count() == 1 ? pool().wait(*timeline_, last_number_) : pool().announce_work();
 }
 
+void Queue::submit_if_due() {
+  if (!open_) return;
+  if (open_->is_full()) return submit();
+  if (timeline_->finished == last_number_ - 1 && open_->early_unclaimed() == 0 && open_->is_ripe()) submit_to_workers();
+}
+
+void Queue::submit_to_workers() {
+  if (pool().thread_count() > 1) submit();
+}
+
 void Queue::wait(uint64_t number) {
   // No worker is woken for a scene that this thread is about to start, and may well finish first.
   if (is_open(number)) std::exchange(open_, nullptr)->close();

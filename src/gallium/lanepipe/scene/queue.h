@@ -29,20 +29,21 @@ class Queue {
   bool is_open(uint64_t number) const { return open_ && number == last_number_; }
   bool is_writing(const Resource& resource) const { return open_scene_uses(resource, Use::write); }
 
-  /// As Scene::add_task, which must be the last step of a call: it ends a scene that has become full.
+  /// As Scene::add_task, which must be the last step of a call: it may end the scene.
   template <typename Work>
   void add_task(const Rect& area, const Work& work) {
     scene().add_task(area, work);
-    submit_if_full();
+    submit_if_due();
   }
 
   /// Has the threads call `work` with each number below `count`, as the last step of the open scene, and waits.
   void run_in_parallel(uint32_t count, FunctionRef<void(uint32_t)> work);
 
   void submit();
-  void submit_if_full() {
-    if (open_ && open_->is_full()) submit();
-  }
+  /// Ends the open scene if it is full, or if it is ripe and the workers have nothing else to do.
+  void submit_if_due();
+  /// Ends the open scene if there are workers to start on it. For when the application is unlikely to add much.
+  void submit_to_workers();
   /// Whether the scene of this number has finished. If not, it is set going.
   bool poll(uint64_t number);
   /// Until the scene of this number has finished.

@@ -5,21 +5,29 @@
 
 #include "gallium/lanepipe/geometry/batch.h"
 #include "gallium/lanepipe/raster/sketch.h"
-#include "gallium/lanepipe/raster/state.h"
 #include "gallium/lanepipe/raster/tile.h"
 #include "gallium/lanepipe/resource/backlog.h"
-#include "gallium/lanepipe/statistics.h"
 
 namespace lp::driver {
 namespace {
 
 constexpr size_t memory_budget = size_t{32} << 20;
+/// A scene that ends early shades what later draws would have hidden, and its tiles leave the cache.
+constexpr uint64_t ripe_nanoseconds = 1'000'000;
 
 /// The tiles of a scene that has finished without running them.
 class PostponedTiles final : public PostponedDraws {
  public:
-  PostponedTiles(std::shared_ptr<Timeline> timeline, std::shared_ptr<SceneMemory> memory, uint32_t tiles_across)
-      : timeline_(std::move(timeline)), memory_(std::move(memory)), tiles_across_(tiles_across) {}
+  PostponedTiles(std::shared_ptr<Timeline> timeline, std::shared_ptr<SceneMemory> memory, uint32_t tiles_across,
+                 DepthWinner winner)
+      : timeline_(std::move(timeline)), memory_(std::move(memory)), tiles_across_(tiles_across), winner_(winner) {}
+
+  bool touch(TileIndex tile) const override { return !runs_of(tile).empty(); }
+
+  std::optional<uint32_t> flip() const override {
+    if (winner_ == DepthWinner::other) return std::nullopt;
+    return winner_ == DepthWinner::greatest ? ~0U : 0;
+  }
 
   void run(TileIndex tile) const override {
     try {
@@ -29,11 +37,11 @@ class PostponedTiles final : public PostponedDraws {
     }
   }
 
-  bool sketch(TileIndex tile, Sketch& sketch) const override {
+  std::optional<Sketch> sketch(TileIndex tile) const override {
     try {
-      return sketch_tile(tile, runs_of(tile), memory_->bins, sketch);
+      return sketch_tile(tile, runs_of(tile), memory_->bins);
     } catch (const std::bad_alloc&) {
-      return false;
+      return std::nullopt;
     }
   }
 
@@ -47,6 +55,7 @@ class PostponedTiles final : public PostponedDraws {
   std::shared_ptr<Timeline> timeline_;
   std::shared_ptr<SceneMemory> memory_;
   uint32_t tiles_across_;
+  DepthWinner winner_;
 };
 
 }  // namespace
@@ -63,8 +72,13 @@ std::shared_ptr<SceneMemory> lease(const std::shared_ptr<SceneMemory>& memory) {
 }
 
 bool Scene::is_full() const {
-  return deferred_count_ == SceneMemory::max_batches ||
+  return early_.size() == SceneMemory::max_batches || errands_.size() + 2 > SceneMemory::max_routines ||
          memory_.bins.used() + memory_.arena.bytes_used() > memory_budget;
+}
+
+bool Scene::is_ripe() const {
+  const bool may_postpone = !memory_.clears.empty() && memory_.clears.front().may_postpone;
+  return !may_postpone && !memory_.lists.empty() && now() - opened_at_ > ripe_nanoseconds;
 }
 
 bool Scene::use(Resource& resource, Use use) {
@@ -110,8 +124,13 @@ void Scene::run_now(Batch& batch) {
 void Scene::defer(Batch& batch) {
   memory_.lists.push_back(&batch.parts);
   open_list_ = nullptr;
-  memory_.deferred[deferred_count_++] = &batch;
-  publish();
+  memory_.deferred[early_.size()] = &batch;
+  early_.publish();
+}
+
+void Scene::compile(const LateRoutine& routine) {
+  memory_.uncompiled[errands_.size()] = &routine;
+  errands_.publish();
 }
 
 void Scene::add_part(const Rect& area, const TileTask& task) {
@@ -130,6 +149,8 @@ void Scene::add_part(const Rect& area, const TileTask& task) {
 }
 
 void Scene::run_early(uint32_t task) { run_batch(*memory_.deferred[task], memory_.bins); }
+
+void Scene::run_errand(uint32_t task) { memory_.uncompiled[task]->compile(); }
 
 template <typename Visitor>
 void Scene::for_each_run(const Visitor& visit) const {
@@ -167,6 +188,18 @@ bool Scene::can_postpone() const {
   return true;
 }
 
+/// That of all the draws, if they agree.
+DepthWinner Scene::depth_winner() const {
+  std::optional<DepthWinner> winner;
+  for (const PartList* list : memory_.lists) {
+    for (const Part* part = list->first; part; part = part->next) {
+      if (winner && winner != part->state->code->winner) return DepthWinner::other;
+      winner = part->state->code->winner;
+    }
+  }
+  return winner.value_or(DepthWinner::other);
+}
+
 uint32_t Scene::start() {
   const Stopwatch stopwatch(Counter::serial_time);
   count(Counter::scenes);
@@ -177,7 +210,8 @@ uint32_t Scene::start() {
   sort_runs();
   if (!can_postpone()) return static_cast<uint32_t>(memory_.busy_tiles.size());
   const SceneMemory::Clear& clear = memory_.clears.front();
-  clear.image.backlog->restart(clear.value, std::make_unique<PostponedTiles>(timeline(), lease_, tiles_across_));
+  clear.image.backlog->restart(clear.value,
+                               std::make_unique<PostponedTiles>(timeline(), lease_, tiles_across_, depth_winner()));
   return 0;
 }
 

@@ -8,13 +8,17 @@
 #include <vector>
 
 #include "gallium/lanepipe/geometry/state.h"
+#include "gallium/lanepipe/raster/state.h"
 #include "gallium/lanepipe/schedule/job.h"
+#include "gallium/lanepipe/state/late_routine.h"
+#include "gallium/lanepipe/statistics.h"
 
 namespace lp::driver {
 
 /// The memory of a scene, which the next one takes over.
 struct SceneMemory {
   static constexpr size_t max_batches = 4096;
+  static constexpr size_t max_routines = 256;
 
   struct Clear {
     Image image;
@@ -38,6 +42,7 @@ struct SceneMemory {
   std::vector<const PartList*> lists;  ///< In the order of the calls.
   std::vector<std::shared_ptr<std::atomic<uint64_t>>> clocks;
   std::array<Batch*, max_batches> deferred;
+  std::array<const LateRoutine*, max_routines> uncompiled;
 
   std::vector<uint32_t> tile_ends;  ///< Of each tile's runs.
   std::vector<const Run*> runs;
@@ -48,7 +53,7 @@ struct SceneMemory {
 std::shared_ptr<SceneMemory> lease(const std::shared_ptr<SceneMemory>& memory);
 
 /// Calls that can go through the tiles in one pass: none of them samples what another writes.
-/// Its early tasks are batches of geometry, and its ordered ones are tiles.
+/// Its early tasks are batches of geometry, its errands compile routines, and its ordered tasks are tiles.
 class Scene final : public Job {
  public:
   Scene(std::shared_ptr<Timeline> timeline, uint64_t number, std::shared_ptr<SceneMemory> memory)
@@ -57,6 +62,8 @@ class Scene final : public Job {
   /// What is made here lasts until the scene has finished.
   Arena& arena() { return memory_.arena; }
   bool is_full() const;
+  /// Whether it has been open for so long that its tiles had better run while the application makes the next.
+  bool is_ripe() const;
 
   /// Returns whether the use is new.
   bool use(Resource& resource, Use use);
@@ -69,6 +76,8 @@ class Scene final : public Job {
   void run_now(Batch& batch);
   /// Leaves a batch to any thread. It must be in the arena.
   void defer(Batch& batch);
+  /// Leaves a claimed routine to any thread. The arena must keep it alive. A scene that is not full has room for two.
+  void compile(const LateRoutine& routine);
   /// Calls `work` with each tile that `area` touches, in its turn.
   template <typename Work>
   void add_task(const Rect& area, Work work) {
@@ -92,8 +101,10 @@ class Scene final : public Job {
 
   void sort_runs();
   bool can_postpone() const;
+  DepthWinner depth_winner() const;
 
   void run_early(uint32_t task) override;
+  void run_errand(uint32_t task) override;
   uint32_t start() override;
   void run_ordered(uint32_t task) override;
   void retire() override;
@@ -101,7 +112,7 @@ class Scene final : public Job {
   SceneMemory& memory_;
   std::shared_ptr<SceneMemory> lease_;
   const uint64_t id_ = unique_id();
-  uint32_t deferred_count_ = 0;
+  const uint64_t opened_at_ = now();
   PartList* open_list_ = nullptr;  ///< The last of the lists, if no batch is going to fill it.
   uint32_t tiles_across_ = 0;
   uint32_t tiles_down_ = 0;

@@ -7,6 +7,14 @@
 
 namespace lp::driver {
 
+std::optional<uint32_t> TaskList::claim() {
+  uint32_t task = claimed_;
+  do {
+    if (task >= published_) return std::nullopt;
+  } while (!claimed_.compare_exchange_weak(task, task + 1));
+  return task;
+}
+
 Job::Job(std::shared_ptr<Timeline> timeline, uint64_t number)
     : timeline_(std::move(timeline)),
       number_(number),
@@ -25,25 +33,30 @@ void Job::guarded(const Task& task) {
   }
 }
 
-bool Job::can_start() const { return phase_ == Phase::closed && early_done() && timeline_->finished == number_ - 1; }
+bool Job::can_start() const {
+  return phase_ == Phase::closed && early_.is_done() && errands_.is_done() && timeline_->finished == number_ - 1;
+}
 
-bool Job::has_work() const { return early_unclaimed() != 0 || phase_ == Phase::running || can_start(); }
+bool Job::has_work() const {
+  return early_.unclaimed() != 0 || errands_.unclaimed() != 0 || phase_ == Phase::running || can_start();
+}
 
 void Job::help() {
-  while (help_early()) {
+  // Errands are long, so they come first.
+  while (help_with(errands_, &Job::run_errand) || help_early()) {
   }
   Phase expected = Phase::closed;
   if (can_start() && phase_.compare_exchange_strong(expected, Phase::starting)) deal_out();
   if (phase_ == Phase::running) help_ordered();
 }
 
-bool Job::help_early() {
-  uint32_t task = early_claimed_;
-  do {
-    if (task >= early_published_) return false;
-  } while (!early_claimed_.compare_exchange_weak(task, task + 1));
-  guarded([&] { run_early(task); });
-  if (++early_done_ == early_published_) pool().announce_progress();
+bool Job::help_early() { return help_with(early_, &Job::run_early); }
+
+bool Job::help_with(TaskList& tasks, void (Job::*run)(uint32_t)) {
+  const std::optional<uint32_t> task = tasks.claim();
+  if (!task) return false;
+  guarded([&] { (this->*run)(*task); });
+  if (tasks.complete()) pool().announce_progress();
   return true;
 }
 

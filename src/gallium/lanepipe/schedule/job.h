@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "gallium/lanepipe/resource/resource.h"
 #include "gallium/lanepipe/schedule/watchdog.h"
@@ -16,8 +17,27 @@ struct Timeline {
   std::atomic<bool> timed_out = false;  ///< Its jobs finish without running their tasks.
 };
 
-/// Work that any threads may share, in two parts. *Early* tasks run in any order as soon as they are published.
-/// *Ordered* tasks run once the job is closed, its early tasks are done and the job before it has finished.
+/// Tasks that one thread publishes, numbered from zero, and that any threads run in any order.
+class TaskList {
+ public:
+  void publish() { ++published_; }
+  std::optional<uint32_t> claim();
+  /// For a claimed task. Returns whether all are now done.
+  bool complete() { return ++done_ == published_; }
+
+  uint32_t size() const { return published_; }
+  uint32_t unclaimed() const { return published_ - claimed_; }
+  bool is_done() const { return done_ == published_; }
+
+ private:
+  std::atomic<uint32_t> published_ = 0;
+  std::atomic<uint32_t> claimed_ = 0;
+  std::atomic<uint32_t> done_ = 0;
+};
+
+/// Work that any threads may share. *Early* tasks and *errands* run as soon as they are published; they differ in that
+/// a thread can wait for the early ones alone. *Ordered* tasks run once the job is closed, all of those are done and
+/// the job before it has finished.
 class Job {
  public:
   Job(std::shared_ptr<Timeline> timeline, uint64_t number);
@@ -32,11 +52,9 @@ class Job {
 
   /// Each call that adds to the ordered tasks adds to the time that they may take.
   void count_call() { ++calls_; }
-  /// Adds the next early task.
-  void publish() { ++early_published_; }
   void close() { phase_ = Phase::closed; }
-  uint32_t early_unclaimed() const { return early_published_ - early_claimed_; }
-  bool early_done() const { return early_done_ == early_published_; }
+  uint32_t early_unclaimed() const { return early_.unclaimed(); }
+  bool early_done() const { return early_.is_done(); }
 
   /// Whether help() would find something to do.
   bool has_work() const;
@@ -50,11 +68,15 @@ class Job {
 
  protected:
   virtual void run_early(uint32_t task) = 0;
+  virtual void run_errand(uint32_t task) = 0;
   /// Runs before the ordered tasks, and returns how many there are.
   virtual uint32_t start() = 0;
   virtual void run_ordered(uint32_t task) = 0;
   /// Runs after them, when no thread can ask about conflicts any more.
   virtual void retire() = 0;
+
+  TaskList early_;
+  TaskList errands_;
 
  private:
   enum class Phase : uint8_t { open, closed, starting, running, claimed };
@@ -66,6 +88,7 @@ class Job {
   };
 
   bool can_start() const;
+  bool help_with(TaskList& tasks, void (Job::*run)(uint32_t));
   void deal_out();
   void help_ordered();
   void finish();
@@ -75,9 +98,6 @@ class Job {
   const std::shared_ptr<Timeline> timeline_;
   const uint64_t number_;
   std::atomic<Phase> phase_ = Phase::open;
-  std::atomic<uint32_t> early_published_ = 0;
-  std::atomic<uint32_t> early_claimed_ = 0;
-  std::atomic<uint32_t> early_done_ = 0;
   std::atomic<uint32_t> ordered_left_ = 0;
   uint32_t calls_ = 0;
   uint64_t deadline_ = Watchdog::never;

@@ -1,5 +1,6 @@
 #include "gallium/lanepipe/state/variants.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -13,7 +14,8 @@ namespace {
 
 size_t bytes_held(const Variant& variant) {
   constexpr size_t bookkeeping = 1024;
-  return bookkeeping + (variant.routine ? variant.routine->code_size() : 0) +
+  const jit::Routine* const routine = variant.best_routine();
+  return bookkeeping + (routine ? routine->code_size() : 0) +
          (variant.shader ? variant.shader->source().instructions.size() * sizeof(tgsi::Instruction) : 0);
 }
 
@@ -33,6 +35,14 @@ Variant variant_of(const std::shared_ptr<const Shader>& shader, FunctionRef<std:
   Variant variant{.shader = shader};
   with_stack_for(shader->info().regions, [&] { variant.routine = compile(); });
   return variant;
+}
+
+Variant late_variant_of(const std::shared_ptr<const Shader>& shader, LateRoutine::Compile compile) {
+  constexpr size_t longest = 4096;
+  if (shader->source().instructions.size() > longest) return variant_of(shader, compile);
+  auto late = std::make_unique<LateRoutine>(
+      [shader, compile = std::move(compile)] { return variant_of(shader, compile).routine; });
+  return {.late = std::move(late), .shader = shader};
 }
 
 VariantKey& VariantKey::add(const UnitKeys& units) {
@@ -55,13 +65,19 @@ bool VariantCache::select(std::shared_ptr<const Variant>& current, const Variant
   return true;
 }
 
+/// Late routines grow after they have come in, so there is no running total.
+size_t VariantCache::bytes() const {
+  size_t total = 0;
+  for (const std::shared_ptr<const Variant>& entry : entries_) total += bytes_held(*entry);
+  return total;
+}
+
 void VariantCache::insert(std::shared_ptr<const Variant> variant) {
   Entries added{std::move(variant)};
   by_key_.emplace(added.front()->key, added.begin());
-  bytes_ += bytes_held(*added.front());
   entries_.splice(entries_.begin(), added);
-  while (bytes_ > budget_ && entries_.size() > 1) {
-    bytes_ -= bytes_held(*entries_.back());
+  for (size_t held = bytes(); held > budget_ && entries_.size() > 1;) {
+    held -= std::min(held, bytes_held(*entries_.back()));
     by_key_.erase(entries_.back()->key);
     entries_.pop_back();
   }

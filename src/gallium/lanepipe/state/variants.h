@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <unordered_map>
 
-#include "gallium/jit/routine.h"
+#include "gallium/lanepipe/state/late_routine.h"
 #include "gallium/lanepipe/state/linkage.h"
 #include "util/function_ref.h"
 
@@ -20,7 +20,10 @@ struct UnitKeys;
 
 /// Something made for one combination of state: a routine or a linkage.
 struct Variant {
+  const jit::Routine* best_routine() const { return late ? late->best() : routine.get(); }
+
   std::unique_ptr<jit::Routine> routine;
+  std::unique_ptr<LateRoutine> late;     ///< Instead of that.
   std::shared_ptr<const Shader> shader;  ///< The routine may point into it.
   std::unique_ptr<Linkage> linkage;
   std::exception_ptr refusal;  ///< Instead of all that, if it is too large: finding out again would take seconds.
@@ -29,6 +32,8 @@ struct Variant {
 
 /// The variant of a shader, whose routine is compiled on a stack that is deep enough for it.
 Variant variant_of(const std::shared_ptr<const Shader>& shader, FunctionRef<std::unique_ptr<jit::Routine>()> compile);
+/// The same with a late routine, unless the shader is so long that it may be refused: the draw itself must report that.
+Variant late_variant_of(const std::shared_ptr<const Shader>& shader, LateRoutine::Compile compile);
 
 /// The bytes that tell one variant from another.
 class VariantKey {
@@ -67,7 +72,7 @@ class VariantCache {
   /// Makes `current` the variant of `key`, and returns whether that changed it. Throws std::length_error if `make` did.
   bool select(std::shared_ptr<const Variant>& current, const VariantKey& key, FunctionRef<Variant()> make);
 
-  size_t bytes() const { return bytes_; }
+  size_t bytes() const;
 
  private:
   using Entries = std::list<std::shared_ptr<const Variant>>;
@@ -78,7 +83,6 @@ class VariantCache {
   void insert(std::shared_ptr<const Variant> variant);
 
   size_t budget_;
-  size_t bytes_ = 0;
   Entries entries_;  ///< Most recently selected first.
   std::unordered_map<std::string_view, Entries::iterator, Hash> by_key_;
 };

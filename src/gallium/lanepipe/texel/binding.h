@@ -61,11 +61,13 @@ constexpr size_t max_sampled_bytes = size_t{huge_unit} << 32;
 /// No byte offset from a descriptor's address is greater, so with the slack after it, it fits a signed word.
 constexpr size_t max_byte_offset = 0x7fff'ffff - memory_slack;
 
-struct Sketch;
+struct Inquiry;
+struct Ledger;
 
-/// For a depth image whose tiles may not have been drawn: see Backlog::consult.
+/// For a depth image whose tiles may not have been drawn: see consult_backlog.
 struct TileSupply {
-  uint32_t (*consult)(void* owner, uint32_t tile, Sketch* sketch) = nullptr;
+  const Ledger* ledger = nullptr;
+  void (*consult)(void* owner, Inquiry* inquiry, uint32_t lanes) = nullptr;
   void* owner = nullptr;
 };
 

@@ -2,6 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <new>
+#include <stdexcept>
+
+#include "gallium/jit/builder.h"
+
 namespace lp::driver {
 namespace {
 
@@ -17,6 +22,47 @@ TEST(VariantCache, DropsWhatHasGoneUnusedLongest) {
   }
   EXPECT_EQ(made, (std::vector{1, 2, 3, 4, 2}));
   EXPECT_LE(cache.bytes(), 3500U);
+}
+
+std::unique_ptr<jit::Routine> compile_increment() {
+  jit::Builder b("increment");
+  return b.finish(b.argument<jit::U32>(0) + 1);
+}
+
+TEST(LateRoutine, IsClaimedOnceAndThenStandsForWhatWasCompiled) {
+  const LateRoutine late(compile_increment);
+  EXPECT_EQ(late.best(), &late);
+  EXPECT_TRUE(late.claim());
+  EXPECT_FALSE(late.claim());
+  late.compile();
+  EXPECT_FALSE(late.claim());
+  EXPECT_NE(late.best(), &late);
+  EXPECT_EQ(late(6), 7U);
+}
+
+TEST(LateRoutine, DoesNothingUntilThereIsMemoryToCompileIt) {
+  bool has_memory = false;
+  const LateRoutine late([&] { return has_memory ? compile_increment() : throw std::bad_alloc(); });
+  ASSERT_TRUE(late.claim());
+  EXPECT_THROW(late.compile(), std::bad_alloc);
+  EXPECT_EQ(late(6), 0U);
+  has_memory = true;
+  ASSERT_TRUE(late.claim());
+  late.compile();
+  EXPECT_EQ(late(6), 7U);
+}
+
+TEST(LateRoutine, FindsOutOnlyOnceThatItIsTooLarge) {
+  int tries = 0;
+  const LateRoutine late([&]() -> std::unique_ptr<jit::Routine> {
+    ++tries;
+    throw std::length_error("too large");
+  });
+  for (int draw = 0; draw < 2; ++draw) {
+    ASSERT_TRUE(late.claim());
+    EXPECT_THROW(late.compile(), std::bad_alloc);
+  }
+  EXPECT_EQ(tries, 1);
 }
 
 }  // namespace
