@@ -27,7 +27,7 @@ subdir('examples')
 launcher = executable('lanepipe-run', launcher_sources, cpp_args: launcher_args, include_directories: source_root,
   install: true, link_args: ['-static-libstdc++', '-static-libgcc', '-Wl,--gc-sections'])
 
-glslc = executable('lanepipe-glslc', glslc_sources, dependencies: glslc_needs, cpp_args: version_define,
+glslc = executable('lanepipe-glslc', glslc_sources, dependencies: glslc_needs,
   link_args: '-Wl,--gc-sections', install: true, install_rpath: glslc_rpath)
 
 if get_option('tests')

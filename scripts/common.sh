@@ -1,4 +1,4 @@
-# What scripts/run and scripts/test share. It prints only to standard error.
+# What the shell scripts share. It prints only to standard error.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
@@ -10,9 +10,13 @@ build_packages=(
   libwayland-dev libwayland-egl-backend-dev libdrm-dev libgbm-dev libosmesa6-dev
   libglm-dev libpng-dev
 )
+test_packages=(
+  libgtest-dev libbenchmark-dev xvfb xauth weston wayland-protocols apitrace netpbm piglit
+  waffle-utils procps glslang-tools spirv-tools
+)
 
-# Lets ccache work with precompiled headers, and share its results between checkouts.
-export CCACHE_BASEDIR=$root CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+# Lets ccache share its results between checkouts, even those whose files are brand new.
+export CCACHE_BASEDIR=$root CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
 
 say() { printf 'lanepipe: %s\n' "$*" >&2; }
 

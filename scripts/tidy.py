@@ -7,17 +7,50 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from project import BUILD, JOBS, ROOT, Tally, sources
 
 TIDY = "clang-tidy-22"  # It passes over system headers, and so takes little more than half the time of version 14.
+CLANG = "clang++-22"
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lanepipe-clang-tidy"
+
+# Most of a source's time would go into parsing these again. A missing include still fails the build, which has no
+# precompiled header.
+COMMON_HEADERS = ("algorithm", "array", "atomic", "bit", "charconv", "chrono", "cmath", "cstring", "functional", "map",
+                  "memory", "mutex", "numeric", "optional", "span", "string", "string_view", "unordered_map",
+                  "unordered_set", "utility", "variant", "vector", "fmt/core.h")
+TEST_HEADERS = (*COMMON_HEADERS, "random", "thread", "gtest/gtest.h")
+
+
+class PrecompiledHeaders:
+    """Each is made when a source first needs it."""
+
+    def __init__(self) -> None:
+        self.folder = tempfile.TemporaryDirectory()
+        self.lock = threading.Lock()
+
+    def flags_for(self, file: str, flags: list[str]) -> list[str]:
+        headers = TEST_HEADERS if file.startswith("../tests/") else COMMON_HEADERS
+        text = "".join(f"#include <{name}>\n" for name in headers)
+        library_flags = [flag for flag in flags if flag.startswith(("-std=", "-D_", "-DNDEBUG"))]
+        header = Path(self.folder.name) / f"{hash((text, *library_flags)):x}.h"
+        with self.lock:
+            if not header.exists():
+                header.write_text(text)
+                subprocess.run([CLANG, *library_flags, "-fpch-instantiate-templates", "-xc++-header", header,
+                                "-o", f"{header}.pch"], check=True)
+        return ["-include-pch", f"{header}.pch"]
+
+
+PRECOMPILED = PrecompiledHeaders()
 
 
 def compile_flags(command: str) -> list[str]:
-    """What shapes the parse. Without the precompiled header, a file must include what it uses."""
+    """Those that shape the parse."""
     return [word for word in shlex.split(command) if word.startswith(("-I", "-isystem", "-D", "-U", "-std="))]
 
 
@@ -46,7 +79,8 @@ def check(file: str, flags: list[str]) -> bool:
     mark = pass_mark(file, flags)
     if mark.exists():
         return True
-    result = subprocess.run([TIDY, "--quiet", file, "--", *flags], cwd=BUILD, capture_output=True, text=True)
+    command = [TIDY, "--quiet", file, "--", *flags, *PRECOMPILED.flags_for(file, flags)]
+    result = subprocess.run(command, cwd=BUILD, capture_output=True, text=True)
     if result.returncode == 0:
         mark.touch()
     else:

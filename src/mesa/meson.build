@@ -43,5 +43,4 @@ mesa_needs = [pipe_dep, lower_dep]
 mesa_dep = declare_dependency(
   dependencies: mesa_needs,
   link_with: static_library('mesa', mesa_sources, mesa_generated, dependencies: mesa_needs,
-    cpp_args: '-DLANEPIPE_VERSION="@0@"'.format(meson.project_version()),
     implicit_include_directories: false))

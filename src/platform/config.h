@@ -28,6 +28,8 @@ struct Config {
   bool pixmaps = true;
   uint32_t visual = 0;  ///< What the window system calls the pixels of its windows.
 
+  bool operator==(const Config&) const = default;
+
   /// Of red (0), green, blue or alpha (3).
   int bits(unsigned component) const { return format::describe(color).component(component).bits; }
   int alpha_bits() const { return bits(3); }

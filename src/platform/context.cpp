@@ -3,23 +3,19 @@
 #include <pthread.h>
 
 #include <array>
+#include <new>
 #include <string>
 #include <utility>
 
 #include "gallium/lanepipe/screen.h"
+#include "util/per_thread.h"
 
 namespace lp::platform {
 namespace {
 
-constinit thread_local Context* bound = nullptr;
-
-const void* this_thread() { return static_cast<const void*>(&bound); }
-
 gl::ContextRequest translate(const ContextRequest& request) {
-  const bool core = (request.core_profile && request.version >= Version{3, 2}) || request.forward_compatible;
-  return {.api = request.es                     ? gl::Api::es
-                 : request.core_profile && core ? gl::Api::core
-                                                : gl::Api::compat,
+  const gl::Api desktop = request.core_profile ? gl::Api::core : gl::Api::compat;
+  return {.api = request.es ? gl::Api::es : desktop,
           .version = static_cast<unsigned>(request.version.major * 10 + request.version.minor),
           .debug = request.debug,
           .forward_compatible = request.forward_compatible,
@@ -48,7 +44,9 @@ bool ContextRequest::is_defined() const {
   return version.minor <= (es ? es_minors : desktop_minors)[version.major - 1];
 }
 
-bool ContextRequest::is_supported() const { return version <= supported_version(translate(*this).api); }
+Version ContextRequest::granted_version() const {
+  return supported_version(es && version.major == 1 ? gl::Api::es1 : translate(*this).api);
+}
 
 Version supported_version(gl::Api api) {
   const auto version = static_cast<int>(gl::highest_version(api));
@@ -71,54 +69,93 @@ Context::Context(const ContextRequest& request, const Config* config, const Cont
 
 Context::~Context() = default;
 
-Context* Context::current() { return bound; }
+/// A thread that has made a context current.
+struct Context::Thread {
+  Thread() { self = this; }
+  /// Nothing is flushed: the window, or the buffer of OSMesa, may be gone by now.
+  ~Thread() {
+    forget_if_taken();
+    gl::forget_current();
+    if (context) context->unbind();
+    self = nullptr;
+  }
 
-Context::Binding Context::rebind(Binding binding) {
-  const std::scoped_lock lock(object_mutex());
-  return std::exchange(binding_, std::move(binding));
-}
+  static inline constinit thread_local Thread* self = nullptr;
+  std::shared_ptr<Context> context;  ///< Even if another thread has taken it since.
+};
+
+Context* Context::current() { return Thread::self != nullptr ? Thread::self->context.get() : nullptr; }
 
 bool Context::is_current() const {
   const std::scoped_lock lock(object_mutex());
-  return binding_.self != nullptr;
+  return binding_.thread != nullptr;
+}
+
+Context::Binding Context::rebind(Binding binding) {
+  if (binding.draw) ++binding.draw->bindings, ++binding.read->bindings;
+  if (draw()) --draw()->bindings, --read()->bindings;
+  return std::exchange(binding_, std::move(binding));
+}
+
+void Context::unbind() {
+  Binding replaced;
+  const std::scoped_lock lock(object_mutex());
+  replaced = rebind({});
+}
+
+bool Context::is_bound_elsewhere(const std::shared_ptr<Drawable>& drawable) {
+  const Context* own = current();
+  const int here = own != nullptr ? (own->draw() == drawable) + (own->read() == drawable) : 0;
+  return drawable && drawable->bindings > here;
 }
 
 void Context::take_from_other_thread() {
-  std::unique_lock lock(object_mutex());
-  if (binding_.thread == this_thread()) return;
-  const Binding taken = std::exchange(binding_, {});
-  lock.unlock();
+  forget_if_taken();
+  if (current() != this) unbind();
 }
 
 void Context::forget_if_taken() {
+  std::shared_ptr<Context> taken;
   const std::scoped_lock lock(object_mutex());
-  if (bound == nullptr || bound->binding_.thread == this_thread()) return;
-  bound = nullptr;
+  if (current() == nullptr || current()->binding_.thread == Thread::self) return;
+  taken = std::move(Thread::self->context);
   gl::forget_current();
 }
 
 void Context::release_current() {
   forget_if_taken();
-  if (bound == nullptr) return;
+  if (current() == nullptr) return;
   gl::make_current(nullptr, nullptr, nullptr);
-  std::exchange(bound, nullptr)->rebind({});
+  std::exchange(Thread::self->context, nullptr)->unbind();
 }
 
-bool Context::make_current(const std::shared_ptr<Drawable>& draw, const std::shared_ptr<Drawable>& read) {
-  if (draw) draw->synchronize();
-  if (read != draw) read->synchronize();
+BindError Context::make_current(const std::shared_ptr<Drawable>& draw, const std::shared_ptr<Drawable>& read,
+                                Sharing sharing) {
+  if (draw && !(draw->is_usable() && (read == draw || read->is_usable()))) return BindError::window_gone;
+  Thread& thread = per_thread<Thread>();
   forget_if_taken();
-  if (bound != this) {
+  Binding replaced;
+  {
     const std::scoped_lock lock(object_mutex());
-    if (binding_.self) return false;
-    binding_.self = shared_from_this();
+    const bool is_taken = binding_.thread != nullptr && binding_.thread != &thread;
+    const bool would_share = is_bound_elsewhere(draw) || is_bound_elsewhere(read);
+    if (is_taken || (would_share && sharing == Sharing::refused)) return BindError::in_other_thread;
+    replaced = rebind({&thread, draw, read});
   }
   gl::make_current(gl_.get(), draw, read);
-  if (Context* previous = std::exchange(bound, this); previous != nullptr && previous != this) previous->rebind({});
-  rebind({shared_from_this(), this_thread(), draw, read});
-  if (draw) draw->fetch_native(submit());
-  if (read != draw) read->fetch_native(submit());
-  return true;
+  const std::shared_ptr<Context> previous = std::exchange(thread.context, shared_from_this());
+  if (previous && previous.get() != this) previous->unbind();
+  try {
+    fetch_pixmaps();
+  } catch (const std::bad_alloc&) {
+    // It is too late to fail: the loader would take the context before for the current one.
+  }
+  return BindError::none;
+}
+
+void Context::fetch_pixmaps() {
+  if (draw()) draw()->fetch_native(submit());
+  if (read() != draw()) read()->fetch_native(submit());
 }
 
 pipe::Context& Context::submit() { return gl::submit(*gl_); }
@@ -133,19 +170,19 @@ bool Context::wait_gl() {
 bool Context::wait_native() {
   if (!draw()) return true;
   flush();
-  bool usable = true;
-  for (Drawable* drawable : {draw().get(), read() != draw() ? read().get() : nullptr}) {
-    if (drawable == nullptr) continue;
-    usable = drawable->is_usable() && usable;
-    drawable->fetch_native(submit());
-  }
-  return usable;
+  const bool can_draw = draw()->is_usable();
+  const bool can_read = read() == draw() || read()->is_usable();
+  fetch_pixmaps();
+  return can_draw && can_read;
 }
 
-bool swap_buffers(Drawable& drawable, const pipe::Rect& damage) {
-  if (bound == nullptr) return drawable.swap(*driver::screen().create_context(), damage);
-  bound->flush();
-  return drawable.swap(bound->submit(), damage);
+bool swap_buffers(Drawable& drawable, const Damage& damage) {
+  Context* context = Context::current();
+  if (context == nullptr) return drawable.swap(*driver::screen().create_context(), damage);
+  // The flush comes second, so that each tile is copied out as it is drawn, while it is in the cache.
+  const bool shown = drawable.swap(context->submit(), damage);
+  context->flush();
+  return shown;
 }
 
 }  // namespace lp::platform

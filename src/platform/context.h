@@ -1,17 +1,14 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 
 #include "mesa/frontend.h"
 #include "platform/config.h"
 #include "platform/drawable.h"
+#include "platform/handles.h"
 
 namespace lp::platform {
-
-/// Guards the tables of displays, contexts and drawables in every window-system API. It is not held while drawing.
-std::mutex& object_mutex();
 
 struct Version {
   int major = 1;
@@ -35,7 +32,9 @@ struct ContextRequest {
 
   /// Whether Khronos has defined such a context.
   bool is_defined() const;
-  bool is_supported() const;
+  /// The version that the context would report.
+  Version granted_version() const;
+  bool is_supported() const { return version <= granted_version(); }
   /// A context without errors cannot also promise to report or survive them.
   bool is_consistent() const { return !no_error || (!debug && !robust_access); }
   bool can_share_with(const ContextRequest& other) const {
@@ -50,7 +49,12 @@ const char* renderer_name();
 /// A GL entry point by name, or null.
 void* gl_function(const char* name);
 
-/// An EGLContext or a GLXContext. It lives on for as long as it is current.
+/// Whether a drawable may be current in several threads at once. GLX allows it, and EGL does not.
+enum class Sharing : uint8_t { allowed, refused };
+
+enum class BindError : uint8_t { none, in_other_thread, window_gone };
+
+/// A context of EGL, GLX or OSMesa. It lives on for as long as it is current, and a thread that ends releases it.
 class Context : public std::enable_shared_from_this<Context> {
  public:
   /// The request must be supported. Without a config, the context can draw to drawables of any.
@@ -61,12 +65,11 @@ class Context : public std::enable_shared_from_this<Context> {
   static Context* current();
   /// Leaves the calling thread with no context.
   static void release_current();
-  /// Takes the place of the calling thread's context. The drawables are both null or neither.
-  /// False, with nothing changed, if the context is current in another thread.
-  bool make_current(const std::shared_ptr<Drawable>& draw, const std::shared_ptr<Drawable>& read);
+  /// Takes the place of the calling thread's context. The drawables are both null or neither. An error changes nothing.
+  BindError make_current(const std::shared_ptr<Drawable>& draw, const std::shared_ptr<Drawable>& read,
+                         Sharing sharing = Sharing::allowed);
 
-  /// Takes the context from whichever other thread has it, which must not be in a GL call. That thread still points to
-  /// it until it changes its context, so the caller keeps it alive until then.
+  /// Takes the context from whichever other thread has it, which must not be in a GL call.
   void take_from_other_thread();
   /// In any thread.
   bool is_current() const;
@@ -75,7 +78,6 @@ class Context : public std::enable_shared_from_this<Context> {
   const std::optional<Config>& config() const { return config_; }
   const std::shared_ptr<Drawable>& draw() const { return binding_.draw; }
   const std::shared_ptr<Drawable>& read() const { return binding_.read; }
-  bool uses(const Drawable& drawable) const { return draw().get() == &drawable || read().get() == &drawable; }
 
   gl::Context& gl() const { return *gl_; }
 
@@ -90,15 +92,19 @@ class Context : public std::enable_shared_from_this<Context> {
   bool wait_native();
 
  private:
+  struct Thread;
   struct Binding {
-    std::shared_ptr<Context> self;
-    const void* thread = nullptr;
+    const Thread* thread = nullptr;
     std::shared_ptr<Drawable> draw;
     std::shared_ptr<Drawable> read;
   };
 
-  /// Returns the binding that it replaces, which may be the last owner of the context.
+  /// Under object_mutex(). Returns the binding that it replaces, so that its drawables die outside the lock.
   Binding rebind(Binding binding);
+  void unbind();
+  void fetch_pixmaps();
+  /// Under object_mutex().
+  static bool is_bound_elsewhere(const std::shared_ptr<Drawable>& drawable);
   static void forget_if_taken();
 
   ContextRequest request_;
@@ -109,6 +115,6 @@ class Context : public std::enable_shared_from_this<Context> {
 
 /// Swaps through the current context, or through a queue of its own if the thread has none. False if the window is
 /// gone. Outside `damage`, the picture is the same as at the last swap.
-bool swap_buffers(Drawable& drawable, const pipe::Rect& damage = pipe::everywhere);
+bool swap_buffers(Drawable& drawable, const Damage& damage = Damage(pipe::everywhere));
 
 }  // namespace lp::platform

@@ -46,10 +46,10 @@ Drawable::Drawable(const Config& config, DrawableKind kind, std::unique_ptr<Outp
   output_->on_resize([this](Size size) { resize(size.width, size.height); });
 }
 
-bool Drawable::swap(pipe::Context& pipe, const pipe::Rect& damage) {
+bool Drawable::swap(pipe::Context& pipe, const Damage& damage) {
   if (kind_ == DrawableKind::pixmap || !config_.double_buffered) return true;
   copy_back_to_front(pipe);
-  const pipe::Rect changed = buffer_age() != 0 ? damage : pipe::everywhere;
+  const Damage changed = buffer_age() != 0 ? damage : Damage(pipe::everywhere);
   swapped_generation_ = generation();
   const bool shown = present(pipe, gl::WindowBuffer::back, changed, hints.swap_interval != 0);
   pipe.end_frame();
@@ -65,10 +65,10 @@ void Drawable::present_part(pipe::Context& pipe, const pipe::Rect& area) {
   // A new front buffer is a copy of the back buffer, which has changed since the last swap. The window has not.
   if (kind_ == DrawableKind::window && !std::exchange(has_presented_part_, true)) fetch(pipe);
   pipe.copy(front, part.x0, part.y0, back, part, pipe::Aspects::all);
-  present(pipe, gl::WindowBuffer::front, part);
+  present(pipe, gl::WindowBuffer::front, Damage(part));
 }
 
-void Drawable::present_front(pipe::Context& pipe) { present(pipe, gl::WindowBuffer::front, pipe::everywhere); }
+void Drawable::present_front(pipe::Context& pipe) { present(pipe, gl::WindowBuffer::front, Damage(pipe::everywhere)); }
 
 void Drawable::fetch_native(pipe::Context& pipe) {
   if (kind_ == DrawableKind::pixmap) fetch(pipe);
@@ -86,7 +86,7 @@ bool Drawable::synchronize() {
 
 void Drawable::copy_to(pipe::Context& pipe, Output& output) {
   const pipe::Surface source = image(pipe, main_buffer());
-  output.present(pipe, {source, bounds(source)});
+  output.present(pipe, {source, Damage(bounds(source))});
 }
 
 /// Window systems take the bytes as they are, with no sRGB decoding.
@@ -96,11 +96,11 @@ pipe::Surface Drawable::image(pipe::Context& pipe, gl::WindowBuffer buffer) {
   return view;
 }
 
-bool Drawable::present(pipe::Context& pipe, gl::WindowBuffer buffer, const pipe::Rect& area, bool paced) {
+bool Drawable::present(pipe::Context& pipe, gl::WindowBuffer buffer, const Damage& damage, bool paced) {
   if (!output_) return true;
   const std::scoped_lock lock(output_mutex_);
   const pipe::Surface source = image(pipe, buffer);
-  return follow(output_->present(pipe, {source, area & bounds(source), paced}));
+  return follow(output_->present(pipe, {source, damage.within(bounds(source)), paced}));
 }
 
 bool Drawable::follow(const std::optional<Size>& size) {

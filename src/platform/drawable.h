@@ -31,7 +31,7 @@ class Drawable final : public gl::Drawable {
   DrawableKind kind() const { return kind_; }
 
   /// False if the window is gone.
-  bool swap(pipe::Context& pipe, const pipe::Rect& damage);
+  bool swap(pipe::Context& pipe, const Damage& damage);
   /// Shows part of the back buffer.
   void present_part(pipe::Context& pipe, const pipe::Rect& area);
   /// Lets GL see what the window system has drawn into a pixmap.
@@ -43,7 +43,6 @@ class Drawable final : public gl::Drawable {
   /// Shows the image on another output, for eglCopyBuffers.
   void copy_to(pipe::Context& pipe, Output& output);
 
-  void poll_size() override { synchronize(); }
   void present_front(pipe::Context& pipe) override;
 
   // What the window-system APIs remember for the application.
@@ -52,12 +51,14 @@ class Drawable final : public gl::Drawable {
     bool largest_pbuffer = false;
     bool preserved = false;  ///< The back buffer survives every swap, whatever this says.
   } hints;
+  int bindings = 0;  ///< Of current contexts, for drawing or for reading. object_mutex() guards it.
   /// In frames; zero while the back buffer holds no whole picture.
   int buffer_age() const { return swapped_generation_ == generation() ? 1 : 0; }
 
  private:
+  void poll_size() override { synchronize(); }
   pipe::Surface image(pipe::Context& pipe, gl::WindowBuffer buffer);
-  bool present(pipe::Context& pipe, gl::WindowBuffer buffer, const pipe::Rect& area, bool paced = false);
+  bool present(pipe::Context& pipe, gl::WindowBuffer buffer, const Damage& damage, bool paced = false);
   void fetch(pipe::Context& pipe);
   bool follow(const std::optional<Size>& size);
 

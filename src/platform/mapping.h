@@ -7,33 +7,15 @@
 #include <span>
 #include <utility>
 
+#include "util/file.h"
+
 namespace lp::platform {
 
-/// Owns a file descriptor, or none if it is negative.
-class File {
- public:
-  explicit File(int descriptor = -1) : descriptor_(descriptor) {}
-  File(File&& other) noexcept : descriptor_(other.release()) {}
-  File& operator=(File&& other) noexcept {
-    std::swap(descriptor_, other.descriptor_);
-    return *this;
-  }
-  ~File() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-
-  /// A file of zeros that has no name, to share with a display server.
-  static File anonymous(size_t size) {
-    File file(memfd_create("lanepipe", MFD_CLOEXEC));
-    return ftruncate(file.get(), static_cast<off_t>(size)) == 0 ? std::move(file) : File();
-  }
-
-  int get() const { return descriptor_; }
-  int release() { return std::exchange(descriptor_, -1); }
-
- private:
-  int descriptor_;
-};
+/// A file of zeros that has no name, to share with a display server. None if it cannot be made.
+inline File anonymous_file(size_t size) {
+  File file(memfd_create("lanepipe", MFD_CLOEXEC));
+  return ftruncate(file.get(), static_cast<off_t>(size)) == 0 ? std::move(file) : File();
+}
 
 /// A shared mapping of a file. It is empty if the file cannot be mapped.
 class Mapping {

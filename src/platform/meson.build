@@ -1,6 +1,5 @@
 # A folder of its own, because the launcher puts it on the library path, and no loader looks there unasked.
 driver_install_dir = get_option('libdir') / 'lanepipe'
-version_define = '-DLP_VERSION="@0@"'.format(meson.project_version())
 
 # Headers only: the window systems' libraries are loaded on demand, or not at all.
 platform_headers = []
@@ -9,7 +8,6 @@ foreach package : ['libglvnd', 'egl', 'glx', 'x11-xcb', 'xcb-shm', 'wayland-clie
   platform_headers += dependency(package).partial_dependency(compile_args: true)
 endforeach
 prototype_args = ['-DEGL_EGLEXT_PROTOTYPES', '-DGLX_GLXEXT_PROTOTYPES']
-platform_args = [version_define, prototype_args]
 
 exports = meson.current_source_dir() / 'exports.map'
 guest_link_args = [
@@ -27,7 +25,7 @@ core_library = shared_library('lanepipe',
   'glx/config.cpp', 'glx/context.cpp', 'glx/drawable.cpp', 'glx/font.cpp', 'glx/server.cpp', 'glx/sgix.cpp',
   'glx/texture.cpp', 'glx/vendor.cpp',
   'osmesa/buffer.cpp', 'osmesa/context.cpp',
-  dependencies: [platform_headers, mesa_dep, driver_dep], cpp_args: platform_args, implicit_include_directories: false,
+  dependencies: [platform_headers, mesa_dep, driver_dep], cpp_args: prototype_args, implicit_include_directories: false,
   link_args: guest_link_args, link_depends: exports, soversion: 0, install: true, install_dir: driver_install_dir)
 
 vendor_libraries = []
@@ -49,5 +47,5 @@ install_symlink('libOSMesa.so.6', pointing_to: 'libOSMesa.so.8', install_dir: dr
 
 subdir('gbm')
 
-egl_manifest = configure_file(input: 'lanepipe.json', output: 'lanepipe.json', copy: true,
-  install_dir: driver_install_dir)
+configure_file(input: 'lanepipe.json', output: 'lanepipe.json', install_dir: driver_install_dir,
+  configuration: {'LIBRARY': import('fs').name(vendor_libraries[0].full_path())})

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -24,10 +25,27 @@ inline pipe::Rect bounds(Size size) {
 }
 inline pipe::Rect bounds(const pipe::Surface& image) { return bounds(size_of(image)); }
 
-/// The smallest rectangle that holds both.
-pipe::Rect enclose(const pipe::Rect& a, const pipe::Rect& b);
 /// One of the application's rectangles, without what no drawable can have.
 pipe::Rect rectangle(int x, int y, int width, int height);
+
+/// The part of a picture that has changed: a few rectangles that do not overlap, and may hold more than was added.
+class Damage {
+ public:
+  Damage() = default;
+  explicit Damage(const pipe::Rect& area) { add(area); }
+
+  void add(pipe::Rect area);
+  void add(const Damage& other);
+  Damage within(const pipe::Rect& limits) const;
+
+  bool empty() const { return count_ == 0; }
+  const pipe::Rect* begin() const { return areas_.data(); }
+  const pipe::Rect* end() const { return areas_.data() + count_; }
+
+ private:
+  std::array<pipe::Rect, 8> areas_;
+  size_t count_ = 0;
+};
 
 /// Rows that lie in memory as window systems have them: the top one first.
 template <typename Byte>
@@ -40,7 +58,7 @@ format::Format cheapest_equivalent(format::Format wanted, const pipe::Surface& i
 /// A picture to show. Its top left corner is the window's.
 struct Frame {
   pipe::Surface image;
-  pipe::Rect damage;   ///< Inside the image, and perhaps empty. The rest is as in the frame before.
+  Damage damage;       ///< Inside the image, and perhaps empty. The rest is as in the frame before.
   bool paced = false;  ///< It should wait for the display, where that tells its pace.
 };
 

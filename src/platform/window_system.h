@@ -10,6 +10,12 @@
 
 namespace lp::platform {
 
+/// The outcome of opening a window or pixmap.
+struct Opened {
+  std::unique_ptr<Output> output;
+  bool is_mismatch = false;  ///< There is no output, though the thing exists: its pixels do not suit.
+};
+
 /// A connection to a window system, as EGL uses it. The base class is that of the displays that have no windows.
 /// Windows and pixmaps are named as eglCreateWindowSurface names them.
 class WindowSystem {
@@ -23,12 +29,10 @@ class WindowSystem {
   /// The window or pixmap that an argument of eglCreatePlatformWindowSurface stands for.
   virtual uintptr_t native_at(const void* argument) const { return reinterpret_cast<uintptr_t>(argument); }
 
-  // These give null if there is no such window or pixmap.
-  virtual std::unique_ptr<Output> open_window(uintptr_t /*window*/, const Config& /*config*/) { return nullptr; }
-  virtual std::unique_ptr<Output> open_pixmap(uintptr_t /*pixmap*/) { return nullptr; }
+  virtual Opened open_window(uintptr_t /*window*/, const Config& /*config*/) { return {}; }
+  virtual Opened open_pixmap(uintptr_t /*pixmap*/) { return {}; }
+  /// Null if there is no such pixmap, or its pixels do not suit.
   virtual std::shared_ptr<const gl::EglImage> pixmap_image(uintptr_t /*pixmap*/) { return nullptr; }
-  /// Whether a window that exists can show what a config draws.
-  virtual bool suits(uintptr_t /*window*/, const Config& /*config*/) const { return true; }
 
   /// The application may now close its connection, which must not be used again.
   virtual void abandon() {}

@@ -13,6 +13,7 @@
 
 #include "util/bits.h"
 #include "util/bytes.h"
+#include "util/file.h"
 #include "util/hash.h"
 #include "util/options.h"
 
@@ -21,21 +22,6 @@ namespace {
 
 constexpr size_t disk_block = 4096;
 constexpr std::string_view suffix = ".lanepipe";
-
-class File {
- public:
-  explicit File(int descriptor) : descriptor_(descriptor) {}
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
-  ~File() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-
-  int get() const { return descriptor_; }
-
- private:
-  int descriptor_;
-};
 
 /// One hash of the key names the file, and another seeds its checksum: a wrong value needs both to collide.
 struct Address {

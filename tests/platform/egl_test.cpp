@@ -1,6 +1,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <future>
+#include <span>
 #include <thread>
 
 #include "platform/egl_support.h"
@@ -92,6 +94,59 @@ TEST(Egl, TheSmallestConfigThatFitsComesFirst) {
     eglGetConfigAttrib(display(), config, name, &value);
     EXPECT_EQ(value, expected) << std::hex << name;
   }
+}
+
+TEST(Egl, ConfigsAreSortedByEveryRule) {
+  const EGLint wanted[] = {
+      EGL_SURFACE_TYPE, EGL_DONT_CARE, EGL_COLOR_COMPONENT_TYPE_EXT, EGL_DONT_CARE, EGL_GREEN_SIZE, 1, EGL_NONE};
+  std::vector<EGLConfig> configs(200);
+  EGLint count = 0;
+  EGLint total = 0;
+  ASSERT_TRUE(eglChooseConfig(display(), wanted, configs.data(), 200, &count));
+  ASSERT_TRUE(eglGetConfigs(display(), nullptr, 0, &total));
+  EXPECT_EQ(count, total);
+  std::vector<EGLint> before;
+  for (EGLConfig config : std::span(configs.data(), count)) {
+    std::vector<EGLint> rank;
+    for (const EGLint name : {EGL_CONFIG_SELECT_GROUP_EXT, EGL_CONFIG_CAVEAT, EGL_COLOR_COMPONENT_TYPE_EXT,
+                              EGL_COLOR_BUFFER_TYPE, EGL_GREEN_SIZE, EGL_BUFFER_SIZE, EGL_SAMPLE_BUFFERS, EGL_SAMPLES,
+                              EGL_DEPTH_SIZE, EGL_STENCIL_SIZE, EGL_ALPHA_MASK_SIZE, EGL_CONFIG_ID}) {
+      ASSERT_TRUE(eglGetConfigAttrib(display(), config, name, &rank.emplace_back()));
+      if (name == EGL_GREEN_SIZE) rank.back() *= -1;
+    }
+    EXPECT_LT(before, rank);
+    before = rank;
+  }
+}
+
+TEST(Egl, IgnoredAttributesMayHaveAnyValue) {
+  EXPECT_EQ(first_config({EGL_NATIVE_VISUAL_ID, -7, EGL_MAX_PBUFFER_WIDTH, -7}), first_config({}));
+  const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_DONT_CARE, EGL_NATIVE_VISUAL_TYPE, 4, EGL_NONE};
+  EGLint count = 0;
+  ASSERT_TRUE(eglChooseConfig(display(), wanted, nullptr, 0, &count));
+  EXPECT_GT(count, 0) << "this display has no types of visual";
+}
+
+TEST(Egl, AContextTellsTheVersionThatItHas) {
+  for (const auto& [asked, granted] : {std::pair{1, 1}, {2, 3}}) {
+    EGLContext context = create_context(display(), {EGL_CONTEXT_MAJOR_VERSION, asked}, EGL_OPENGL_ES_API);
+    EGLint version = 0;
+    EXPECT_TRUE(eglQueryContext(display(), context, EGL_CONTEXT_CLIENT_VERSION, &version));
+    EXPECT_EQ(version, granted);
+  }
+}
+
+TEST(Egl, TheLargestPbufferForATextureKeepsItsShape) {
+  const GlContext context;
+  const EGLint limit = get_integer(GL_MAX_TEXTURE_SIZE);
+  const EGLint wanted[] = {
+      EGL_WIDTH,       4 * limit,          EGL_HEIGHT,     8,       EGL_LARGEST_PBUFFER, EGL_TRUE, EGL_TEXTURE_FORMAT,
+      EGL_TEXTURE_RGB, EGL_TEXTURE_TARGET, EGL_TEXTURE_2D, EGL_NONE};
+  EGLSurface pbuffer = eglCreatePbufferSurface(display(), first_config({}), wanted);
+  std::array<EGLint, 2> size{};
+  eglQuerySurface(display(), pbuffer, EGL_WIDTH, size.data());
+  eglQuerySurface(display(), pbuffer, EGL_HEIGHT, &size[1]);
+  EXPECT_EQ(size, (std::array{limit, 2}));
 }
 
 TEST(Egl, EveryConfigDrawsWithTheBitsThatItClaims) {
@@ -188,6 +243,30 @@ TEST(Egl, AContextIsCurrentInOneThread) {
     EXPECT_TRUE(all_pixels_are(green));
     eglReleaseThread();
   }).join();
+}
+
+TEST(Egl, AThreadThatEndsReleasesItsContext) {
+  const GlContext context;
+  eglReleaseThread();
+  std::thread([&] {
+    context.make_current();
+    glColor4fv(green.data());
+    glRectf(-1, -1, 1, 1);
+  }).join();
+  context.make_current();
+  EXPECT_TRUE(all_pixels_are(green));
+}
+
+TEST(Egl, ADestroyedContextHoldsItsSurfaceWhileItIsCurrent) {
+  const GlContext context;
+  const auto other_thread_binds = [&] {
+    EGLContext other = create_context(display(), {});
+    return eglMakeCurrent(display(), context.surface(), context.surface(), other) ? EGL_SUCCESS : eglGetError();
+  };
+  ASSERT_TRUE(eglDestroyContext(display(), context.handle()));
+  EXPECT_EQ(std::async(std::launch::async, other_thread_binds).get(), EGL_BAD_ACCESS);
+  eglReleaseThread();
+  EXPECT_EQ(std::async(std::launch::async, other_thread_binds).get(), EGL_SUCCESS);
 }
 
 TEST(Egl, OnlySharingContextsSeeAnObject) {

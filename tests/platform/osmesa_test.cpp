@@ -129,6 +129,27 @@ TEST_F(OsMesa, AContextMovesBetweenThreadsWithoutBeingReleased) {
   EXPECT_EQ(OSMesaGetCurrentContext(), nullptr);
 }
 
+// The C library gives a new thread the memory of one that has ended.
+TEST_F(OsMesa, ShortLivedThreadsTakeTurns) {
+  for (int turn = 0; turn < 3; ++turn) {
+    Words pixels(2);
+    std::thread([&] {
+      bind(pixels.data(), 1, 2);
+      draw_green_over_red();
+    }).join();
+    EXPECT_EQ(pixels, (Words{red, green}));
+  }
+}
+
+TEST_F(OsMesa, AThreadThatEndsLeavesItsBufferAlone) {
+  Words pixels(2);
+  std::thread([&] {
+    bind(pixels.data(), 1, 2);
+    clear_to(1, 0, 0);
+  }).join();
+  EXPECT_EQ(pixels, Words(2));
+}
+
 TEST_F(OsMesa, AttributesChooseTheProfile) {
   OSMesaDestroyContext(context);
   const int core[] = {OSMESA_PROFILE, OSMESA_CORE_PROFILE, OSMESA_CONTEXT_MAJOR_VERSION, 4, OSMESA_DEPTH_BITS, 32, 0};

@@ -141,6 +141,16 @@ TEST_F(Wayland, TheNextFrameHasTheNewSize) {
   EXPECT_EQ(attached, (std::array{width, height}));
 }
 
+TEST_F(Wayland, AWindowIsFreeOnceItsSurfaceIsDestroyedThoughThatIsCurrent) {
+  show_window();
+  ASSERT_TRUE(egl->swap());
+  ASSERT_TRUE(eglDestroySurface(egl->display, egl->surface));
+  ASSERT_TRUE(egl->bind_window(window));
+  clear_to(blue);
+  ASSERT_TRUE(egl->swap());
+  EXPECT_EQ(screenshot(), std::vector<Rgb>(size_t{width} * height, shown_blue));
+}
+
 TEST_F(Wayland, AWindowDestroyedDuringASwapGivesAnError) {
   // The surface is not shown, so every swap but the first waits for a frame event that never comes.
   ASSERT_TRUE(egl->bind_window(window));

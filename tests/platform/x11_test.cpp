@@ -82,6 +82,12 @@ class X11Test : public testing::Test {
     XFillRectangle(x, pixmap, DefaultGC(x, DefaultScreen(x)), 0, row, 2, 1);
   }
 
+  /// It makes one itself.
+  unsigned long count_requests() const {
+    XSync(x, False);
+    return LastKnownRequestProcessed(x);
+  }
+
   Display* x = nullptr;
 };
 
@@ -169,6 +175,33 @@ TEST_F(Glx, BuffersGrowWithTheWindow) {
   EXPECT_TRUE(pixel_is(199, 99, green));
   glXSwapBuffers(x, window);
   EXPECT_EQ(shown(window, 199, 99), x_red);
+}
+
+TEST_F(Glx, OnlyAViewportOfAnotherSizeThatIsUsedOnTheWindowAsksTheServer) {
+  bind_window(True, 32, 32);
+  const auto requests_for = [&](int side, GLuint framebuffer) {
+    const unsigned long before = count_requests();
+    glViewport(0, 0, side, side);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glRectf(0, 0, 1, 1);
+    glFinish();
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    return count_requests() - before - 1;
+  };
+  EXPECT_EQ(requests_for(16, 1), 0U);
+  EXPECT_EQ(requests_for(32, 0), 0U);
+  EXPECT_GT(requests_for(16, 0), 0U);
+}
+
+TEST_F(Glx, AViewportForAFramebufferObjectResizesTheWindowToo) {
+  const Window window = bind_window(True, 32, 32);
+  glBindFramebuffer(GL_FRAMEBUFFER, 1);
+  XResizeWindow(x, window, 100, 100);
+  glViewport(0, 0, 100, 100);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glColor4fv(green.data());
+  glRectf(-1, -1, 1, 1);
+  EXPECT_TRUE(pixel_is(99, 99, green));
 }
 
 TEST_F(Glx, XAndGlTakeTurnsOnAPixmap) {
@@ -262,11 +295,75 @@ TEST_F(Glx, TheSgixFunctionsShareTheirHandlesWithTheLoader) {
 
 TEST_F(Glx, SwappingADestroyedWindowRaisesAnError) {
   const Window window = bind_window(True, 8, 8);
+  glXSwapBuffers(x, window);  // Or libGLX, which has not met the window yet, would raise an error of its own.
   XDestroyWindow(x, window);
   draw_green_over_red();
   glXSwapBuffers(x, window);
-  EXPECT_EQ(std::exchange(last_error, 0), glx_error(GLXBadDrawable));
+  EXPECT_EQ(std::exchange(last_error, 0), glx_error(GLXBadCurrentDrawable));
   EXPECT_TRUE(pixel_is(0, 0, red));
+  ASSERT_TRUE(glXMakeCurrent(x, None, nullptr));
+  EXPECT_FALSE(glXMakeCurrent(x, window, context));
+  EXPECT_EQ(std::exchange(last_error, 0), glx_error(GLXBadWindow));
+}
+
+TEST_F(Glx, WrongDrawablesRaiseTheirErrors) {
+  GLXFBConfig config = choose(False);
+  const Pixmap bitmap = XCreatePixmap(x, DefaultRootWindow(x), 2, 2, 1);
+  EXPECT_EQ(glXCreatePixmap(x, config, bitmap, nullptr), 0U);
+  EXPECT_EQ(std::exchange(last_error, 0), BadMatch);
+  EXPECT_EQ(glXCreatePixmap(x, config, DefaultRootWindow(x), nullptr), 0U);
+  EXPECT_EQ(std::exchange(last_error, 0), BadPixmap);
+  GLX_FUNCTION(glXSwapIntervalEXT)(x, bitmap, 1);
+  EXPECT_EQ(std::exchange(last_error, 0), BadWindow);
+  GLX_FUNCTION(glXBindTexImageEXT)(x, bitmap, GLX_FRONT_LEFT_EXT, nullptr);
+  EXPECT_EQ(std::exchange(last_error, 0), glx_error(GLXBadPixmap));
+}
+
+TEST_F(Glx, SomeAttributesAreIgnoredInAChoice) {
+  int visual_wanted[] = {GLX_RGBA, GLX_FBCONFIG_ID, 100000, None};
+  XVisualInfo* visual = glXChooseVisual(x, DefaultScreen(x), visual_wanted);
+  EXPECT_NE(visual, nullptr);
+  XFree(visual);
+  const int wanted[] = {GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, GLX_X_VISUAL_TYPE, GLX_STATIC_GRAY, None};
+  int count = 0;
+  XFree(glXChooseFBConfig(x, DefaultScreen(x), wanted, &count));
+  EXPECT_GT(count, 0);
+}
+
+TEST_F(Glx, AConfigServesAnotherConnection) {
+  Display* other = XOpenDisplay(nullptr);
+  GLXContext made = glXCreateNewContext(other, choose(True), GLX_RGBA_TYPE, nullptr, True);
+  EXPECT_NE(made, nullptr);
+  glXDestroyContext(other, made);
+  XCloseDisplay(other);
+}
+
+TEST_F(Glx, AContextWithoutAConfigHasNoRenderType) {
+  const auto create = GLX_FUNCTION(glXCreateContextAttribsARB);
+  int attributes[] = {GLX_SCREEN, DefaultScreen(x), GLX_RENDER_TYPE, GLX_RGBA_TYPE, None};
+  EXPECT_EQ(create(x, nullptr, nullptr, True, attributes), nullptr);
+  EXPECT_EQ(std::exchange(last_error, 0), BadValue);
+  attributes[2] = None;
+  context = create(x, nullptr, nullptr, True, attributes);
+  int type = 0;
+  EXPECT_EQ(glXQueryContext(x, context, GLX_RENDER_TYPE, &type), Success);
+  EXPECT_EQ(type, static_cast<int>(GLX_DONT_CARE));
+}
+
+TEST_F(Glx, AFontBecomesListsUnlessAListIsOpen) {
+  bind_window(True, 32, 32);
+  const Font font = XLoadFont(x, "fixed");
+  glNewList(1, GL_COMPILE);
+  glXUseXFont(font, 'M', 1, 2);
+  EXPECT_EQ(std::exchange(last_error, 0), glx_error(GLXBadContextState));
+  EXPECT_EQ(get_integer(GL_LIST_INDEX), 1);
+  glEndList();
+  glXUseXFont(font, 'M', 1, 2);
+  clear_to(black);
+  glRasterPos2f(0, 0);
+  glCallList(2);
+  EXPECT_TRUE(area_is(0, 0, 16, 32, black));
+  EXPECT_FALSE(area_is(16, 16, 16, 16, black));
 }
 
 class EglOnX11 : public X11Test {
@@ -307,6 +404,61 @@ TEST_F(EglOnX11, OnlyTheDamageIsSentOnceTheWindowHasAFrame) {
   EXPECT_TRUE(egl->swap({-9, -9, 3, -3}));
 }
 
+TEST_F(EglOnX11, DistantRectanglesOfDamageAreSentApart) {
+  XResizeWindow(x, window, 400, 400);
+  glViewport(0, 0, 400, 400);
+  clear_to(red);
+  ASSERT_TRUE(egl->swap());
+  clear_to(green);
+  ASSERT_TRUE(egl->swap({0, 0, 3, 2, 395, 396, 5, 4}));
+  EXPECT_EQ(shown(window, 2, 398), x_green);
+  EXPECT_EQ(shown(window, 395, 3), x_green);
+  EXPECT_EQ(shown(window, 200, 200), x_red);
+
+  // More than are kept apart, and some that overlap.
+  clear_to(blue);
+  std::vector<EGLint> damage;
+  for (int i = 0; i < 40; ++i) damage.insert(damage.end(), {i * 97 % 380, i * 59 % 380, 20, 20});
+  ASSERT_TRUE(egl->swap(damage));
+  for (size_t i = 0; i < damage.size(); i += 4) EXPECT_EQ(shown(window, damage[i] + 19, 399 - damage[i + 1]), x_blue);
+}
+
+TEST_F(EglOnX11, AHiddenWindowIsSentNothingAndThenAWholeFrame) {
+  XSetWindowAttributes forgetful{.backing_store = NotUseful};
+  XSetWindowAttributes retentive{.backing_store = Always};
+  XChangeWindowAttributes(x, window, CWBackingStore, &forgetful);
+  XUnmapWindow(x, window);
+  ASSERT_TRUE(egl->swap());
+  const auto requests_for = [&](const auto& call) {
+    const unsigned long before = count_requests();
+    call();
+    return count_requests() - before;
+  };
+  clear_to(green);
+  EXPECT_EQ(requests_for([&] { egl->swap(); }), requests_for([&] { egl->query(EGL_WIDTH); }));
+  EXPECT_TRUE(all_pixels_are(green));
+
+  XChangeWindowAttributes(x, window, CWBackingStore, &retentive);
+  XMapWindow(x, window);
+  ASSERT_TRUE(egl->swap({0, 0, 1, 1}));
+  EXPECT_EQ(shown(window, 69, 0), x_green);
+}
+
+TEST_F(EglOnX11, NoConfigSuitsAPixmapOfOneBit) {
+  const Pixmap bitmap = XCreatePixmap(x, DefaultRootWindow(x), 70, 50, 1);
+  EXPECT_EGL_FAILURE(eglCreatePixmapSurface(egl->display, egl->config, bitmap, nullptr), EGL_BAD_MATCH);
+  EXPECT_EGL_FAILURE(eglCopyBuffers(egl->display, egl->surface, bitmap), EGL_BAD_MATCH);
+  const EGLint wanted[] = {EGL_MATCH_NATIVE_PIXMAP, static_cast<EGLint>(bitmap), EGL_NONE};
+  EGLint count = -1;
+  EXPECT_TRUE(eglChooseConfig(egl->display, wanted, nullptr, 0, &count));
+  EXPECT_EQ(count, 0);
+}
+
+TEST_F(EglOnX11, AScreenCannotBeNegative) {
+  const EGLAttrib screen[] = {EGL_PLATFORM_X11_SCREEN_KHR, -1, EGL_NONE};
+  EXPECT_EGL_FAILURE(eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, x, screen), EGL_BAD_ATTRIBUTE);
+}
+
 TEST_F(EglOnX11, ADamageRegionFollowsAQueryOfTheAge) {
   const auto set_region = [&] { return EGL_FUNCTION(eglSetDamageRegionKHR)(egl->display, egl->surface, nullptr, 0); };
   EXPECT_EGL_FAILURE(set_region(), EGL_BAD_ACCESS);
@@ -339,6 +491,34 @@ TEST_F(EglOnX11, ADestroyedWindowGivesErrors) {
   EXPECT_EGL_FAILURE(eglCreateWindowSurface(egl->display, egl->config, window, nullptr), EGL_BAD_NATIVE_WINDOW);
   EXPECT_TRUE(pixel_is(0, 0, red));
 }
+
+class EglOnXDepth : public testing::TestWithParam<std::pair<const char*, unsigned long>> {};
+
+TEST_P(EglOnXDepth, RedIsShownOrThereAreNoWindows) {
+  const auto [screen, expected] = GetParam();
+  Server server({"Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-extension", "GLX"});
+  Display* x = XOpenDisplay((":" + server.read_line()).c_str());
+  ASSERT_NE(x, nullptr);
+  Window root = DefaultRootWindow(x);
+  if (expected == 0) {
+    EXPECT_THROW(WindowContext(EGL_PLATFORM_X11_KHR, x), std::runtime_error);
+    eglTerminate(eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, x, nullptr));
+  } else {
+    WindowContext egl(EGL_PLATFORM_X11_KHR, x);
+    ASSERT_TRUE(egl.bind_window(&root));
+    clear_to(red);
+    EXPECT_TRUE(egl.swap());
+    XImage* image = XGetImage(x, root, 62, 63, 1, 1, AllPlanes, ZPixmap);
+    EXPECT_EQ(XGetPixel(image, 0, 0), expected);
+    XDestroyImage(image);
+  }
+  XCloseDisplay(x);
+}
+
+// The three connections tend to have one address, and so one EGLDisplay.
+INSTANTIATE_TEST_SUITE_P(Xvfb, EglOnXDepth,
+                         testing::Values(std::pair{"63x64x8", 0}, std::pair{"63x64x16", 0xf800},
+                                         std::pair{"63x64x30", 0x3ff00000}));
 
 // Xlib ends the program when its server goes, so this uses XCB.
 TEST(EglOnXcb, AServerThatGoesAwayGivesErrors) {

@@ -3,9 +3,11 @@
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import check
 import conformance
+from project import Tally
 
 
 class ExpectedFailures(unittest.TestCase):
@@ -44,6 +46,13 @@ class Junit(unittest.TestCase):
             report.write_text(f"<testsuites><testsuite>{cases}</testsuite></testsuites>")
             tally = check.count_junit(report)
         self.assertEqual((tally.passed, tally.failures, tally.skipped), (1, ["S.b", "S.c"], 1))
+
+
+class Steps(unittest.TestCase):
+    def test_a_failure_in_the_background_counts(self):
+        steps = {"clang-tidy": lambda: Tally(failures=["late"]), "tests": lambda: Tally(passed=2)}
+        with mock.patch.dict(check.STEPS, steps):
+            self.assertEqual(check.run_steps(["tests", "clang-tidy"]), Tally(2, ["late"]))
 
 
 if __name__ == "__main__":

@@ -13,11 +13,12 @@
 #include "mesa/legacy/assembly/state.h"
 #include "mesa/legacy/immediate/named_arrays.h"
 #include "mesa/texture/state.h"
+#include "util/version.h"
 
 namespace lp::gl {
 namespace {
 
-constexpr const char* product = "lanepipe " LANEPIPE_VERSION;
+constexpr const char* product = "lanepipe " LP_VERSION;
 
 /// What glGetString returns for one API. It is never freed, as programs keep the pointers.
 struct Strings {

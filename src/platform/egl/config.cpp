@@ -79,25 +79,43 @@ bool is_valid_request(EGLAttrib name, EGLAttrib value) {
       return is_one_of(value, {EGL_COLOR_COMPONENT_TYPE_FIXED_EXT, EGL_COLOR_COMPONENT_TYPE_FLOAT_EXT});
     case EGL_CONFIG_CAVEAT: return is_one_of(value, {EGL_NONE, EGL_SLOW_CONFIG, EGL_NON_CONFORMANT_CONFIG});
     case EGL_TRANSPARENT_TYPE: return is_one_of(value, {EGL_NONE, EGL_TRANSPARENT_RGB});
-    default: return value >= 0 || name == EGL_LEVEL;
+    case EGL_LEVEL:
+    case EGL_MAX_PBUFFER_WIDTH:
+    case EGL_MAX_PBUFFER_HEIGHT:
+    case EGL_MAX_PBUFFER_PIXELS:
+    case EGL_NATIVE_VISUAL_ID:
+    case EGL_TRANSPARENT_RED_VALUE:
+    case EGL_TRANSPARENT_GREEN_VALUE:
+    case EGL_TRANSPARENT_BLUE_VALUE: return true;
+    default: return value >= 0;
   }
 }
 
+/// Narrows a request to the configs that can draw to a pixmap.
+Error match_pixmap(const Display& display, ConfigRequest& request, uintptr_t pixmap) {
+  constexpr int id_of_no_config = 0;
+  const Opened opened = display.window_system()->open_pixmap(pixmap);
+  if (opened.is_mismatch) request.set(EGL_CONFIG_ID, id_of_no_config);
+  const int surfaces = request.get(EGL_SURFACE_TYPE);
+  request.set(EGL_SURFACE_TYPE, (surfaces == EGL_DONT_CARE ? 0 : surfaces) | EGL_PIXMAP_BIT);
+  return opened.output || opened.is_mismatch ? EGL_SUCCESS : EGL_BAD_NATIVE_PIXMAP;
+}
+
 Error read_request(const Display& display, ConfigRequest& request, const EGLint* list) {
-  bool needs_pixmaps = false;
+  EGLAttrib pixmap = EGL_NONE;
   for (const auto& [name, value] : Attributes(list)) {
     if (!is_valid_request(name, value)) return EGL_BAD_ATTRIBUTE;
     if (name == EGL_MATCH_NATIVE_PIXMAP) {
-      needs_pixmaps = value != EGL_NONE;
-      if (needs_pixmaps && !display.window_system()->open_pixmap(value)) return EGL_BAD_NATIVE_PIXMAP;
+      pixmap = value;
     } else if (!request.set(static_cast<int>(name), static_cast<int>(value))) {
       return EGL_BAD_ATTRIBUTE;
     }
   }
-  const int surfaces = request.get(EGL_SURFACE_TYPE);
-  if (needs_pixmaps) request.set(EGL_SURFACE_TYPE, (surfaces == EGL_DONT_CARE ? 0 : surfaces) | EGL_PIXMAP_BIT);
-  if ((surfaces & EGL_WINDOW_BIT) == 0) request.set(EGL_NATIVE_VISUAL_TYPE, EGL_DONT_CARE);
-  return EGL_SUCCESS;
+  const bool has_visual_types = std::ranges::any_of(display.configs, &Config::pixmaps);
+  if (!has_visual_types || (request.get(EGL_SURFACE_TYPE) & EGL_WINDOW_BIT) == 0) {
+    request.set(EGL_NATIVE_VISUAL_TYPE, EGL_DONT_CARE);
+  }
+  return pixmap != EGL_NONE ? match_pixmap(display, request, pixmap) : EGL_SUCCESS;
 }
 
 /// Of the rules in section 3.4.1.2, the others never tell these configs apart.
@@ -117,29 +135,30 @@ EGLBoolean hand_over_configs(const std::vector<const Config*>& found, EGLConfig*
   return hand_over<EGLConfig, EGLConfig>(handles, configs, room, count);
 }
 
-void add_kind(Display& display, Config kind) {
-  const auto visual = display.connection->visual_for(kind);
-  if (kind.translucent && !visual) return;
-  kind.windows = visual.has_value();
-  kind.pixmaps = visual && display.connection->has_pixmaps();
-  kind.visual = visual.value_or(0);
-  add_configs(display.configs, kind);
-}
-
 }  // namespace
 
-void add_display_configs(Display& display) {
+std::vector<Config> make_configs(const WindowSystem& system) {
   using format::Format;
+  std::vector<Config> configs;
+  const auto add_kind = [&](Config kind) {
+    const auto visual = system.visual_for(kind);
+    if (kind.translucent && !visual) return;
+    kind.windows = visual.has_value();
+    kind.pixmaps = visual && system.has_pixmaps();
+    kind.visual = visual.value_or(0);
+    add_configs(configs, kind);
+  };
   constexpr uint8_t sample_counts[] = {0, 2, 4, 8, 16};
   for (const uint8_t samples : sample_counts) {
-    add_kind(display, {.samples = samples});
-    add_kind(display, {.color = Format::r8g8b8x8_unorm, .samples = samples});
+    add_kind({.samples = samples});
+    add_kind({.color = Format::r8g8b8x8_unorm, .samples = samples});
   }
-  for (const uint8_t samples : sample_counts) add_kind(display, {.samples = samples, .translucent = true});
+  for (const uint8_t samples : sample_counts) add_kind({.samples = samples, .translucent = true});
   for (const Format color : {Format::b5g6r5_unorm, Format::r10g10b10a2_unorm, Format::r16g16b16a16_float}) {
-    add_kind(display, {.color = color});
-    add_kind(display, {.color = color, .samples = 4});
+    add_kind({.color = color});
+    add_kind({.color = color, .samples = 4});
   }
+  return configs;
 }
 
 const Config* Display::find_config(EGLConfig handle) const {

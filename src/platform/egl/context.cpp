@@ -57,26 +57,28 @@ Error read_request(ContextRequest& request, const EGLint* list) {
   return request.is_defined() && request.is_supported() && request.is_consistent() ? EGL_SUCCESS : EGL_BAD_MATCH;
 }
 
-/// EGL lets a surface be current in only one thread.
-bool is_bound_elsewhere(const Display& display, const std::shared_ptr<Drawable>& drawable) {
-  return drawable && display.contexts.any_of([&](const Context& context) {
-    return &context != Context::current() && context.uses(*drawable);
-  });
-}
-
-/// A handle that is not null must name a surface.
-Error find_drawable(const Display& display, EGLSurface handle, std::shared_ptr<Drawable>& drawable) {
+/// A handle that is not null must name a surface that suits the context.
+Error find_drawable(const Display& display, EGLSurface handle, const Context& context,
+                    std::shared_ptr<Drawable>& drawable) {
   if (handle == EGL_NO_SURFACE) return EGL_SUCCESS;
   const auto surface = display.surfaces.find(handle);
   if (!surface) return EGL_BAD_SURFACE;
   drawable = surface->drawable;
-  return is_bound_elsewhere(display, drawable) ? EGL_BAD_ACCESS : EGL_SUCCESS;
+  return !context.config() || context.config()->is_compatible(drawable->config()) ? EGL_SUCCESS : EGL_BAD_MATCH;
 }
 
-Error check_drawable(const Context& context, const std::shared_ptr<Drawable>& drawable) {
-  if (!drawable) return EGL_SUCCESS;
-  if (context.config() && !context.config()->is_compatible(drawable->config())) return EGL_BAD_MATCH;
-  return drawable->is_usable() ? EGL_SUCCESS : EGL_BAD_NATIVE_WINDOW;
+Error bind(const Display& display, EGLSurface draw_handle, EGLSurface read_handle, Context& context) {
+  std::shared_ptr<Drawable> draw;
+  std::shared_ptr<Drawable> read;
+  if (const Error error = find_drawable(display, draw_handle, context, draw); error != EGL_SUCCESS) return error;
+  if (const Error error = find_drawable(display, read_handle, context, read); error != EGL_SUCCESS) return error;
+  if (!draw != !read) return EGL_BAD_MATCH;
+  switch (context.make_current(draw, read, Sharing::refused)) {
+    case BindError::in_other_thread: return EGL_BAD_ACCESS;
+    case BindError::window_gone: return EGL_BAD_NATIVE_WINDOW;
+    case BindError::none: break;
+  }
+  return EGL_SUCCESS;
 }
 
 }  // namespace
@@ -91,7 +93,7 @@ EGLContext create_context(EGLDisplay handle, EGLConfig config_handle, EGLContext
   ContextRequest request{.find_image = find_current_image};
   if (const Error error = read_request(request, list); error != EGL_SUCCESS) return fail(error);
   if (share && !request.can_share_with(share->request())) return fail(EGL_BAD_MATCH);
-  return display->contexts.add(std::make_shared<Context>(request, config, share.get()));
+  return display->contexts.add(new_handle(), std::make_shared<Context>(request, config, share.get()));
 }
 
 EGLBoolean destroy_context(EGLDisplay handle, EGLContext context) {
@@ -109,7 +111,7 @@ EGLBoolean query_context(EGLDisplay handle, EGLContext context_handle, EGLint na
   switch (name) {
     case EGL_CONFIG_ID: *value = context->config() ? context->config()->id : 0; break;
     case EGL_CONTEXT_CLIENT_TYPE: *value = context->request().es ? EGL_OPENGL_ES_API : EGL_OPENGL_API; break;
-    case EGL_CONTEXT_CLIENT_VERSION: *value = context->request().version.major; break;
+    case EGL_CONTEXT_CLIENT_VERSION: *value = context->request().granted_version().major; break;
     case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT:
       *value = context->request().lose_on_reset ? EGL_LOSE_CONTEXT_ON_RESET : EGL_NO_RESET_NOTIFICATION;
       break;
@@ -133,17 +135,7 @@ EGLBoolean make_current(EGLDisplay handle, EGLSurface draw_handle, EGLSurface re
   if (display == nullptr) return EGL_FALSE;
   if (context_handle == EGL_NO_CONTEXT) return fail(EGL_BAD_MATCH);
   const auto context = display->contexts.find(context_handle);
-  if (!context) return fail(EGL_BAD_CONTEXT);
-  std::shared_ptr<Drawable> draw;
-  std::shared_ptr<Drawable> read;
-  if (const Error error = find_drawable(*display, draw_handle, draw); error != EGL_SUCCESS) return fail(error);
-  if (const Error error = find_drawable(*display, read_handle, read); error != EGL_SUCCESS) return fail(error);
-  if (!draw != !read) return fail(EGL_BAD_MATCH);
-  if (const Error error = check_drawable(*context, draw); error != EGL_SUCCESS) return fail(error);
-  if (const Error error = read != draw ? check_drawable(*context, read) : EGL_SUCCESS; error != EGL_SUCCESS) {
-    return fail(error);
-  }
-  return finish(context->make_current(draw, read) ? EGL_SUCCESS : EGL_BAD_ACCESS);
+  return finish(context ? bind(*display, draw_handle, read_handle, *context) : EGL_BAD_CONTEXT);
 }
 
 EGLBoolean release_thread() {

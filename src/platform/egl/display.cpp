@@ -9,6 +9,7 @@
 #include "platform/gbm/window_system.h"
 #include "platform/wayland/connection.h"
 #include "platform/x11/connection.h"
+#include "util/version.h"
 
 namespace lp::platform::egl {
 namespace {
@@ -103,11 +104,15 @@ std::shared_ptr<WindowSystem> connect(const Display& display) {
   }
 }
 
+/// A display that is initialised again may reach another server: a new connection can have the address of an old one.
+/// If it does not, the application's pointers to configs and to the string stay good.
 void describe(Display& display) {
-  display.extensions = display_extensions;
-  if (display.connection->has_pixmaps()) display.extensions += pixmap_extensions;
-  if (display.platform == EGL_PLATFORM_WAYLAND_KHR) display.extensions += wayland_extensions;
-  add_display_configs(display);
+  std::string extensions = display_extensions;
+  if (display.connection->has_pixmaps()) extensions += pixmap_extensions;
+  if (display.platform == EGL_PLATFORM_WAYLAND_KHR) extensions += wayland_extensions;
+  std::vector<Config> configs = make_configs(*display.connection);
+  if (extensions != display.extensions) display.extensions = std::move(extensions);
+  if (configs != display.configs) display.configs = std::move(configs);
 }
 
 }  // namespace
@@ -123,7 +128,7 @@ std::shared_ptr<WindowSystem> Display::window_system() const {
 }
 
 void* new_handle() {
-  static uintptr_t last = 0x1000;
+  static std::atomic<uintptr_t> last = 0x1000;
   return reinterpret_cast<void*>(last += 16);
 }
 
@@ -145,6 +150,7 @@ EGLDisplay get_platform_display(EGLenum platform, void* native, const EGLAttrib*
     const bool names_screen = (platform == EGL_PLATFORM_X11_KHR && name == EGL_PLATFORM_X11_SCREEN_KHR) ||
                               (platform == EGL_PLATFORM_XCB_EXT && name == EGL_PLATFORM_XCB_SCREEN_EXT);
     if (!names_screen) return fail(EGL_BAD_ATTRIBUTE);
+    if (value < 0 || !std::in_range<int>(value)) return fail(EGL_BAD_ATTRIBUTE);
     screen = static_cast<int>(value);
   }
 
@@ -166,7 +172,7 @@ EGLBoolean initialize(EGLDisplay handle, EGLint* major, EGLint* minor) {
   if (!display->initialized) {
     display->connection = connect(*display);
     if (!display->connection) return fail(EGL_NOT_INITIALIZED);
-    if (display->configs.empty()) describe(*display);
+    describe(*display);
     display->initialized = true;
   }
   if (major != nullptr) *major = 1;

@@ -83,7 +83,7 @@ EGLImage make_image(EGLDisplay handle, EGLContext context_handle, EGLenum target
   const Error error =
       find_source(*display, context.get(), target, reinterpret_cast<uintptr_t>(buffer), attributes, image);
   if (error != EGL_SUCCESS) return fail(error);
-  return display->images.add(std::move(image));
+  return display->images.add(new_handle(), image);
 }
 
 }  // namespace

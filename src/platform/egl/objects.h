@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,57 +20,12 @@ namespace lp::platform::egl {
 /// The outcome of a call: EGL_SUCCESS, or what eglGetError will say.
 using Error = EGLint;
 
-/// Leaves `error` for eglGetError, and returns the zero of whatever type the call has.
-struct Failure {
-  template <typename Result>
-  operator Result() const {
-    return Result{};
-  }
-};
-Failure fail(Error error);
+/// Leaves `error` for eglGetError.
+Zero fail(Error error);
 inline EGLBoolean finish(Error error) { return error == EGL_SUCCESS ? EGL_TRUE : EGLBoolean(fail(error)); }
 
-/// The objects behind one kind of handle. Handles are never used again, so a stale one is always an error.
-template <typename Object>
-class Handles {
- public:
-  void* add(std::shared_ptr<Object> object);
-  std::shared_ptr<Object> find(void* handle) const {
-    const std::scoped_lock lock(object_mutex());
-    const auto found = objects_.find(handle);
-    return found == objects_.end() ? nullptr : found->second;
-  }
-  /// The object is returned so that it dies outside the lock.
-  std::shared_ptr<Object> remove(void* handle) {
-    const std::scoped_lock lock(object_mutex());
-    auto node = objects_.extract(handle);
-    return node ? std::move(node.mapped()) : nullptr;
-  }
-  std::map<void*, std::shared_ptr<Object>> remove_all() {
-    const std::scoped_lock lock(object_mutex());
-    return std::exchange(objects_, {});
-  }
-  std::map<void*, std::shared_ptr<Object>> all() const {
-    const std::scoped_lock lock(object_mutex());
-    return objects_;
-  }
-  template <typename Predicate>
-  bool any_of(Predicate predicate) const {
-    const std::scoped_lock lock(object_mutex());
-    return std::ranges::any_of(objects_, [&](const auto& entry) { return predicate(*entry.second); });
-  }
-
- private:
-  std::map<void*, std::shared_ptr<Object>> objects_;
-};
-
+/// Handles are never used again, so a stale one is always an error.
 void* new_handle();
-
-template <typename Object>
-void* Handles<Object>::add(std::shared_ptr<Object> object) {
-  const std::scoped_lock lock(object_mutex());
-  return objects_.emplace(new_handle(), std::move(object)).first->first;
-}
 
 struct Surface {
   std::shared_ptr<Drawable> drawable;
@@ -98,8 +52,7 @@ struct Display {
 
   std::atomic<bool> initialized = false;
   std::shared_ptr<WindowSystem> connection;  ///< While it is initialised. Read it through window_system().
-  // These two are made once, so that pointers into them stay valid.
-  std::vector<Config> configs;
+  std::vector<Config> configs;               ///< The address of each is its EGLConfig.
   std::string extensions;
   Handles<Context> contexts;
   Handles<Surface> surfaces;
@@ -167,7 +120,7 @@ EGLBoolean hand_over(std::span<const In> list, Out* room, EGLint capacity, EGLin
   return EGL_TRUE;
 }
 
-void add_display_configs(Display& display);
+std::vector<Config> make_configs(const WindowSystem& system);
 inline bool can_bind_to_texture(const Config& config) { return config.samples == 0 && config.has_8_bit_color(); }
 /// Wakes the threads that wait for them.
 void destroy_all_syncs(Display& display);

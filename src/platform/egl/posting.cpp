@@ -16,12 +16,12 @@ std::shared_ptr<Surface> find_current_surface(EGLDisplay display, EGLSurface han
 bool is_list(const EGLint* rectangles, EGLint count) { return count == 0 || (count > 0 && rectangles != nullptr); }
 
 /// No rectangles stand for the whole surface.
-pipe::Rect enclose_all(const EGLint* rectangles, EGLint count) {
-  pipe::Rect all = count == 0 ? pipe::everywhere : pipe::Rect{};
+Damage read_damage(const EGLint* rectangles, EGLint count) {
+  Damage damage(count == 0 ? pipe::everywhere : pipe::Rect{});
   for (; count > 0; --count, rectangles += 4) {
-    all = enclose(all, rectangle(rectangles[0], rectangles[1], rectangles[2], rectangles[3]));
+    damage.add(rectangle(rectangles[0], rectangles[1], rectangles[2], rectangles[3]));
   }
-  return all;
+  return damage;
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ EGLBoolean swap_with_damage(EGLDisplay display, EGLSurface handle, const EGLint*
   if (!surface) return EGL_FALSE;
   if (!is_list(rectangles, count)) return fail(EGL_BAD_PARAMETER);
   surface->age_was_read = surface->damage_was_set = false;
-  return finish(swap_buffers(*surface->drawable, enclose_all(rectangles, count)) ? EGL_SUCCESS : EGL_BAD_NATIVE_WINDOW);
+  return finish(swap_buffers(*surface->drawable, read_damage(rectangles, count)) ? EGL_SUCCESS : EGL_BAD_NATIVE_WINDOW);
 }
 
 EGLBoolean swap_surface(EGLDisplay display, EGLSurface handle) { return swap_with_damage(display, handle, nullptr, 0); }
@@ -61,9 +61,10 @@ EGLBoolean copy_buffers(EGLDisplay handle, EGLSurface surface_handle, EGLNativeP
   if (display == nullptr) return EGL_FALSE;
   const auto surface = find_current_surface(handle, surface_handle, EGL_BAD_SURFACE);
   if (!surface) return EGL_FALSE;
-  const auto output = display->window_system()->open_pixmap(pixmap);
-  if (!output) return fail(EGL_BAD_NATIVE_PIXMAP);
-  surface->drawable->copy_to(Context::current()->submit(), *output);
+  const Opened target = display->window_system()->open_pixmap(pixmap);
+  if (!target.output) return fail(target.is_mismatch ? EGL_BAD_MATCH : EGL_BAD_NATIVE_PIXMAP);
+  surface->drawable->copy_to(Context::current()->submit(), *target.output);
+  Context::current()->flush();
   return EGL_TRUE;
 }
 

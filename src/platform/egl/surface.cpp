@@ -3,6 +3,7 @@
 #include "gallium/pipe/limits.h"
 #include "mesa/texture/foreign.h"
 #include "platform/egl/objects.h"
+#include "util/bits.h"
 
 namespace lp::platform::egl {
 namespace {
@@ -73,11 +74,13 @@ Error make_pbuffer(Surface& surface, const SurfaceRequest& request) {
   if (is_texture != (request.texture_target != EGL_NO_TEXTURE)) return EGL_BAD_MATCH;
   if (is_texture && !can_bind_to_texture(request.config)) return EGL_BAD_ATTRIBUTE;
   const EGLAttrib limit = is_texture ? pipe::max_texture_size : pipe::max_target_size;
-  if (!request.largest && std::max(request.width, request.height) > limit)
-    return is_texture ? EGL_BAD_MATCH : EGL_BAD_ALLOC;
-  const Size size{static_cast<uint32_t>(std::min(request.width, limit)),
-                  static_cast<uint32_t>(std::min(request.height, limit))};
-  surface.drawable = std::make_shared<Drawable>(request.config, size);
+  const EGLAttrib longest = std::max(request.width, request.height);
+  if (longest > limit && !request.largest) return is_texture ? EGL_BAD_MATCH : EGL_BAD_ALLOC;
+  const auto fit = [&](EGLAttrib side) {
+    const bool keeps_aspect = is_texture && longest > limit;
+    return static_cast<uint32_t>(keeps_aspect ? divide_up(side * limit, longest) : std::min(side, limit));
+  };
+  surface.drawable = std::make_shared<Drawable>(request.config, Size{fit(request.width), fit(request.height)});
   surface.drawable->hints.largest_pbuffer = request.largest;
   return EGL_SUCCESS;
 }
@@ -99,14 +102,13 @@ Error make_native(Surface& surface, const Display& display, DrawableKind kind, C
   if (!(is_window ? config.windows : config.pixmaps)) return EGL_BAD_MATCH;
   if (has_surface(display, surface.native)) return EGL_BAD_ALLOC;
   const auto system = display.window_system();
-  auto output = is_window ? system->open_window(surface.native, config) : system->open_pixmap(surface.native);
-  if (!output) return bad_native(kind);
-  if (is_window && !system->suits(surface.native, config)) return EGL_BAD_MATCH;
+  Opened opened = is_window ? system->open_window(surface.native, config) : system->open_pixmap(surface.native);
+  if (!opened.output) return opened.is_mismatch ? EGL_BAD_MATCH : bad_native(kind);
   if (!is_window) {
     config.double_buffered = false;
     surface.render_buffer = EGL_SINGLE_BUFFER;
   }
-  surface.drawable = std::make_shared<Drawable>(config, kind, std::move(output));
+  surface.drawable = std::make_shared<Drawable>(config, kind, std::move(opened.output));
   return EGL_SUCCESS;
 }
 
@@ -136,7 +138,7 @@ EGLSurface create_surface(EGLDisplay handle, EGLConfig config_handle, DrawableKi
   const Error error = kind == DrawableKind::pbuffer ? make_pbuffer(surface, request)
                                                     : make_native(surface, *display, kind, request.config);
   if (error != EGL_SUCCESS) return fail(error);
-  return display->surfaces.add(std::make_shared<Surface>(std::move(surface)));
+  return display->surfaces.add(new_handle(), std::make_shared<Surface>(std::move(surface)));
 }
 
 EGLSurface create_platform_surface(EGLDisplay handle, EGLConfig config, DrawableKind kind, const void* argument,

@@ -32,8 +32,8 @@ class Sync {
 
  private:
   bool wait_for_signal(EGLTime nanoseconds) {
-    constexpr EGLTime century =
-        EGLTime{100} * 365 * 24 * 3600 * 1'000'000'000;  // The clock has no room for EGL_FOREVER.
+    // The clock has no room for EGL_FOREVER.
+    constexpr EGLTime century = std::chrono::nanoseconds(std::chrono::years(100)).count();
     std::unique_lock lock(mutex_);
     // A signal releases the threads that wait, even if it is taken back before they wake.
     return changed_.wait_for(lock, std::chrono::nanoseconds(std::min(nanoseconds, century)),
@@ -63,11 +63,11 @@ EGLSync make_sync(EGLDisplay handle, EGLenum type, const Attributes& attributes,
   if (display == nullptr) return EGL_NO_SYNC;
   if (type != EGL_SYNC_FENCE && type != EGL_SYNC_REUSABLE_KHR) return fail(unknown_type);
   if (!attributes.empty()) return fail(EGL_BAD_ATTRIBUTE);
-  if (type == EGL_SYNC_REUSABLE_KHR) return display->syncs.add(std::make_shared<Sync>(nullptr));
+  if (type == EGL_SYNC_REUSABLE_KHR) return display->syncs.add(new_handle(), std::make_shared<Sync>(nullptr));
   Context* context = Context::current();
   if (context == nullptr || current_display() != handle) return fail(EGL_BAD_MATCH);
   context->flush();  // The fence also covers the copies out to pixmaps and dma-bufs.
-  return display->syncs.add(std::make_shared<Sync>(context->submit().flush()));
+  return display->syncs.add(new_handle(), std::make_shared<Sync>(context->submit().flush()));
 }
 
 }  // namespace

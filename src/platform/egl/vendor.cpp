@@ -10,6 +10,9 @@
 namespace lp::platform::egl {
 namespace {
 
+// A minor version only adds to the ends of the two tables, and nothing that one has added is used here.
+static_assert(EGL_VENDOR_ABI_MAJOR_VERSION == 0);
+
 const __EGLapiExports* loader = nullptr;
 thread_local Error last_error = EGL_SUCCESS;
 
@@ -77,7 +80,7 @@ void fill_imports(__EGLapiImports& imports) {
 
 }  // namespace
 
-Failure fail(Error error) {
+Zero fail(Error error) {
   last_error = error;
   return {};
 }

@@ -38,7 +38,7 @@ struct gbm_bo {
   uint64_t modifier = DRM_FORMAT_MOD_LINEAR;
   std::array<Plane, GBM_MAX_PLANES> planes;
   unsigned plane_count = 0;
-  lp::platform::File imported;  ///< The dma-buf of the first plane, unless this is a dumb buffer of the device.
+  lp::File imported;  ///< The dma-buf of the first plane, unless this is a dumb buffer of the device.
   lp::platform::Mapping memory;
   void* user_data = nullptr;
   void (*destroy_user_data)(gbm_bo*, void*) = nullptr;

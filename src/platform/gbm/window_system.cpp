@@ -50,11 +50,6 @@ class SurfaceOutput final : public Output {
   Format layout_;
 };
 
-const gbm_surface* find_surface(uintptr_t window) {
-  const auto* surface = reinterpret_cast<const gbm_surface*>(window);
-  return surface != nullptr && surface->signature == signature ? surface : nullptr;
-}
-
 class Device final : public WindowSystem {
  public:
   /// The first format that has the config's bits.
@@ -68,14 +63,12 @@ class Device final : public WindowSystem {
     return std::nullopt;
   }
 
-  std::unique_ptr<Output> open_window(uintptr_t window, const Config& /*config*/) override {
-    const gbm_surface* surface = find_surface(window);
-    return surface != nullptr ? std::make_unique<SurfaceOutput>(*surface) : nullptr;
-  }
-
-  /// Programs often pair a config that has alpha with a surface that has none.
-  bool suits(uintptr_t window, const Config& config) const override {
-    return has_colors_of(config, *drm::find_format(drm::rgb_formats, find_surface(window)->fourcc));
+  /// Alpha is not compared: programs often pair a config that has it with a surface that has none.
+  Opened open_window(uintptr_t window, const Config& config) override {
+    const auto* surface = reinterpret_cast<const gbm_surface*>(window);
+    if (surface == nullptr || surface->signature != signature) return {};
+    if (!has_colors_of(config, *drm::find_format(drm::rgb_formats, surface->fourcc))) return {.is_mismatch = true};
+    return {std::make_unique<SurfaceOutput>(*surface)};
   }
 
  private:

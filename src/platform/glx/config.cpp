@@ -104,7 +104,8 @@ void add_with_visuals(std::vector<Config>& configs, std::span<const Config> kind
   }
 }
 
-/// Best first. Of the rules in section 3.3.3, the others never tell these configs apart.
+/// Best first. Of the rules in section 3.3.3, the others never tell these configs apart. A deeper depth buffer is
+/// better, but as in other drivers, a program that asks for none is first offered none.
 std::vector<const Config*> choose(const Screen& screen, const ConfigRequest& request) {
   const bool wants_depth = request.get(GLX_DEPTH_SIZE) > 0;
   return request.choose(screen.configs, GLX_FBCONFIG_ID, [&](const Config& c) {
@@ -156,7 +157,8 @@ XVisualInfo* choose_visual(Display* display, int number, int* list) {
     if (!request.set(name, is_flag ? True : *++list)) return nullptr;
   }
   if (request.get(GLX_RGBA) != True) return nullptr;  // There is no colour index mode.
-  request.set(GLX_BUFFER_SIZE, 0);
+  request.set(GLX_BUFFER_SIZE, 0);                    // It is for that mode.
+  request.set(GLX_FBCONFIG_ID, dont_care);
   for (const Config* config : choose(*screen, request)) {
     if (screen->config_of_visual(config->visual) == config) return visual_info(display, *screen, *config);
   }
@@ -179,6 +181,7 @@ GLXFBConfig* choose_fb_config(Display* display, int number, const int* list, int
   for (; list != nullptr && *list != None; list += 2) {
     if (!request.set(list[0], list[1])) return hand_over({}, count);
   }
+  if ((request.get(GLX_DRAWABLE_TYPE) & GLX_WINDOW_BIT) == 0) request.set(GLX_X_VISUAL_TYPE, dont_care);
   return hand_over(choose(*screen, request), count);
 }
 

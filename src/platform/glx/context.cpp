@@ -20,8 +20,8 @@ struct ScreenContext final : Context {
 
 ScreenContext* current_context() { return dynamic_cast<ScreenContext*>(Context::current()); }
 
-std::map<const void*, std::shared_ptr<ScreenContext>>& contexts() {
-  static auto& all = *new std::map<const void*, std::shared_ptr<ScreenContext>>;
+Handles<ScreenContext>& contexts() {
+  static auto& all = *new Handles<ScreenContext>;  // Programs call GLX from their exit handlers.
   return all;
 }
 
@@ -30,14 +30,7 @@ std::shared_ptr<ScreenContext> find_context(GLXContext handle) {
   if (handle != nullptr && static_cast<void*>(handle) == Context::current()) {
     return std::static_pointer_cast<ScreenContext>(Context::current()->shared_from_this());
   }
-  const std::scoped_lock lock(object_mutex());
-  const auto found = contexts().find(handle);
-  return found == contexts().end() ? nullptr : found->second;
-}
-
-GLXContext refuse(Display* display, int request, Error error) {
-  raise(display, request, error);
-  return nullptr;
+  return contexts().find(handle);
 }
 
 GLXContext create(Display* display, int opcode, const ContextRequest& request, int screen, const Config* config,
@@ -46,16 +39,14 @@ GLXContext create(Display* display, int opcode, const ContextRequest& request, i
   if (share_handle != nullptr && !share) return refuse(display, opcode, glx_error(GLXBadContext));
   if (share && (share->screen != screen || !request.can_share_with(share->request())))
     return refuse(display, opcode, {BadMatch});
-  auto context = std::make_shared<ScreenContext>(request, config, share.get(), screen);
-  const std::scoped_lock lock(object_mutex());
-  contexts().emplace(context.get(), context);
-  return reinterpret_cast<GLXContext>(context.get());
+  const auto context = std::make_shared<ScreenContext>(request, config, share.get(), screen);
+  return static_cast<GLXContext>(contexts().add(context.get(), context));
 }
 
 struct Attributes {
   ContextRequest request;
   int profile = GLX_CONTEXT_CORE_PROFILE_BIT_ARB;
-  int render_type = GLX_RGBA_TYPE;
+  std::optional<int> render_type;
   int reset_strategy = GLX_NO_RESET_NOTIFICATION_ARB;
   int screen = -1;
 
@@ -94,7 +85,7 @@ struct Attributes {
       return glx_error(GLXBadProfileARB);
     }
     if (!request.is_defined()) return request.es ? glx_error(GLXBadProfileARB) : Error{BadMatch};
-    if (render_type != GLX_RGBA_TYPE || !request.is_consistent()) return Error{BadMatch};
+    if (render_type == GLX_COLOR_INDEX_TYPE || !request.is_consistent()) return Error{BadMatch};
     if (!request.is_supported()) return glx_error(GLXBadFBConfig);
     return std::nullopt;
   }
@@ -119,7 +110,11 @@ std::optional<Error> bind(Display* display, GLXDrawable draw_id, GLXDrawable rea
     draw = draw_surface->drawable;
     read = read_surface->drawable;
   }
-  if (!context->make_current(draw, read)) return Error{BadAccess};
+  switch (context->make_current(draw, read)) {
+    case BindError::in_other_thread: return Error{BadAccess};
+    case BindError::window_gone: return glx_error(GLXBadWindow);
+    case BindError::none: break;
+  }
   context->display = display;
   context->draw_id = draw_id;
   context->read_id = read_id;
@@ -159,17 +154,19 @@ GLXContext create_context_attribs(Display* display, GLXFBConfig config, GLXConte
   Attributes attributes;
   if (const auto error = attributes.read(list)) return refuse(display, opcode, *error);
   const Server& server = Server::of(display);
-  const Screen* screen = config != nullptr ? server.screen_of(config) : server.screen(attributes.screen);
-  if (screen == nullptr)
-    return refuse(display, opcode, config != nullptr ? glx_error(GLXBadFBConfig) : Error{BadValue});
-  return create(display, opcode, attributes.request, screen->number, config ? &config_of(config) : nullptr, share);
+  if (config == nullptr) {
+    if (server.screen(attributes.screen) == nullptr || attributes.render_type)
+      return refuse(display, opcode, {BadValue});
+    return create(display, opcode, attributes.request, attributes.screen, nullptr, share);
+  }
+  const Screen* screen = server.screen_of(config);
+  if (screen == nullptr) return refuse(display, opcode, glx_error(GLXBadFBConfig));
+  return create(display, opcode, attributes.request, screen->number, &config_of(config), share);
 }
 
 void destroy_context(Display* display, GLXContext handle) {
-  const auto context = find_context(handle);
-  if (!context) return raise(display, X_GLXDestroyContext, glx_error(GLXBadContext));
-  const std::scoped_lock lock(object_mutex());
-  contexts().erase(handle);
+  if (!find_context(handle)) return raise(display, X_GLXDestroyContext, glx_error(GLXBadContext));
+  contexts().remove(handle);
 }
 
 void copy_context(Display* display, GLXContext from_handle, GLXContext to_handle, unsigned long mask) {
@@ -190,7 +187,7 @@ int query_context(Display* /*display*/, GLXContext handle, int name, int* value)
   switch (name) {
     case GLX_FBCONFIG_ID: *value = context->config() ? context->config()->id : None; return Success;
     case GLX_VISUAL_ID: *value = context->config() ? static_cast<int>(context->config()->visual) : None; return Success;
-    case GLX_RENDER_TYPE: *value = GLX_RGBA_TYPE; return Success;
+    case GLX_RENDER_TYPE: *value = context->config() ? GLX_RGBA_TYPE : dont_care; return Success;
     case GLX_SCREEN: *value = context->screen; return Success;
     default: return GLX_BAD_ATTRIBUTE;
   }

@@ -5,23 +5,17 @@
 
 #include "gallium/pipe/limits.h"
 #include "platform/glx/objects.h"
-#include "platform/x11/output.h"
 
 namespace lp::platform::glx {
 namespace {
 
 using x11::x;
 
-XID refuse(Display* display, int request, Error error, XID resource = None) {
-  raise(display, request, error, resource);
-  return None;
-}
-
 /// The server never hears of GLX drawables. A tiny pixmap keeps it from giving their ids to anything else.
 XID add_surface(Display* display, Surface surface) {
   const x11::Connection& connection = *surface.screen->connection;
   const XID id = x.xcb_generate_id(connection.xcb());
-  x.xcb_create_pixmap(connection.xcb(), 1, id, connection.screen().root, 1, 1);
+  connection.ignore(x.xcb_create_pixmap_checked(connection.xcb(), 1, id, connection.screen().root, 1, 1));
   Server::of(display).add(id, std::move(surface));
   return id;
 }
@@ -36,33 +30,27 @@ std::shared_ptr<Surface> remove_surface(Display* display, XID id, DrawableKind k
   return server.remove(id);
 }
 
-std::shared_ptr<Drawable> make_drawable(const Screen& screen, const Config& config, DrawableKind kind, XID native) {
-  if (screen.connection->is_window(native) != (kind == DrawableKind::window)) return nullptr;
-  auto output = x11::create_output(screen.connection, native);
-  return output ? std::make_shared<Drawable>(config, kind, std::move(output)) : nullptr;
-}
-
 GLXPixmap add_pixmap(Display* display, int request, const Screen& screen, const Config& config, Pixmap pixmap,
                      const int* list) {
-  auto drawable = make_drawable(screen, config, DrawableKind::pixmap, pixmap);
-  if (!drawable) return refuse(display, request, {BadPixmap}, pixmap);
-  Surface surface{std::move(drawable), &screen, pixmap};
+  Opened opened = screen.connection->open_pixmap(pixmap);
+  if (!opened.output) return refuse(display, request, {opened.is_mismatch ? BadMatch : BadPixmap}, pixmap);
+  Surface surface{std::make_shared<Drawable>(config, DrawableKind::pixmap, std::move(opened.output)), &screen, pixmap};
   if (const auto error = prepare_texture(surface, list)) return refuse(display, request, *error, pixmap);
   return add_surface(display, std::move(surface));
 }
 
 const Config* config_of_window(const Screen& screen, XID window) {
-  const auto visual = screen.connection->window_visual(window);
-  if (!visual || screen.configs.empty()) return nullptr;
-  const Config* config = screen.config_of_visual(*visual);
+  const auto found = screen.connection->describe(window);
+  if (!found || screen.configs.empty()) return nullptr;
+  const Config* config = screen.config_of_visual(found->visual);
   return config != nullptr ? config : &screen.configs.front();
 }
 
 /// Null, with the error raised, unless `id` is a GLX drawable or a window.
-std::shared_ptr<Surface> find_surface(Display* display, int request, XID id) {
+std::shared_ptr<Surface> find_surface(Display* display, int request, XID id, Error error = glx_error(GLXBadDrawable)) {
   const Screen* screen = Server::of(display).screen(DefaultScreen(display));
   auto surface = screen != nullptr ? find_or_adopt(display, *screen, id, nullptr) : nullptr;
-  if (!surface) raise(display, request, glx_error(GLXBadDrawable), id);
+  if (!surface) raise(display, request, error, id);
   return surface;
 }
 
@@ -88,8 +76,9 @@ std::shared_ptr<Surface> find_or_adopt(Display* display, const Screen& screen, X
   // A window that has only been asked about takes the config of the first context that draws to it.
   if (surface && !(surface->provisional && config != nullptr && surface->drawable.use_count() == 1)) return surface;
   const Config* chosen = config != nullptr ? config : config_of_window(screen, id);
-  auto drawable = chosen != nullptr ? make_drawable(screen, *chosen, DrawableKind::window, id) : nullptr;
-  if (!drawable) return nullptr;
+  auto output = chosen != nullptr ? screen.connection->open_window(id, *chosen).output : nullptr;
+  if (!output) return nullptr;
+  auto drawable = std::make_shared<Drawable>(*chosen, DrawableKind::window, std::move(output));
   if (surface) drawable->hints = server.remove(id)->drawable->hints;
   server.forget_destroyed_windows();
   server.add(id, {.drawable = std::move(drawable), .screen = &screen, .native = id, .provisional = config == nullptr});
@@ -100,8 +89,9 @@ GLXWindow create_window(Display* display, GLXFBConfig config, Window window, con
   Server& server = Server::of(display);
   const Screen* screen = server.screen_of(config);
   if (screen == nullptr) return refuse(display, X_GLXCreateWindow, glx_error(GLXBadFBConfig));
-  auto drawable = make_drawable(*screen, config_of(config), DrawableKind::window, window);
-  if (!drawable) return refuse(display, X_GLXCreateWindow, {BadWindow}, window);
+  Opened opened = screen->connection->open_window(window, config_of(config));
+  if (!opened.output) return refuse(display, X_GLXCreateWindow, {opened.is_mismatch ? BadMatch : BadWindow}, window);
+  auto drawable = std::make_shared<Drawable>(config_of(config), DrawableKind::window, std::move(opened.output));
   server.remove(window);
   if (server.find(window)) return refuse(display, X_GLXCreateWindow, {BadAlloc}, window);
   return add_surface(display, {std::move(drawable), screen, window});
@@ -198,18 +188,21 @@ void get_selected_event(Display* display, GLXDrawable id, unsigned long* mask) {
 
 void swap_drawable(Display* display, GLXDrawable id) {
   const auto surface = find_surface(display, X_GLXSwapBuffers, id);
-  if (surface && !swap_buffers(*surface->drawable)) raise(display, X_GLXSwapBuffers, glx_error(GLXBadDrawable), id);
+  if (!surface || swap_buffers(*surface->drawable)) return;
+  const bool is_current = surface->drawable.get() == current_drawable();
+  raise(display, X_GLXSwapBuffers, glx_error(is_current ? GLXBadCurrentDrawable : GLXBadWindow), id);
 }
 
 void copy_sub_buffer(Display* display, GLXDrawable id, int left, int bottom, int width, int height) {
   const auto surface = find_surface(display, X_GLXVendorPrivate, id);
   if (!surface || Context::current() == nullptr) return;
   surface->drawable->present_part(Context::current()->submit(), rectangle(left, bottom, width, height));
+  Context::current()->flush();
 }
 
 void swap_interval_ext(Display* display, GLXDrawable id, int interval) {
   if (interval < 0) return raise(display, X_GLXVendorPrivate, {BadValue});
-  if (const auto surface = find_surface(display, X_GLXVendorPrivate, id))
+  if (const auto surface = find_surface(display, X_GLXVendorPrivate, id, {BadWindow}))
     surface->drawable->hints.swap_interval = interval;
 }
 

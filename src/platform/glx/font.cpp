@@ -82,6 +82,9 @@ void reset_unpacking() {
 void use_x_font(Font id, int first, int count, int list_base) {
   Display* display = current_display();
   if (display == nullptr) return;
+  GLint open_list = 0;
+  LP_GL(glGetIntegerv)(GL_LIST_INDEX, &open_list);
+  if (open_list != 0) return raise(display, X_GLXUseXFont, glx_error(GLXBadContextState));
   XFontStruct* font = x.XQueryFont(display, id);
   if (font == nullptr) return raise(display, X_GLXUseXFont, {BadFont}, id);
   const GlyphCanvas canvas(display, *font);
@@ -98,6 +101,7 @@ void use_x_font(Font id, int first, int count, int list_base) {
     LP_GL(glEndList)();
   }
   LP_GL(glPopClientAttrib)();
+  Context::current()->flush();
   x.XFreeFontInfo(nullptr, font, 1);
 }
 

@@ -2,9 +2,9 @@
 
 #include <GL/glx.h>
 
-#include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "platform/context.h"
@@ -54,13 +54,13 @@ class Server {
 
   /// Null if there is no such screen.
   const Screen* screen(int number) const;
-  /// The screen that a config belongs to, or null.
+  /// The screen that a config belongs to, or null. The config may come from another connection to the server.
   const Screen* screen_of(GLXFBConfig config) const;
 
   /// The window of a GLXWindow finds it too.
   std::shared_ptr<Surface> find(XID id) const;
-  void add(XID id, Surface surface);
-  std::shared_ptr<Surface> remove(XID id);
+  void add(XID id, Surface surface) { surfaces_.add(id, std::make_shared<Surface>(std::move(surface))); }
+  std::shared_ptr<Surface> remove(XID id) { return surfaces_.remove(id); }
   /// Drops the buffers of the plain windows that no longer exist.
   void forget_destroyed_windows();
 
@@ -68,7 +68,7 @@ class Server {
   static int on_close(Display* display, XExtCodes* codes);
 
   std::vector<Screen> screens_;
-  std::map<XID, std::shared_ptr<Surface>> surfaces_;
+  Handles<Surface, XID> surfaces_;
 };
 
 inline const Config& config_of(GLXFBConfig handle) { return *reinterpret_cast<const Config*>(handle); }
@@ -82,6 +82,12 @@ constexpr Error glx_error(int code) { return {code, true}; }
 
 /// Gives the application's error handler an error, as if the server had refused `request`.
 void raise(Display* display, int request, Error error, XID resource = None);
+
+/// As raise(), for a call that returns a context or an id.
+inline Zero refuse(Display* display, int request, Error error, XID resource = None) {
+  raise(display, request, error, resource);
+  return {};
+}
 
 /// The surface of a GLX drawable or of a plain window, which gets `config` if it is new. Null if it is neither.
 std::shared_ptr<Surface> find_or_adopt(Display* display, const Screen& screen, XID id, const Config* config);

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <map>
 #include <utility>
 
 #include "platform/glx/objects.h"
+#include "util/version.h"
 
 namespace lp::platform::glx {
 namespace {
@@ -38,9 +40,8 @@ Bool put(unsigned* out, Version version) { return put(out, {version.major, versi
 
 Server& Server::of(Display* display) {
   const std::scoped_lock lock(object_mutex());
-  std::unique_ptr<Server>& server = servers()[display];
-  if (!server) server = std::make_unique<Server>(display);
-  return *server;
+  if (!servers().contains(display)) servers().emplace(display, std::make_unique<Server>(display));
+  return *servers()[display];
 }
 
 Server::Server(Display* display) {
@@ -55,8 +56,9 @@ int Server::on_close(Display* display, XExtCodes* /*codes*/) {
   std::unique_ptr<Server> server;
   {
     const std::scoped_lock lock(object_mutex());
-    server = std::move(servers().extract(display).mapped());
+    if (auto node = servers().extract(display)) server = std::move(node.mapped());
   }
+  if (!server) return 0;
   for (const Screen& screen : server->screens_) screen.connection->abandon();
   return 0;
 }
@@ -67,40 +69,27 @@ const Screen* Server::screen(int number) const {
 }
 
 const Screen* Server::screen_of(GLXFBConfig handle) const {
-  for (const Screen& screen : screens_) {
-    for (const Config& config : screen.configs) {
-      if (&config == static_cast<void*>(handle)) return &screen;
+  const auto is_named = [&](const Config& config) { return &config == static_cast<void*>(handle); };
+  const std::scoped_lock lock(object_mutex());
+  for (const auto& [display, server] : servers()) {
+    for (const Screen& owner : server->screens_) {
+      if (std::ranges::any_of(owner.configs, is_named)) return screen(owner.number);
     }
   }
   return nullptr;
 }
 
 std::shared_ptr<Surface> Server::find(XID id) const {
-  const std::scoped_lock lock(object_mutex());
-  if (const auto found = surfaces_.find(id); found != surfaces_.end()) return found->second;
-  for (const auto& [key, surface] : surfaces_) {
+  if (auto surface = surfaces_.find(id)) return surface;
+  for (const auto& [key, surface] : surfaces_.all()) {
     if (surface->native == id && surface->drawable->kind() == DrawableKind::window) return surface;
   }
   return nullptr;
 }
 
-void Server::add(XID id, Surface surface) {
-  const std::scoped_lock lock(object_mutex());
-  surfaces_.emplace(id, std::make_shared<Surface>(std::move(surface)));
-}
-
-std::shared_ptr<Surface> Server::remove(XID id) {
-  const std::scoped_lock lock(object_mutex());
-  auto node = surfaces_.extract(id);
-  return node ? std::move(node.mapped()) : nullptr;
-}
-
 void Server::forget_destroyed_windows() {
-  std::unique_lock lock(object_mutex());
-  const auto surfaces = surfaces_;
-  lock.unlock();
-  for (const auto& [id, surface] : surfaces) {
-    if (id == surface->native && !surface->screen->connection->is_window(id)) remove(id);
+  for (const auto& [id, surface] : surfaces_.all()) {
+    if (id == surface->native && !surface->screen->connection->describe(id)) remove(id);
   }
 }
 

@@ -10,6 +10,9 @@
 namespace lp::platform::glx {
 namespace {
 
+// A minor version only adds to the ends of the two tables.
+static_assert(GLX_VENDOR_ABI_MAJOR_VERSION == 1);
+
 const __GLXapiExports* loader = nullptr;
 
 /// Loads Xlib on first use, and lets no exception leave a call.
@@ -33,7 +36,11 @@ constexpr auto by_current = [](auto...) { return loader->getCurrentDynDispatch()
 constexpr auto by_screen = [](Display* display, int number, auto...) {
   return loader->getDynDispatch(display, number);
 };
-constexpr auto by_drawable = [](Display* display, XID id, auto...) { return loader->vendorFromDrawable(display, id); };
+/// A wrong drawable has no vendor, but one of them must raise the error.
+constexpr auto by_drawable = [](Display* display, XID id, auto...) {
+  __GLXvendorInfo* vendor = loader->vendorFromDrawable(display, id);
+  return vendor != nullptr ? vendor : by_screen(display, DefaultScreen(display));
+};
 
 /// The first vendor to offer a stub serves them all, so this must really dispatch.
 template <auto Function, auto FindVendor>

@@ -2,7 +2,6 @@
 
 #include "platform/context.h"
 
-#include <map>
 #include <new>
 #include <utility>
 
@@ -11,7 +10,6 @@
 #include "platform/entry_table.h"
 #include "platform/osmesa/buffer.h"
 #include "platform/osmesa/lookup.h"
-#include "util/per_thread.h"
 
 namespace lp::platform::osmesa {
 namespace {
@@ -25,29 +23,12 @@ struct MemoryContext final : Context {
   std::shared_ptr<Drawable> drawable;  ///< It keeps its pixels for as long as the type stays the same.
 };
 
-using Contexts = std::map<const void*, std::shared_ptr<MemoryContext>>;
-
-Contexts& contexts() {
-  static auto& all = *new Contexts;  // Programs call OSMesa from their exit handlers.
+Handles<MemoryContext>& contexts() {
+  static auto& all = *new Handles<MemoryContext>;  // Programs call OSMesa from their exit handlers.
   return all;
 }
 
-std::shared_ptr<MemoryContext> find_context(OSMesaContext handle) {
-  const std::scoped_lock lock(object_mutex());
-  const auto found = contexts().find(handle);
-  return found == contexts().end() ? nullptr : found->second;
-}
-
 MemoryContext* current_context() { return dynamic_cast<MemoryContext*>(Context::current()); }
-
-/// Programs move a context to another thread, or destroy it there, without releasing it first. So each thread keeps
-/// the last one that it had alive.
-std::shared_ptr<MemoryContext>& last_context() { return per_thread<std::shared_ptr<MemoryContext>>(); }
-
-void release() {
-  if (current_context() != nullptr) Context::release_current();
-  last_context() = nullptr;
-}
 
 struct Attributes {
   ContextRequest request{.core_profile = false};
@@ -80,12 +61,10 @@ OSMesaContext create_context_attribs(const int* list, OSMesaContext share_handle
   if (!request.is_defined() || !request.is_supported()) return nullptr;
   // Unlike in GLX and EGL, the profile counts whatever the version.
   if (request.core_profile) request.version = std::max(request.version, Version{3, 2});
-  const auto share = find_context(share_handle);
+  const auto share = contexts().find(share_handle);
   if (share_handle != nullptr && !share) return nullptr;
-  auto context = std::make_shared<MemoryContext>(request, attributes.config, share.get(), attributes.format);
-  const std::scoped_lock lock(object_mutex());
-  contexts().emplace(context.get(), context);
-  return reinterpret_cast<OSMesaContext>(context.get());
+  const auto context = std::make_shared<MemoryContext>(request, attributes.config, share.get(), attributes.format);
+  return static_cast<OSMesaContext>(contexts().add(context.get(), context));
 }
 
 OSMesaContext create_context_ext(GLenum format, GLint depth, GLint stencil, GLint accum, OSMesaContext share) {
@@ -103,14 +82,13 @@ OSMesaContext create_context_ext(GLenum format, GLint depth, GLint stencil, GLin
 
 OSMesaContext create_context(GLenum format, OSMesaContext share) { return create_context_ext(format, 24, 8, 0, share); }
 
+/// Programs move a context to another thread, or destroy it there, without releasing it first.
 void destroy_context(OSMesaContext handle) {
-  const auto context = find_context(handle);
+  const auto context = contexts().remove(handle);
   if (!context) return;
   context->buffer->pixels = nullptr;
-  if (context == last_context()) release();
+  if (context.get() == Context::current()) Context::release_current();
   context->take_from_other_thread();
-  const std::scoped_lock lock(object_mutex());
-  contexts().erase(handle);
 }
 
 void attach(MemoryContext& context, void* pixels, const PixelLayout& layout, Size size) {
@@ -127,19 +105,16 @@ void attach(MemoryContext& context, void* pixels, const PixelLayout& layout, Siz
 
 GLboolean make_current(OSMesaContext handle, void* pixels, GLenum type, GLsizei width, GLsizei height) {
   if (handle == nullptr && pixels == nullptr) {
-    release();
+    if (current_context() != nullptr) Context::release_current();
     return GL_TRUE;
   }
-  const auto context = find_context(handle);
+  const auto context = contexts().find(handle);
   const PixelLayout* layout = context ? find_layout(context->format, type) : nullptr;
   const bool fits = std::min(width, height) > 0 && std::cmp_less_equal(std::max(width, height), pipe::max_target_size);
   if (layout == nullptr || pixels == nullptr || !fits) return GL_FALSE;
-  std::shared_ptr<MemoryContext>& last = last_context();
   context->take_from_other_thread();
   attach(*context, pixels, *layout, {static_cast<uint32_t>(width), static_cast<uint32_t>(height)});
-  if (!context->make_current(context->drawable, context->drawable)) return GL_FALSE;
-  last = context;
-  return GL_TRUE;
+  return context->make_current(context->drawable, context->drawable) == BindError::none;
 }
 
 OSMesaContext get_current_context() { return reinterpret_cast<OSMesaContext>(current_context()); }
@@ -170,7 +145,7 @@ void get_integer(GLint name, GLint* value) {
 GLboolean get_color_buffer(OSMesaContext handle, GLint* width, GLint* height, GLint* format, void** pixels) {
   *width = *height = *format = 0;
   *pixels = nullptr;
-  const auto context = find_context(handle);
+  const auto context = contexts().find(handle);
   if (!context || !context->drawable) return GL_FALSE;
   *width = bounds(context->buffer->size).x1;
   *height = bounds(context->buffer->size).y1;
@@ -182,7 +157,7 @@ GLboolean get_color_buffer(OSMesaContext handle, GLint* width, GLint* height, GL
 GLboolean get_depth_buffer(OSMesaContext handle, GLint* width, GLint* height, GLint* value_bytes, void** values) {
   *width = *height = *value_bytes = 0;
   *values = nullptr;
-  const auto context = find_context(handle);
+  const auto context = contexts().find(handle);
   if (!context || !context->drawable || context->config()->depth_stencil_format() == format::Format::none) {
     return GL_FALSE;
   }

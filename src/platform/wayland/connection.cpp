@@ -75,9 +75,9 @@ std::optional<uint32_t> Connection::visual_for(const Config& config) const {
   return config.has_8_bit_color() && !config.translucent ? std::optional(0U) : std::nullopt;
 }
 
-std::unique_ptr<Output> Connection::open_window(uintptr_t window, const Config& config) {
+Opened Connection::open_window(uintptr_t window, const Config& config) {
   const bool translucent = config.alpha_bits() != 0 && !config.present_opaque;
-  return create_output(shared_from_this(), reinterpret_cast<wl_egl_window*>(window), translucent);
+  return {create_output(shared_from_this(), reinterpret_cast<wl_egl_window*>(window), translucent)};
 }
 
 void Connection::abandon() {

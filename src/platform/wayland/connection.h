@@ -34,7 +34,7 @@ class Connection final : public WindowSystem, public std::enable_shared_from_thi
   ~Connection() override;
 
   std::optional<uint32_t> visual_for(const Config& config) const override;
-  std::unique_ptr<Output> open_window(uintptr_t window, const Config& config) override;
+  Opened open_window(uintptr_t window, const Config& config) override;
   void abandon() override;
 
   bool is_open() const { return !abandoned_ && wl.wl_display_get_error(display_) == 0; }

@@ -20,6 +20,8 @@ namespace {
 using format::Format;
 using Clock = std::chrono::steady_clock;
 
+static_assert(WL_EGL_WINDOW_VERSION >= 3, "later versions of wl_egl_window only add to its end");
+
 constexpr size_t pixel_bytes = 4;
 /// A compositor sends no frame event for a hidden window. Its program goes on at this pace, instead of hanging.
 constexpr std::chrono::seconds longest_frame{1};
@@ -30,7 +32,7 @@ struct Buffer {
   Owned<wl_proxy> proxy;
   Mapping memory;
   Size size;
-  pipe::Rect stale;   ///< Where later frames differ from it.
+  Damage stale;       ///< Where later frames differ from it.
   bool busy = false;  ///< The compositor may be reading it.
 };
 
@@ -45,11 +47,14 @@ class WaylandOutput final : public Output {
         window_(&window) {
     window.driver_private = this;
     window.resize_callback = [](wl_egl_window*, void* self) { static_cast<WaylandOutput*>(self)->notice_resize(); };
-    window.destroy_window_callback = [](void* self) { static_cast<WaylandOutput*>(self)->leave_window(); };
+    window.destroy_window_callback = evict;
   }
   WaylandOutput(const WaylandOutput&) = delete;
   WaylandOutput& operator=(const WaylandOutput&) = delete;
   ~WaylandOutput() override { leave_window(); }
+
+  /// Parts an output from its window.
+  static void evict(void* output) { static_cast<WaylandOutput*>(output)->leave_window(); }
 
   std::optional<Size> size() override {
     const std::scoped_lock lock(window_mutex_);
@@ -60,7 +65,7 @@ class WaylandOutput final : public Output {
   void on_resize(const std::function<void(Size)>& listener) override { resize_listener_ = listener; }
 
   std::optional<Size> present(pipe::Context& pipe, const Frame& frame) override {
-    for (Buffer& buffer : buffers_) buffer.stale = enclose(buffer.stale, frame.damage);
+    for (Buffer& buffer : buffers_) buffer.stale.add(frame.damage);
     if (!wait_until([&] { return free_buffer() != nullptr; })) return std::nullopt;
     Buffer& buffer = *free_buffer();
     fill(buffer, pipe, frame.image);
@@ -104,7 +109,7 @@ class WaylandOutput final : public Output {
     buffer = {};
     const size_t bytes = pixel_bytes * size.width * size.height;
     if (bytes > INT32_MAX) throw std::bad_alloc();  // The protocol has no larger sizes.
-    const File file = File::anonymous(bytes);
+    const File file = anonymous_file(bytes);
     buffer.memory = Mapping(file.get(), bytes);
     if (!buffer.memory) throw std::bad_alloc();
     const auto pool =
@@ -118,18 +123,18 @@ class WaylandOutput final : public Output {
         WL_BUFFER_DESTROY);
     listen(buffer.proxy, on_release, &buffer);
     buffer.size = size;
-    buffer.stale = bounds(size);
+    buffer.stale = Damage(bounds(size));
   }
 
   void fill(Buffer& buffer, pipe::Context& pipe, pipe::Surface image) {
     if (buffer.size != size_of(image)) allocate(buffer, size_of(image));
-    const pipe::Rect area = buffer.stale & bounds(image);
-    if (area.empty()) return;
     const size_t stride = pixel_bytes * buffer.size.width;
-    std::byte* top = buffer.memory.data() + stride * (buffer.size.height - area.y1) + pixel_bytes * area.x0;
     // An opaque window gets an alpha of one, since Weston lets the unused byte through into its screenshots.
     if (!translucent_) image.format = Format::b8g8r8x8_unorm;
-    pipe.read(image, area, top_row_first(Format::b8g8r8a8_unorm, top, stride, area.height()));
+    for (const pipe::Rect& area : buffer.stale.within(bounds(image))) {
+      std::byte* top = buffer.memory.data() + stride * (buffer.size.height - area.y1) + pixel_bytes * area.x0;
+      pipe.read(image, area, top_row_first(Format::b8g8r8a8_unorm, top, stride, area.height()));
+    }
     buffer.stale = {};
   }
 
@@ -138,10 +143,11 @@ class WaylandOutput final : public Output {
     if (window_ == nullptr) return;
     if (frame.paced) request_frame_event();
     attach(buffer);
-    const pipe::Rect& damage = frame.damage;
     if (surface_has(WL_SURFACE_DAMAGE_BUFFER_SINCE_VERSION)) {
-      wl.wl_proxy_marshal(surface_.get(), WL_SURFACE_DAMAGE_BUFFER, damage.x0, bounds(buffer.size).y1 - damage.y1,
-                          damage.width(), damage.height());
+      for (const pipe::Rect& area : frame.damage) {
+        wl.wl_proxy_marshal(surface_.get(), WL_SURFACE_DAMAGE_BUFFER, area.x0, bounds(buffer.size).y1 - area.y1,
+                            area.width(), area.height());
+      }
     } else {  // The older request is in the surface's coordinates, which only the application knows.
       wl.wl_proxy_marshal(surface_.get(), WL_SURFACE_DAMAGE, 0, 0, INT32_MAX, INT32_MAX);
     }
@@ -190,8 +196,10 @@ class WaylandOutput final : public Output {
 
 std::unique_ptr<Output> create_output(const std::shared_ptr<Connection>& connection, wl_egl_window* window,
                                       bool translucent) {
-  if (window == nullptr || window->driver_private != nullptr || window->surface == nullptr) return nullptr;
-  if (!connection->is_open()) return nullptr;
+  if (window == nullptr || window->surface == nullptr || !connection->is_open()) return nullptr;
+  // The output of a surface that was destroyed lives on while that surface is current.
+  if (window->destroy_window_callback == WaylandOutput::evict) WaylandOutput::evict(window->driver_private);
+  if (window->driver_private != nullptr) return nullptr;
   return std::make_unique<WaylandOutput>(connection, *window, translucent);
 }
 

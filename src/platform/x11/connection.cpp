@@ -2,12 +2,36 @@
 
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <span>
 
 #include "platform/x11/output.h"
 #include "util/options.h"
 
 namespace lp::platform::x11 {
+namespace {
+
+using format::Format;
+
+Format format_of(uint8_t depth, bool red_first) {
+  switch (depth) {
+    case 16: return red_first ? Format::r5g6b5_unorm : Format::b5g6r5_unorm;
+    case 24: return red_first ? Format::r8g8b8x8_unorm : Format::b8g8r8x8_unorm;
+    case 30: return red_first ? Format::r10g10b10x2_unorm : Format::b10g10r10x2_unorm;
+    case 32: return red_first ? Format::r8g8b8a8_unorm : Format::b8g8r8a8_unorm;
+    default: return Format::none;
+  }
+}
+
+/// A server chooses the byte order of images, and for each depth the size of a pixel and the padding of a row.
+bool has_plain_images(const xcb_setup_t& setup, uint8_t depth, Format format) {
+  const std::span layouts(x.xcb_setup_pixmap_formats(&setup), setup.pixmap_formats_len);
+  const auto layout = std::ranges::find(layouts, depth, &xcb_format_t::depth);
+  return setup.image_byte_order == XCB_IMAGE_ORDER_LSB_FIRST && layout != layouts.end() &&
+         layout->bits_per_pixel == 8 * format::describe(format).bytes && layout->scanline_pad == 8 * row_alignment;
+}
+
+}  // namespace
 
 std::shared_ptr<Connection> Connection::open(int screen) {
   if (!load(Library::xcb)) return nullptr;
@@ -39,21 +63,24 @@ Connection::~Connection() {
 }
 
 std::optional<uint32_t> Connection::visual_for(const Config& config) const {
-  const auto candidates = visuals(config.translucent ? 32 : screen_.root_depth);
-  if (candidates.empty() || !config.has_8_bit_color()) return std::nullopt;
+  const uint8_t depth = config.translucent ? 32 : screen_.root_depth;
+  const auto candidates = visuals(depth);
+  if (candidates.empty() || !config.has_8_bit_color() || pixel_format(depth) == Format::none) return std::nullopt;
   return candidates.front().visual_id;
 }
 
-std::unique_ptr<Output> Connection::open_window(uintptr_t window, const Config& /*config*/) {
-  return is_window(window) ? create_output(shared_from_this(), window) : nullptr;
+Opened Connection::open_window(uintptr_t window, const Config& /*config*/) {
+  const auto found = describe(window);
+  return found && found->is_window() ? open_output(shared_from_this(), window, *found) : Opened{};
 }
 
-std::unique_ptr<Output> Connection::open_pixmap(uintptr_t pixmap) {
-  return is_window(pixmap) ? nullptr : create_output(shared_from_this(), pixmap);
+Opened Connection::open_pixmap(uintptr_t pixmap) {
+  const auto found = describe(pixmap);
+  return found && !found->is_window() ? open_output(shared_from_this(), pixmap, *found) : Opened{};
 }
 
 std::shared_ptr<const gl::EglImage> Connection::pixmap_image(uintptr_t pixmap) {
-  const auto memory = is_window(pixmap) ? nullptr : PixmapMemory::open(shared_from_this(), pixmap);
+  const auto memory = PixmapMemory::open(shared_from_this(), pixmap);
   return memory ? gl::make_image(memory->create_mirror(), memory, false) : nullptr;
 }
 
@@ -69,17 +96,12 @@ std::vector<xcb_visualtype_t> Connection::visuals(uint8_t depth) const {
   return found;
 }
 
-format::Format Connection::pixel_format(uint8_t depth) const {
-  using format::Format;
+Format Connection::pixel_format(uint8_t depth, xcb_visualid_t visual) const {
   const auto candidates = visuals(depth);
-  const bool red_first = !candidates.empty() && (candidates.front().red_mask & 1) != 0;
-  switch (depth) {
-    case 16: return red_first ? Format::r5g6b5_unorm : Format::b5g6r5_unorm;
-    case 24: return red_first ? Format::r8g8b8x8_unorm : Format::b8g8r8x8_unorm;
-    case 30: return red_first ? Format::r10g10b10x2_unorm : Format::b10g10r10x2_unorm;
-    case 32: return red_first ? Format::r8g8b8a8_unorm : Format::b8g8r8a8_unorm;
-    default: return Format::none;
-  }
+  auto chosen = std::ranges::find(candidates, visual, &xcb_visualtype_t::visual_id);
+  if (chosen == candidates.end()) chosen = candidates.begin();
+  const Format format = format_of(depth, chosen != candidates.end() && (chosen->red_mask & 1) != 0);
+  return format != Format::none && has_plain_images(*x.xcb_get_setup(xcb_), depth, format) ? format : Format::none;
 }
 
 bool Connection::may_share_memory() const {
@@ -90,24 +112,34 @@ bool Connection::may_share_memory() const {
   getsockopt(x.xcb_get_file_descriptor(xcb_), SOL_SOCKET, SO_DOMAIN, &domain, &length);
   if (domain != AF_UNIX) return false;
   const xcb_query_extension_reply_t* extension = x.xcb_get_extension_data(xcb_, x.xcb_shm_id);
-  return extension != nullptr && extension->present != 0;
+  if (extension == nullptr || extension->present == 0) return false;
+  const Reply<xcb_shm_query_version_reply_t> version(
+      x.xcb_shm_query_version_reply(xcb_, x.xcb_shm_query_version(xcb_), nullptr));
+  return version && (version->major_version > 1 || version->minor_version >= 2);
 }
 
-std::optional<Geometry> Connection::geometry(xcb_drawable_t drawable) const {
-  return is_open() ? geometry(x.xcb_get_geometry(xcb_, drawable)) : std::nullopt;
+std::optional<Description> Connection::describe(xcb_drawable_t drawable) const {
+  return is_open() ? answer(ask(drawable)) : std::nullopt;
 }
 
-std::optional<Geometry> Connection::geometry(xcb_get_geometry_cookie_t asked) const {
-  const Reply<xcb_get_geometry_reply_t> reply(x.xcb_get_geometry_reply(xcb_, asked, nullptr));
-  if (!reply) return std::nullopt;
-  return Geometry{{reply->width, reply->height}, reply->depth};
+Question Connection::ask(xcb_drawable_t drawable) const {
+  const Question question{x.xcb_get_geometry(xcb_, drawable), x.xcb_get_window_attributes(xcb_, drawable)};
+  x.xcb_flush(xcb_);
+  return question;
 }
 
-std::optional<xcb_visualid_t> Connection::window_visual(xcb_window_t window) const {
-  if (!is_open()) return std::nullopt;
-  const auto asked = x.xcb_get_window_attributes(xcb_, window);
-  const Reply<xcb_get_window_attributes_reply_t> reply(x.xcb_get_window_attributes_reply(xcb_, asked, nullptr));
-  return reply ? std::optional(reply->visual) : std::nullopt;
+std::optional<Description> Connection::answer(const Question& question) const {
+  const Reply<xcb_get_window_attributes_reply_t> window(
+      x.xcb_get_window_attributes_reply(xcb_, question.attributes, nullptr));
+  const Reply<xcb_get_geometry_reply_t> geometry(x.xcb_get_geometry_reply(xcb_, question.geometry, nullptr));
+  if (!geometry) return std::nullopt;
+  Description description{{geometry->width, geometry->height}, geometry->depth};
+  if (window) {
+    description.visual = window->visual;
+    description.is_hidden =
+        window->map_state != XCB_MAP_STATE_VIEWABLE && window->backing_store != XCB_BACKING_STORE_ALWAYS;
+  }
+  return description;
 }
 
 bool Connection::succeeds(xcb_void_cookie_t request) const {

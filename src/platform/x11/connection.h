@@ -11,6 +11,8 @@
 
 namespace lp::platform::x11 {
 
+constexpr size_t row_alignment = 4;  ///< Of images, in bytes.
+
 struct Free {
   void operator()(void* memory) const { std::free(memory); }
 };
@@ -18,9 +20,20 @@ struct Free {
 template <typename T>
 using Reply = std::unique_ptr<T, Free>;
 
-struct Geometry {
+/// What the server says of a window or pixmap.
+struct Description {
   Size size;
   uint8_t depth = 0;
+  xcb_visualid_t visual = XCB_NONE;  ///< A pixmap has none.
+  bool is_hidden = false;            ///< A window that is not mapped: the server drops what is drawn to it.
+
+  bool is_window() const { return visual != XCB_NONE; }
+};
+
+/// The requests for a Description, while they are under way.
+struct Question {
+  xcb_get_geometry_cookie_t geometry;
+  xcb_get_window_attributes_cookie_t attributes;
 };
 
 /// One screen of an X server. Its requests never give the application an event or an error.
@@ -40,8 +53,8 @@ class Connection final : public WindowSystem, public std::enable_shared_from_thi
   bool has_pixmaps() const override { return true; }
   /// Xlib's ids are wider than xcb's, but both start with the same four bytes.
   uintptr_t native_at(const void* argument) const override { return *static_cast<const uint32_t*>(argument); }
-  std::unique_ptr<Output> open_window(uintptr_t window, const Config& config) override;
-  std::unique_ptr<Output> open_pixmap(uintptr_t pixmap) override;
+  Opened open_window(uintptr_t window, const Config& config) override;
+  Opened open_pixmap(uintptr_t pixmap) override;
   std::shared_ptr<const gl::EglImage> pixmap_image(uintptr_t pixmap) override;
   void abandon() override { abandoned_ = true; }
 
@@ -51,17 +64,16 @@ class Connection final : public WindowSystem, public std::enable_shared_from_thi
 
   /// The TrueColor visuals of a depth, the screen's default first.
   std::vector<xcb_visualtype_t> visuals(uint8_t depth) const;
-  /// How drawables of a depth lay out their pixels; `none` if that is not a supported way.
-  format::Format pixel_format(uint8_t depth) const;
+  /// How a drawable's images lay out their pixels; `none` if that is not a supported way.
+  format::Format pixel_format(uint8_t depth, xcb_visualid_t visual = XCB_NONE) const;
   /// Whether the server could map memory of this process.
   bool may_share_memory() const;
 
-  /// Nothing if there is no such window or pixmap.
-  std::optional<Geometry> geometry(xcb_drawable_t drawable) const;
-  std::optional<Geometry> geometry(xcb_get_geometry_cookie_t asked) const;
-  /// Nothing if there is no such window.
-  std::optional<xcb_visualid_t> window_visual(xcb_window_t window) const;
-  bool is_window(xcb_drawable_t drawable) const { return window_visual(drawable).has_value(); }
+  /// Nothing if there is no such window or pixmap. It takes one round trip.
+  std::optional<Description> describe(xcb_drawable_t drawable) const;
+  // The same in two steps, with time for other work between them. The connection must be open.
+  Question ask(xcb_drawable_t drawable) const;
+  std::optional<Description> answer(const Question& question) const;
 
   /// Waits for the outcome of a checked request.
   bool succeeds(xcb_void_cookie_t request) const;

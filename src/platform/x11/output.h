@@ -10,16 +10,17 @@
 
 namespace lp::platform::x11 {
 
-/// The output for a window or pixmap. Null if there is no such drawable, or its depth is not supported.
-std::unique_ptr<Output> create_output(const std::shared_ptr<Connection>& connection, xcb_drawable_t drawable);
+/// For a window or pixmap.
+Opened open_output(const std::shared_ptr<Connection>& connection, xcb_drawable_t drawable,
+                   const Description& description);
 
 /// A pixmap as the source of a texture, whose row 0 is the pixmap's top row.
 class PixmapMemory final : public gl::ForeignMemory {
  public:
-  /// Null as for create_output.
+  /// Null if there is no such pixmap, or its depth is not supported.
   static std::shared_ptr<PixmapMemory> open(const std::shared_ptr<Connection>& connection, xcb_pixmap_t pixmap);
-  PixmapMemory(std::unique_ptr<Output> output, const Geometry& geometry)
-      : output_(std::move(output)), geometry_(geometry) {}
+  PixmapMemory(std::unique_ptr<Output> output, const Description& pixmap)
+      : output_(std::move(output)), pixmap_(pixmap) {}
 
   pipe::Surface create_mirror() const;
   void load(pipe::Context& pipe, const pipe::Surface& mirror) override;
@@ -28,7 +29,7 @@ class PixmapMemory final : public gl::ForeignMemory {
  private:
   std::mutex mutex_;
   std::unique_ptr<Output> output_;
-  Geometry geometry_;
+  Description pixmap_;
 };
 
 }  // namespace lp::platform::x11

@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "util/version.h"
+
 namespace lp::glslc {
 namespace {
 

@@ -13,6 +13,7 @@
 
 #include "platform/describe.h"
 #include "tools/lanepipe-run/failure.h"
+#include "util/version.h"
 
 namespace lp::launcher {
 namespace {

@@ -19,6 +19,7 @@
 #include "tools/lanepipe-run/display.h"
 #include "tools/lanepipe-run/driver.h"
 #include "tools/lanepipe-run/failure.h"
+#include "util/version.h"
 
 namespace lp::launcher {
 namespace {
