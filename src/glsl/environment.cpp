@@ -22,13 +22,22 @@ void Environment::report(Severity severity, Location location, fmt::string_view 
   messages.push_back({severity, location, fmt::vformat(text, args)});
 }
 
+void Environment::warn_unless_strict(Location location, std::string_view text) {
+  report(support.strict ? Severity::error : Severity::warning, location, "{}", fmt::make_format_args(text));
+}
+
 void Environment::tolerate(Location location, std::string_view text) {
-  report(support.strict || language.es ? Severity::error : Severity::warning, location, "{}",
-         fmt::make_format_args(text));
+  if (language.es) return error(location, "{}", text);
+  warn_unless_strict(location, text);
 }
 
 bool Environment::has(std::string_view availability) const {
-  return is_available(availability, stage, language, extensions, support.strict);
+  if (answers_.language != language || answers_.extensions != extensions) answers_ = {language, extensions};
+  Answers::Answer& answer =
+      answers_.by_address[reinterpret_cast<uintptr_t>(availability.data()) % answers_.by_address.size()];
+  if (answer.availability != availability.data())
+    answer = {availability.data(), is_available(availability, stage, language, extensions, support.strict)};
+  return answer.holds;
 }
 
 bool Environment::require(Location location, std::string_view feature, std::string_view availability) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -31,10 +32,12 @@ class Environment {
     report(Severity::error, location, text, fmt::make_format_args(args...));
     throw Abort{};
   }
-  /// A fault that other desktop compilers accept: an error only in GLSL ES, or when strict.
+  /// A fault that other compilers accept.
+  void warn_unless_strict(Location location, std::string_view text);
+  /// One that they accept only in desktop GLSL.
   void tolerate(Location location, std::string_view text);
 
-  /// The argument is written as builtins/availability.h explains.
+  /// The argument is a string literal, written as builtins/availability.h explains.
   bool has(std::string_view availability) const;
   /// Logs what `feature` needs, unless the shader has it.
   bool require(Location location, std::string_view feature, std::string_view availability);
@@ -53,9 +56,21 @@ class Environment {
   std::vector<Message> messages;
 
  private:
+  /// What `has` has said lately, in one dialect. Each use of a keyword or built-in function asks.
+  struct Answers {
+    struct Answer {
+      const char* availability = nullptr;
+      bool holds = false;
+    };
+    Language language;
+    ExtensionSet extensions;
+    std::array<Answer, 127> by_address;
+  };
+
   void report(Severity severity, Location location, fmt::string_view text, fmt::format_args args);
   void warn_of_extension(Location location, std::string_view feature, std::string_view availability);
 
+  mutable Answers answers_;
   Location last_error_;
   unsigned errors_ = 0;
   unsigned warnings_ = 0;

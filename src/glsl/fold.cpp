@@ -168,9 +168,8 @@ Scalar fold_component(Op op, BaseType base, std::span<Expr* const> operands, siz
 bool equal_values(const Type* type, const Scalar* a, const Scalar* b) {
   if (type->is_scalar())
     return type->is_floating() ? scalar_value(type->base, *a) == scalar_value(type->base, *b) : a->bits == b->bits;
-  const size_t parts = type->element ? type->element_count() : type->fields.size();
-  for (size_t index = 0, at = 0; index < parts; ++index) {
-    const Type* part = type->element ? type->element : type->fields[index].type;
+  for (size_t index = 0, at = 0; index < type->part_count(); ++index) {
+    const Type* part = type->part(index);
     if (!equal_values(part, a + at, b + at)) return false;
     at += part->components;
   }

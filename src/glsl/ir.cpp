@@ -2,6 +2,18 @@
 
 namespace lp::glsl {
 
+bool has_vertices(Stage stage, Mode mode, const Qualifiers& qualifiers) {
+  if (qualifiers.patch) return false;
+  if (mode == Mode::shader_out) return stage == Stage::tess_control;
+  return mode == Mode::shader_in && stage > Stage::vertex && stage < Stage::fragment;
+}
+
+void attach_block(Variable& instance, const Type* block, Arena& arena) {
+  instance.block = block;
+  instance.member_max_index = arena.raw_array<int32_t>(block->fields.size());
+  for (int32_t& index : instance.member_max_index) index = -1;
+}
+
 const OpInfo& info(Op op) {
   static constexpr OpInfo table[] = {
 #define LP_GLSL_OP(name, operands, shape, bases) {#name, operands, OpShape::shape, bases},

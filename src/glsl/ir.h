@@ -107,6 +107,11 @@ struct Variable {
   const BufferLayout* layout = nullptr;
 };
 
+/// Whether such an input or output must be an array over the vertices of a primitive or patch.
+bool has_vertices(Stage stage, Mode mode, const Qualifiers& qualifiers);
+/// Makes a variable an instance of `block`, and leaves its type alone.
+void attach_block(Variable& instance, const Type* block, Arena& arena);
+
 // Expressions
 
 enum class ExprKind : uint8_t { constant, variable, index, member, swizzle, construct, operation, texture };
@@ -117,6 +122,9 @@ struct Expr : Node<Expr> {
   uint8_t height = 1;  ///< At most max_expression_height.
   const Type* type = nullptr;
   std::span<Expr*> operands;  ///< Only a texture has null ones.
+
+  /// Whether it selects a part of its first operand.
+  bool is_selection() const { return kind == ExprKind::index || kind == ExprKind::member || kind == ExprKind::swizzle; }
 };
 
 /// Taller expressions are split through temporaries, so passes may recurse.
@@ -213,7 +221,7 @@ enum class TextureOp : uint8_t {
   gradient,   ///< With `ddx` and `ddy`.
   fetch,      ///< `level` is the level or sample; rectangles and buffers have none.
   size,       ///< Of `level`, where the sampler has levels; or of an image. A cube array counts cubes.
-  gather,     ///< `level` is the constant component, absent with a reference. Only here may the offset vary.
+  gather,     ///< `level` is the constant component, absent with a reference.
   query_lod,  ///< A vec2, as textureQueryLod gives. The coordinate has no layer.
   levels,     ///< An int.
   samples,    ///< An int, of a sampler or image.
@@ -437,6 +445,9 @@ struct Shader {
   std::vector<Function*> functions;
   /// Assigns the globals whose initialisers are not constant; to be run before `main`. Its temporaries are globals.
   Block global_initializers;
+
+  /// False if each call is known to name a function that was defined before it, so that nothing can recurse.
+  bool calls_ahead = true;
 
   /// The definition of `main`, or null.
   Function* main() const;

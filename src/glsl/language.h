@@ -32,6 +32,7 @@ struct Language {
   }
   /// As in "GLSL ES 3.00".
   std::string name() const;
+  bool operator==(const Language&) const = default;
 };
 
 /// Whether there is such a version of GLSL, or of GLSL ES.
@@ -105,6 +106,9 @@ struct Support {
   bool strict = false;               ///< Refuse what only a lenient compiler accepts.
   uint16_t default_version = 0;      ///< Of a shader without `#version`. 0: the first of the API's language.
   std::vector<std::string> defines;  ///< Each is what would follow `#define`.
+  /// The sources are those of a program binary, which must load even if they break a rule that the release that wrote
+  /// it did not check. Each new rule therefore asks this.
+  bool from_binary = false;
 };
 
 }  // namespace lp::glsl

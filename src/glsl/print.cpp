@@ -92,9 +92,8 @@ class Printer {
       return;
     }
     text += fmt::format("{}(", type->name);
-    const size_t parts = type->element ? type->element_count() : type->fields.size();
-    for (size_t index = 0; index < parts; ++index) {
-      const Type* part = type->element ? type->element : type->fields[index].type;
+    for (size_t index = 0; index < type->part_count(); ++index) {
+      const Type* part = type->part(index);
       if (index != 0) text += ", ";
       print_constant(part, values);
       values += part->components;

@@ -16,6 +16,11 @@ enum class ImageFormat : uint8_t {
 #undef LP_GLSL_IMAGE_FORMAT
 };
 
+/// The formats that atomic functions work on.
+constexpr bool is_one_word(ImageFormat format) {
+  return format == ImageFormat::r32f || format == ImageFormat::r32i || format == ImageFormat::r32ui;
+}
+
 /// The memory qualifiers, as bits of Qualifiers::memory.
 namespace memory {
 inline constexpr uint8_t coherent = 1;
@@ -131,5 +136,10 @@ enum class Builtin : uint8_t {
   frag_stencil,
   sample_mask,  ///< int[1]
 };
+
+/// Whether it is a member of gl_PerVertex.
+constexpr bool is_in_per_vertex(Builtin builtin) {
+  return builtin >= Builtin::position && builtin <= Builtin::fog_frag_coord;
+}
 
 }  // namespace lp::glsl

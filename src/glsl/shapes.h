@@ -20,6 +20,11 @@ inline bool is_multisampled(SamplerShape shape) { return shape.dim == SamplerDim
 inline bool has_levels(SamplerShape shape) {
   return shape.dim != SamplerDim::rectangle && shape.dim != SamplerDim::buffer && !is_multisampled(shape);
 }
+/// Whether a shadow sampler can have the shape.
+inline bool can_compare(SamplerShape shape) {
+  const bool is_flat = has_levels(shape) ? shape.dim != SamplerDim::d3 : shape.dim == SamplerDim::rectangle;
+  return is_flat && shape.result == BaseType::float32;
+}
 
 inline unsigned coordinate_count(SamplerShape shape) { return shape.dimensions() + shape.arrayed; }
 /// The third coordinate of a cube array chooses both the cube and its face.

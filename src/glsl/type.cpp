@@ -198,6 +198,10 @@ const Type* array_type(const Type* element, uint32_t length, uint32_t stride) {
   return registry().intern(type);
 }
 
+const Type* with_arrays_of(const Type* outer, const Type* inner) {
+  return outer->is_array() ? array_type(with_arrays_of(outer->element, inner), outer->length, outer->stride) : inner;
+}
+
 const Type* struct_type(std::string_view name, std::span<const Field> fields) {
   return record_type(BaseType::structure, name, fields);
 }

@@ -26,6 +26,10 @@ enum class BaseType : uint8_t {
   error,  ///< The type of a mistake that has been reported. It never reaches a compiled shader.
 };
 
+constexpr bool is_64bit(BaseType base) {
+  return base == BaseType::float64 || base == BaseType::int64 || base == BaseType::uint64;
+}
+
 enum class SamplerDim : uint8_t { d1, d2, d3, cube, rectangle, buffer, multisample, external };
 
 /// What a sampler or image type reads.
@@ -75,13 +79,15 @@ struct Type {
   bool is_basic() const { return base <= BaseType::boolean; }
   bool is_scalar() const { return is_basic() && components == 1; }
   bool is_vector() const { return is_basic() && columns == 1 && rows > 1; }
+  /// A scalar or vector.
+  bool is_column() const { return is_basic() && columns == 1; }
   bool is_matrix() const { return columns > 1; }
   bool is_numeric() const { return base < BaseType::boolean; }
   bool is_floating() const { return base == BaseType::float32 || base == BaseType::float64; }
   bool is_integer() const { return base >= BaseType::int32 && base <= BaseType::uint64; }
   bool is_unsigned() const { return base == BaseType::uint32 || base == BaseType::uint64; }
   /// A scalar, vector or matrix whose components have 64 bits.
-  bool is_64bit() const { return base == BaseType::float64 || base == BaseType::int64 || base == BaseType::uint64; }
+  bool is_64bit() const { return glsl::is_64bit(base); }
   bool is_boolean() const { return base == BaseType::boolean; }
   bool is_sampler() const { return base == BaseType::sampler; }
   bool is_image() const { return base == BaseType::image; }
@@ -96,6 +102,9 @@ struct Type {
 
   /// How many values of `element` it holds.
   uint32_t element_count() const { return is_array() ? length : is_matrix() ? columns : rows; }
+  /// How many elements, columns, components or fields it has.
+  size_t part_count() const { return element ? element_count() : fields.size(); }
+  const Type* part(size_t position) const { return element ? element : fields[position].type; }
   /// This type with every level of array taken off.
   const Type* without_arrays() const;
   /// How many values of `without_arrays()` it holds, saturating.
@@ -124,6 +133,8 @@ const Type* image_type(SamplerShape shape);
 const Type* counter_type();
 /// Of an array of arrays, only the outermost size may be missing from a compiled shader.
 const Type* array_type(const Type* element, uint32_t length, uint32_t stride = 0);
+/// `inner` under the same levels of array as `outer` has.
+const Type* with_arrays_of(const Type* outer, const Type* inner);
 /// These copy the names and fields.
 const Type* struct_type(std::string_view name, std::span<const Field> fields);
 const Type* block_type(std::string_view name, std::span<const Field> fields);

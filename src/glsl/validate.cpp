@@ -13,7 +13,6 @@
 namespace lp::glsl {
 namespace {
 
-bool is_column(const Type* type) { return type->is_scalar() || type->is_vector(); }
 bool is_index(const Type* type) { return type == int_type() || type == uint_type(); }
 
 /// A node keeps an unsized type when its array is sized later.
@@ -34,7 +33,7 @@ bool is_place(const Expr* expr) {
 }
 
 bool valid_retype(Op op, const Type* result, const Type* a) {
-  if (!is_column(a) && !(op == Op::convert && result->is_floating())) return false;
+  if (!a->is_column() && !(op == Op::convert && result->is_floating())) return false;
   switch (op) {
     case Op::convert: return result != a && result == a->with_base(result->base);
     case Op::bitcast:
@@ -70,7 +69,7 @@ bool valid_query(const Texture& node, const Type* resource) {
 bool is_sound(const Assign& assign) {
   const Type* type = assign.target->type;
   return is_place(assign.target) && type == assign.value->type &&
-         (!is_column(type) || (assign.write_mask != 0 && assign.write_mask >> type->rows == 0));
+         (!type->is_column() || (assign.write_mask != 0 && assign.write_mask >> type->rows == 0));
 }
 
 /// The types of the operands of an intrinsic, and then that of its result.
@@ -112,7 +111,7 @@ std::optional<Signature> signature_of(const Intrinsic& node) {
     case IntrinsicOp::ballot: return Signature{nullptr, nullptr, nullptr, bool_type(), nullptr, uint_type()};
     case IntrinsicOp::read_invocation:
     case IntrinsicOp::read_first_invocation: {
-      if (!value || !is_column(value) || value->is_64bit()) return std::nullopt;
+      if (!value || !value->is_column() || value->is_64bit()) return std::nullopt;
       const Type* invocation = node.op == IntrinsicOp::read_invocation ? uint_type() : nullptr;
       return Signature{nullptr, nullptr, nullptr, value, invocation, value};
     }
@@ -228,7 +227,7 @@ class Validator {
         return field < base->fields.size() && expr.type == base->fields[field].type;
       }
       case ExprKind::swizzle:
-        return is_column(base) && is_column(expr.type) && expr.type->base == base->base &&
+        return base->is_column() && expr.type->is_column() && expr.type->base == base->base &&
                std::ranges::max(std::span(expr.to<Swizzle>().components, expr.type->rows)) < base->rows;
       case ExprKind::construct: return glsl::valid(expr.to<Construct>());
       case ExprKind::operation: return glsl::valid(expr.to<Operation>());
@@ -267,10 +266,10 @@ bool valid(const Operation& node) {
                                     : a->is_scalar() && type == uint_type(2);
     case OpShape::shift:
       return a == type && a->is_integer() && !last->is_64bit() && (last->is_scalar() || last->rows == a->rows);
-    case OpShape::compare: return a == last && is_column(a) && type == bool_type(a->rows);
+    case OpShape::compare: return a == last && a->is_column() && type == bool_type(a->rows);
     case OpShape::reduce: return a == last && a->is_vector() && type == a->element;
     case OpShape::select:
-      return (a == bool_type() || a == bool_type(type->rows)) && is_column(type) && node.operands[1]->type == type &&
+      return (a == bool_type() || a == bool_type(type->rows)) && type->is_column() && node.operands[1]->type == type &&
              last == type;
     default: return valid_product(type, a, last);
   }
@@ -282,7 +281,7 @@ bool valid(const Construct& node) {
   if (!type->element) return false;
   uint64_t components = 0;
   for (const Expr* part : node.operands) {
-    if (type->is_vector() ? !is_column(part->type) || part->type->base != type->base : part->type != type->element) {
+    if (type->is_vector() ? !part->type->is_column() || part->type->base != type->base : part->type != type->element) {
       return false;
     }
     components += part->type->components;

@@ -50,7 +50,7 @@ void for_each_expr(const Block& block, FunctionRef<void(Expr*&)> visit) {
 }
 
 Variable* root_variable(const Expr* expr) {
-  while (expr->as<Index>() || expr->as<Member>() || expr->as<Swizzle>()) expr = expr->operands[0];
+  while (expr->is_selection()) expr = expr->operands[0];
   const VariableRef* ref = expr->as<VariableRef>();
   return ref ? ref->variable : nullptr;
 }

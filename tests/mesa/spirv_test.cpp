@@ -197,6 +197,66 @@ TEST_F(Spirv, ReadsFlowThatGlslCannotSpell) {
   EXPECT_EQ(Words(words.begin(), words.begin() + 4), (Words{7, 9, 2, 16}));
 }
 
+TEST_F(Spirv, LookupsCompareByTheirInstructionAndOffsetsVary) {
+  const float depths[] = {0.25F, 0.75F};
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, 2, 1, 0, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  const Words words = dispatch(specialize(GL_COMPUTE_SHADER, assemble(R"(
+      OpCapability Shader
+      OpCapability ImageGatherExtended
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main" %index
+      OpExecutionMode %main LocalSize 3 1 1
+      OpDecorate %index BuiltIn LocalInvocationIndex
+      OpDecorate %array ArrayStride 4
+      OpMemberDecorate %Block 0 Offset 0
+      OpDecorate %Block BufferBlock
+      OpDecorate %block Binding 0
+      OpDecorate %map Binding 0
+      %void = OpTypeVoid  %fn = OpTypeFunction %void  %uint = OpTypeInt 32 0  %float = OpTypeFloat 32
+      %uvec2 = OpTypeVector %uint 2  %vec2 = OpTypeVector %float 2
+      %Image = OpTypeImage %float 2D 2 0 0 1 Unknown  %Map = OpTypeSampledImage %Image
+      %array = OpTypeRuntimeArray %uint  %Block = OpTypeStruct %array  %pMap = OpTypePointer UniformConstant %Map
+      %pBlock = OpTypePointer Uniform %Block  %pWord = OpTypePointer Uniform %uint  %pIn = OpTypePointer Input %uint
+      %block = OpVariable %pBlock Uniform  %index = OpVariable %pIn Input  %map = OpVariable %pMap UniformConstant
+      %c0 = OpConstant %uint 0  %zero = OpConstant %float 0  %half = OpConstant %float 0.5
+      %quarter = OpConstant %float 0.25  %point = OpConstantComposite %vec2 %quarter %half
+      %main = OpFunction %void None %fn
+      %entry = OpLabel  %n = OpLoad %uint %index  %offset = OpCompositeConstruct %uvec2 %n %c0  %m = OpLoad %Map %map
+        %lit = OpImageSampleDrefExplicitLod %float %m %point %half Lod|Offset %zero %offset
+        %value = OpConvertFToU %uint %lit  %place = OpAccessChain %pWord %block %c0 %n  OpStore %place %value
+        OpReturn
+      OpFunctionEnd)")));
+  EXPECT_EQ(Words(words.begin(), words.begin() + 3), (Words{0, 1, 0}));
+}
+
+TEST_F(Spirv, AtomicBoundsTakeTheirSignFromTheInstruction) {
+  const Words words = dispatch(specialize(GL_COMPUTE_SHADER, assemble(R"(
+      OpCapability Shader
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main" %index
+      OpExecutionMode %main LocalSize 8 1 1
+      OpDecorate %index BuiltIn LocalInvocationIndex
+      OpDecorate %array ArrayStride 4
+      OpMemberDecorate %Block 0 Offset 0
+      OpDecorate %Block BufferBlock
+      OpDecorate %block Binding 0
+      %void = OpTypeVoid  %fn = OpTypeFunction %void  %uint = OpTypeInt 32 0
+      %array = OpTypeRuntimeArray %uint  %Block = OpTypeStruct %array
+      %pBlock = OpTypePointer Uniform %Block  %pWord = OpTypePointer Uniform %uint  %pIn = OpTypePointer Input %uint
+      %block = OpVariable %pBlock Uniform  %index = OpVariable %pIn Input
+      %c0 = OpConstant %uint 0  %c1 = OpConstant %uint 1  %c2 = OpConstant %uint 2
+      %main = OpFunction %void None %fn
+      %entry = OpLabel  %n = OpLoad %uint %index  %value = OpISub %uint %n %c2
+        %low = OpAccessChain %pWord %block %c0 %c1  %a = OpAtomicSMin %uint %low %c1 %c0 %value
+        %high = OpAccessChain %pWord %block %c0 %c2  %b = OpAtomicSMax %uint %high %c1 %c0 %value
+        OpReturn
+      OpFunctionEnd)")));
+  EXPECT_EQ(words[1], static_cast<GLuint>(-2));
+  EXPECT_EQ(words[2], 5U);
+}
+
 const struct {
   GLenum stage;
   const char* suffix;
@@ -251,6 +311,34 @@ TEST_F(Spirv, StagesMeetByLocation) {
   glDrawArrays(GL_PATCHES, 0, 3);
   EXPECT_TRUE(area_is(1, 0, size - 1, size, {0.5, 1, 0.75, 1}));
   EXPECT_TRUE(area_is(0, 0, 1, size, black));
+}
+
+TEST_F(Spirv, PositionsNeedNoBlock) {
+  const std::string geometry = assemble(R"(
+      OpCapability Geometry
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint Geometry %main "main" %in %out
+      OpExecutionMode %main Triangles  OpExecutionMode %main Invocations 1
+      OpExecutionMode %main OutputTriangleStrip  OpExecutionMode %main OutputVertices 3
+      OpDecorate %in BuiltIn Position  OpDecorate %out BuiltIn Position
+      %void = OpTypeVoid  %fn = OpTypeFunction %void  %uint = OpTypeInt 32 0  %float = OpTypeFloat 32
+      %vec4 = OpTypeVector %float 4  %c3 = OpConstant %uint 3  %array = OpTypeArray %vec4 %c3
+      %pIn = OpTypePointer Input %array  %pOut = OpTypePointer Output %vec4
+      %in = OpVariable %pIn Input  %out = OpVariable %pOut Output
+      %main = OpFunction %void None %fn
+      %entry = OpLabel  %all = OpLoad %array %in
+        %a = OpCompositeExtract %vec4 %all 0  OpStore %out %a  OpEmitVertex
+        %b = OpCompositeExtract %vec4 %all 1  OpStore %out %b  OpEmitVertex
+        %c = OpCompositeExtract %vec4 %all 2  OpStore %out %c  OpEmitVertex
+        OpReturn
+      OpFunctionEnd)");
+  const std::string fragment = "layout(location = 0) out vec4 color; void main() { color = vec4(0, 1, 0, 1); }";
+  glUseProgram(
+      link({specialize(GL_VERTEX_SHADER, translate("vert", pipeline[0].glsl)), specialize(GL_GEOMETRY_SHADER, geometry),
+            specialize(GL_FRAGMENT_SHADER, translate("frag", fragment))}));
+  clear_to(black);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  EXPECT_TRUE(area_is(0, 0, size, size, green));
 }
 
 /// Changes a few words after the header: to a neighbour, to another word of the module, or in one bit.

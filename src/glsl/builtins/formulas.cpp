@@ -89,7 +89,7 @@ Term tanh(Term x) {
 
 Term other_leg(Term leg) {
   // Rounding often takes a cosine just past 1, and programs do not expect NaN from that.
-  return sqrt(apply(Op::max, (1 - leg) * (1 + leg), leg.number(0)));
+  return sqrt(max((1 - leg) * (1 + leg), leg.number(0)));
 }
 
 Term modf(Term x, Term whole) {
@@ -97,7 +97,7 @@ Term modf(Term x, Term whole) {
   return select(apply(Op::equal, x, whole), x.number(0), x - whole);  // Infinity has no fraction.
 }
 
-Term clamp(Term x, Term low, Term high) { return apply(Op::min, apply(Op::max, x, low), high); }
+Term clamp(Term x, Term low, Term high) { return min(max(x, low), high); }
 
 Term smoothstep(Term low, Term high, Term x) {
   const Term t = let(clamp((x - low) / (high - low), 0, 1));
@@ -197,7 +197,7 @@ Term unpack_unorm(Term word, unsigned count) {
 
 Term unpack_snorm(Term word, unsigned count) {
   const Term fields = convert(split_fields(convert(word, BaseType::int32), count), BaseType::float32);
-  return apply(Op::max, fields / signed_field_max(count), fields.number(-1));
+  return max(fields / signed_field_max(count), fields.number(-1));
 }
 
 Term unpack_halves(Term word) { return retype(Op::unpack_half, split_fields(word, 2), BaseType::float32); }

@@ -4,7 +4,6 @@
 #include <limits>
 #include <mutex>
 #include <numbers>
-#include <unordered_map>
 #include <vector>
 
 #include "glsl/builtins/availability.h"
@@ -13,6 +12,7 @@
 #include "glsl/builtins/memory.h"
 #include "glsl/builtins/noise.h"
 #include "glsl/builtins/types.h"
+#include "glsl/name_map.h"
 
 namespace lp::glsl {
 namespace {
@@ -154,15 +154,15 @@ void list_sizes(std::string_view signature, SignatureSink add) {
 class Catalogue {
  public:
   Catalogue() {
-    for (const Row& row : rows) overloads_.try_emplace(row.name);
+    for (const Row& row : rows) overloads_[row.name];
   }
 
   std::span<const BuiltinOverload> find(std::string_view name) {
-    const auto found = overloads_.find(name);
-    if (found == overloads_.end()) return {};
+    Overloads* overloads = overloads_.find(name);
+    if (!overloads) return {};
     const std::lock_guard lock(mutex_);
-    if (found->second.empty()) found->second = list(name);
-    return found->second;
+    if (overloads->empty()) *overloads = list(name);
+    return *overloads;
   }
 
  private:
@@ -204,7 +204,7 @@ class Catalogue {
     } while (!signatures.empty());
   }
 
-  std::unordered_map<std::string_view, Overloads> overloads_;
+  NameMap<Overloads> overloads_;
   std::mutex mutex_;
   Arena arena_;
 };

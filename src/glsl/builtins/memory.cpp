@@ -45,12 +45,11 @@ void check_access(const BuiltinCall& call, IntrinsicOp op) {
   }
 }
 
-/// GLSL ES 3.20, 8.12.
+/// GLSL 4.60 and GLSL ES 3.20, 8.12.
 void check_atomic_format(const BuiltinCall& call) {
   const Variable* image = root_variable(call.arguments[0]);
   const ImageFormat format = image ? image->qualifiers.format : ImageFormat::none;
-  constexpr EnumSet<ImageFormat> allowed{ImageFormat::none, ImageFormat::r32f, ImageFormat::r32i, ImageFormat::r32ui};
-  if (call.environment.language.es && !allowed.has(format))
+  if (format != ImageFormat::none && !is_one_word(format) && !call.environment.support.from_binary)
     call.environment.error(call.location, "an atomic function needs an image with one 32-bit component");
 }
 
@@ -61,7 +60,7 @@ Term query_image(const BuiltinCall& call, TextureOp op, unsigned components) {
 
 bool is_interpolant(const BuiltinCall& call) {
   const Expr* place = call.arguments[0];
-  for (; place->as<Index>() || place->as<Member>() || place->as<Swizzle>(); place = place->operands[0]) {
+  for (; place->is_selection(); place = place->operands[0]) {
     if (place->operands[0]->type->is_struct() && call.environment.language.es) return false;
   }
   const VariableRef* root = place->as<VariableRef>();
@@ -80,7 +79,7 @@ Expr* interpolated(Emitter& emit, Op op, Expr* place, Expr* where) {
 }  // namespace
 
 uint8_t memory_qualifiers(const Expr* place) {
-  for (; place->as<Index>() || place->as<Member>() || place->as<Swizzle>(); place = place->operands[0]) {
+  for (; place->is_selection(); place = place->operands[0]) {
     if (const Member* member = place->as<Member>(); member && member->base()->type->is_block())
       return member->base()->type->fields[member->field].qualifiers.memory;
   }

@@ -68,7 +68,7 @@ Term gradient_noise(Term point, unsigned count) {
 
 Term noise(const BuiltinCall& call, unsigned count) {
   Emitter& emit = call.emit;
-  const bool is_zero = call.environment.language.version >= 440;
+  const bool is_zero = call.environment.language.version >= 440;  // GLSL 4.60, 8.15.
   // The copy keeps a call from being a constant expression (GLSL 1.20, 4.3.3).
   return {&emit, emit.copy(is_zero ? emit.splat(float_type(count), 0) : gradient_noise(call.once(0), count).expr)};
 }

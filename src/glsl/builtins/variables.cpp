@@ -60,8 +60,6 @@ const Row* find_row(const Environment& environment, std::string_view name) {
   return found == std::end(rows) ? nullptr : found;
 }
 
-bool is_per_vertex(Builtin builtin) { return builtin >= Builtin::position && builtin <= Builtin::fog_frag_coord; }
-
 constexpr std::string_view group_size_name = "gl_WorkGroupSize";
 
 }  // namespace
@@ -86,9 +84,7 @@ Variable* BuiltinVariables::find(std::string_view name) {
   if (variable->type->is_integer() && row->mode != Mode::system_value) qualifiers.interpolation = Interpolation::flat;
   qualifiers.patch = row->builtin == Builtin::tess_level_outer || row->builtin == Builtin::tess_level_inner;
   if (row->builtin == Builtin::per_vertex) {
-    variable->block = variable->type->element;
-    variable->member_max_index = shader_.arena.raw_array<int32_t>(variable->block->fields.size());
-    std::ranges::fill(variable->member_max_index, -1);
+    attach_block(*variable, variable->type->element, shader_.arena);
     variable->type = array_type(variable->block, vertices(row->mode));
   }
   return variable;
@@ -156,7 +152,7 @@ void BuiltinVariables::for_each_name(FunctionRef<void(std::string_view)> visit) 
 const Type* BuiltinVariables::per_vertex_block() const {
   std::vector<Field> fields;
   for (const Row& row : rows) {
-    if (row.mode == Mode::shader_out && is_per_vertex(row.builtin) &&
+    if (row.mode == Mode::shader_out && is_in_per_vertex(row.builtin) &&
         is_available(row.availability, Stage::vertex, environment_.language, environment_.extensions, true)) {
       fields.push_back({.name = row.name, .type = parse_type(row.type), .builtin = row.builtin});
     }

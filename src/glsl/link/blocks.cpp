@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "glsl/link/leaves.h"
 #include "glsl/link/linker.h"
+#include "glsl/visit.h"
 
 namespace lp::glsl {
 namespace {
@@ -61,6 +63,17 @@ std::string element_name(const Variable& variable, uint32_t index) {
   return name;
 }
 
+/// Whether the subscripts of `place` can lead to an element, which is counted through all levels.
+bool may_select(const Expr* place, uint32_t element) {
+  for (; const auto* subscript = place->as<Index>(); place = subscript->base()) {
+    const uint32_t length = subscript->base()->type->length;
+    const auto* fixed = subscript->index()->as<Constant>();
+    if (fixed && fixed->values[0].u != element % length) return false;
+    element /= length;
+  }
+  return true;
+}
+
 class BlockAssigner {
  public:
   BlockAssigner(Linker& linker, const BlockKind& kind)
@@ -73,9 +86,7 @@ class BlockAssigner {
         if (variable->mode == kind_.mode && variable->block && !linker_.failed) place(*stage, *variable);
       }
       tally.add(stage->shader.stage, (stage->*kind_.slots).size(), kind_.stage_limit);
-    }
-    for (Uniform& member : members_) {
-      if (member.block >= 0) member.stages = blocks_[static_cast<size_t>(member.block)].stages;
+      if (!linker_.failed) mark_used_blocks(*stage);
     }
   }
 
@@ -83,6 +94,7 @@ class BlockAssigner {
   struct Declaration {
     const BufferLayout* layout = nullptr;
     uint32_t first_block = 0;
+    std::vector<size_t> first_members;  ///< Where each field starts in `members_`, and where the last ends.
     const LinkedStage* last_user = nullptr;
     int32_t slot = -1;  ///< In `last_user`.
   };
@@ -97,14 +109,43 @@ class BlockAssigner {
     if (declaration.last_user != &stage) {
       declaration.last_user = &stage;
       declaration.slot = static_cast<int32_t>((stage.*kind_.slots).size());
-      for (uint32_t i = 0; i < block_count(variable); ++i) {
-        (stage.*kind_.slots).push_back(declaration.first_block + i);
-        blocks_[declaration.first_block + i].stages.set(stage.shader.stage);
-      }
+      for (uint32_t i = 0; i < block_count(variable); ++i) (stage.*kind_.slots).push_back(declaration.first_block + i);
     }
+    const std::vector<size_t>& first = declaration.first_members;
+    const auto field = static_cast<size_t>(variable.block_member);
+    const auto [begin, end] =
+        is_instance(variable) ? std::pair(first.front(), first.back()) : std::pair(first[field], first[field + 1]);
+    for (size_t member = begin; member < end; ++member) members_[member].stages.set(stage.shader.stage);
     variable.slot = declaration.slot;
     variable.layout = is_instance(variable) ? declaration.layout
                                             : &declaration.layout->parts[static_cast<size_t>(variable.block_member)];
+  }
+
+  /// A stage has a buffer for each element of an array of blocks, but refers only to those that its code can reach.
+  void mark_used_blocks(const LinkedStage& stage) {
+    const Shader& shader = stage.shader;
+    const auto is_placed = [&](const Variable* variable) {
+      return variable && variable->mode == kind_.mode && variable->block && variable->slot >= 0;
+    };
+    const auto mark = [&](const Variable& variable, uint32_t element) {
+      blocks_[(stage.*kind_.slots)[static_cast<uint32_t>(variable.slot) + element]].stages.set(shader.stage);
+    };
+    bool has_arrays = false;
+    for (const Variable* variable : shader.globals) {
+      if (!is_placed(variable)) continue;
+      has_arrays |= block_count(*variable) > 1;
+      if (block_count(*variable) == 1) mark(*variable, 0);
+    }
+    if (!has_arrays) return;
+    const auto mark_elements = [&](Expr*& expr) {
+      const Variable* array = expr->type->is_block() ? root_variable(expr) : nullptr;
+      if (!is_placed(array)) return;
+      for (uint32_t element = 0; element < block_count(*array); ++element) {
+        if (may_select(expr, element)) mark(*array, element);
+      }
+    };
+    for_each_expr(shader.global_initializers, mark_elements);
+    for (const Function* function : shader.functions) for_each_expr(function->body, mark_elements);
   }
 
   void declare(Declaration& declaration, const Variable& variable) {
@@ -114,8 +155,7 @@ class BlockAssigner {
     if (listed_count(type) > max_listed_members) {
       return linker_.error("{} '{}' has more than {} members to list", kind_.name, type->name, max_listed_members);
     }
-    const bool is_tight = variable.mode == Mode::buffer && variable.qualifiers.packing != Packing::std140;
-    declaration.layout = buffer_layout(type, is_tight ? Packing::std430 : Packing::std140, linker_.program.arena);
+    declaration.layout = buffer_layout(type, packing_of(variable), linker_.program.arena);
     if (declaration.layout->size > kind_.byte_limit) {
       return linker_.error("{} '{}' is larger than the limit of {} bytes", kind_.name, type->name, kind_.byte_limit);
     }
@@ -131,10 +171,12 @@ class BlockAssigner {
     BufferBlock block{.size = align_up(declaration.layout->size, 16),
                       .first_member = static_cast<uint32_t>(members_.size())};
     for (size_t i = 0; const Field& field : type->fields) {
+      declaration.first_members.push_back(members_.size());
       const bool has_prefix = is_instance(variable) && !type->name.empty();
       list_member(has_prefix ? fmt::format("{}.{}", type->name, field.name) : std::string(field.name), field.type,
                   declaration.layout->parts[i++]);
     }
+    declaration.first_members.push_back(members_.size());
     block.member_count = static_cast<uint32_t>(members_.size()) - block.first_member;
     for (uint32_t i = 0; i < count; ++i) {
       block.name = element_name(variable, i);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "glsl/type.h"
+#include "glsl/ir.h"
 #include "util/arena.h"
 
 namespace lp::glsl {
@@ -17,6 +17,13 @@ struct BufferLayout {
   bool row_major = false;         ///< Of a matrix: `stride` separates its rows, and its columns are a scalar apart.
   std::span<BufferLayout> parts;  ///< The fields of a block or structure, or the one element of an array.
 };
+
+/// The rules by which a variable in a block, or a shared one, is laid out. Programs that name none for a storage block
+/// tend to assume std430.
+inline Packing packing_of(const Variable& variable) {
+  return variable.mode == Mode::uniform || variable.qualifiers.packing == Packing::std140 ? Packing::std140
+                                                                                          : Packing::std430;
+}
 
 /// Lays a type out by the std430 rules, or for any other packing by those of std140. Explicit offsets and strides hold.
 /// Sizes saturate.

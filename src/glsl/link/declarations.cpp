@@ -14,16 +14,22 @@ const Type* outline(const Variable& variable) {
   return is_instance(variable) ? with_arrays_of(variable.type, float_type()) : variable.type;
 }
 
-bool have_same_layout(const Field& a, const Field& b) {
+/// Programs often read in one stage what they write in another, and other compilers let them say so.
+bool have_same_access(const Linker& linker, const Qualifiers& a, const Qualifiers& b) {
+  return a.memory == b.memory || !linker.support.strict;
+}
+
+bool have_same_layout(const Linker& linker, const Field& a, const Field& b) {
   const Qualifiers& first = a.qualifiers;
   const Qualifiers& second = b.qualifiers;
   const Type* inner = a.type->without_arrays();
-  const bool order_matters = inner->is_matrix() || inner->is_struct();
+  const bool order_matters =
+      inner->is_matrix() || inner->is_struct() || (linker.language.es && !linker.support.from_binary);
   return interpolation_of(first) == interpolation_of(second) && first.sampling == second.sampling &&
          first.patch == second.patch && first.packing == second.packing && first.location == second.location &&
          component_of(first) == component_of(second) && first.offset == second.offset &&
-         first.memory == second.memory && first.stream == second.stream && first.xfb_offset == second.xfb_offset &&
-         (first.xfb_offset < 0 || first.xfb_buffer == second.xfb_buffer) &&
+         have_same_access(linker, first, second) && first.stream == second.stream &&
+         first.xfb_offset == second.xfb_offset && (first.xfb_offset < 0 || first.xfb_buffer == second.xfb_buffer) &&
          (!order_matters || first.row_major == second.row_major);
 }
 
@@ -107,7 +113,7 @@ void Declarations::check_block(const Variable& variable) {
   const Variable& first = *blocks_.try_emplace({variable.block->name, variable.mode}, &variable).first->second;
   const std::string_view name = variable.block->name;
   if (const std::string difference = block_difference(
-          first.block, variable.block, [](const Field& a, const Field& b) { return have_same_layout(a, b); });
+          first.block, variable.block, [&](const Field& a, const Field& b) { return have_same_layout(linker_, a, b); });
       !difference.empty()) {
     linker_.error("two declarations of block '{}' differ in {}", name, difference);
   } else if (is_instance(first) != is_instance(variable)) {
@@ -175,12 +181,12 @@ void Declarations::merge_qualifiers(Variable& known, const Variable& other) {
   require(a.patch == b.patch, "'patch'");
   require(a.stream == b.stream, "stream");
   require(a.format == b.format, "image format");
-  require(a.memory == b.memory || !linker_.language.es, "memory qualifiers");
+  require(have_same_access(linker_, a, b) || !linker_.language.es, "memory qualifiers");
   // GLSL ES 1.00 shaders in the wild disagree about uniforms that one of them does not use.
   const bool precision_matters = linker_.language.version >= 300 || (known.read && other.read);
   if (linker_.language.es && precision_matters && !known.block) {
     require(a.precision == b.precision, "precision");
-    require(is_from_binary(linker_) || have_same_precisions(known.type, other.type), "the precision of a member");
+    require(linker_.support.from_binary || have_same_precisions(known.type, other.type), "the precision of a member");
   }
 }
 

@@ -20,10 +20,6 @@ std::string block_difference(const Type* a, const Type* b, FunctionRef<bool(cons
 /// rest.
 bool have_same_members(const Type* a, const Type* b, bool (*are_same)(const Type*, const Type*));
 
-/// Whether the sources come from a program binary: only those bind uniforms. It must load even if it breaks a rule that
-/// the release that wrote it did not check.
-inline bool is_from_binary(const Linker& linker) { return !linker.bindings.uniforms.empty(); }
-
 /// Of the members of two types that have one shape.
 bool have_same_precisions(const Type* a, const Type* b);
 

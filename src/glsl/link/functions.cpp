@@ -1,6 +1,7 @@
 // Resolves calls across the shaders of a stage, refuses recursion, and copies the functions that are reached.
 
 #include <algorithm>
+#include <deque>
 #include <unordered_map>
 #include <utility>
 
@@ -72,11 +73,14 @@ class FunctionLinker {
   FunctionLinker(Linker& linker, Cloner& cloner, Shader& merged) : linker_(linker), cloner_(cloner), merged_(merged) {}
 
   void run(std::span<const Shader* const> shaders) {
-    collect_definitions(shaders);
-    if (!linker_.failed) check_recursion();
-    if (linker_.failed) return;
-    const auto main = by_signature_.find("main()");
-    if (main == by_signature_.end()) return linker_.error("the {} shader has no 'main'", stage_name(merged_.stage));
+    // Most shaders stand alone, and most of their functions are from libraries and never called.
+    if (shaders.size() > 1 || shaders[0]->calls_ahead) {
+      collect_definitions(shaders);
+      if (!linker_.failed) check_recursion();
+      if (linker_.failed) return;
+    }
+    const auto with_main = std::ranges::find_if(shaders, &Shader::main);
+    if (with_main == shaders.end()) return linker_.error("the {} shader has no 'main'", stage_name(merged_.stage));
 
     for (Variable* variable : merged_.globals) {
       variable->read = variable->written = false;
@@ -84,7 +88,7 @@ class FunctionLinker {
     }
     for (const Shader* shader : shaders) merged_.global_initializers.append(cloner_.clone(shader->global_initializers));
     follow(merged_.global_initializers);
-    reach(*main->second);
+    reach(*resolve(*(*with_main)->main()));
     while (!to_copy_.empty()) {
       const Definition& next = *to_copy_.back();
       to_copy_.pop_back();
@@ -103,9 +107,6 @@ class FunctionLinker {
   };
 
   void collect_definitions(std::span<const Shader* const> shaders) {
-    size_t most = 0;
-    for (const Shader* shader : shaders) most += shader->functions.size();
-    definitions_.reserve(most);  // They point to each other.
     for (const Shader* shader : shaders) {
       for (const Function* function : shader->functions) {
         if (!function->defined && !function->is_subroutine_type) continue;
@@ -143,6 +144,7 @@ class FunctionLinker {
   Definition* resolve(const Function& function) {
     const auto [entry, is_new] = by_function_.try_emplace(&function);
     if (!is_new) return entry->second;
+    if (function.defined) return entry->second = &definitions_.emplace_back(Definition{&function});
     const auto found = by_signature_.find(signature(function));
     if (found == by_signature_.end()) return nullptr;
     if (!declarations_agree(function, *found->second->function)) {
@@ -215,7 +217,7 @@ class FunctionLinker {
   Linker& linker_;
   Cloner& cloner_;
   Shader& merged_;
-  std::vector<Definition> definitions_;
+  std::deque<Definition> definitions_;
   std::unordered_map<std::string, Definition*> by_signature_;
   std::unordered_map<const Function*, Definition*> by_function_;  ///< Prototypes and copies too.
   std::vector<Definition*> to_copy_;

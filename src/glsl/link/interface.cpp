@@ -125,7 +125,7 @@ class InterfaceMatcher {
                arrays(output, vertex_type(producer_.stage, output)) !=
                    arrays(input, vertex_type(consumer_.stage, input))) {
       fail(input, "has arrays of other sizes in");
-    } else if (linker_.language.es && !is_from_binary(linker_) && input.qualifiers.location >= 0 &&
+    } else if (linker_.language.es && !linker_.support.from_binary && input.qualifiers.location >= 0 &&
                input.block->fields[0].qualifiers.location < 0 &&
                input.qualifiers.location != output.qualifiers.location) {
       fail(input, "has another location in");

@@ -92,10 +92,6 @@ void drop_unused_globals(Linker& linker) {
 
 }  // namespace
 
-const Type* with_arrays_of(const Type* outer, const Type* inner) {
-  return outer->is_array() ? array_type(with_arrays_of(outer->element, inner), outer->length, outer->stride) : inner;
-}
-
 StageLimits limits_of(const Limits& of, Stage stage) {
 #define LP_STAGE_LIMITS(name, samplers, inputs, outputs)                                                              \
   {                                                                                                                   \

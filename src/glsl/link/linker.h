@@ -87,9 +87,6 @@ inline bool is_user_variable(const Variable& variable, Mode mode) {
 /// What makes uniforms, or their blocks, the same one in two stages: the name, or in SPIR-V the type and the place.
 std::string identity_of(Stage stage, const Variable& uniform);
 
-/// `inner` under the same levels of array as `outer` has.
-const Type* with_arrays_of(const Type* outer, const Type* inner);
-
 /// The language's rules on what a stage may, must and must not write. They look at the shaders as they were compiled.
 void check_static_uses(Linker& linker);
 

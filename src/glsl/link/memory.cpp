@@ -108,7 +108,7 @@ void assign_shared_memory(Linker& linker) {
   if (!stage) return;
   for (Variable* variable : stage->shader.globals) {
     if (variable->mode != Mode::shared || !is_used(*variable)) continue;
-    variable->layout = buffer_layout(variable->type, Packing::std430, linker.program.arena);
+    variable->layout = buffer_layout(variable->type, packing_of(*variable), linker.program.arena);
     const uint32_t offset = align_up(stage->shared_size, variable->layout->alignment);
     if (uint64_t{offset} + variable->layout->size > link_limits.shared_bytes) {
       return linker.error("with '{}', shared variables take more than {} bytes", variable->name,

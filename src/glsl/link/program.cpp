@@ -32,9 +32,7 @@ uint32_t register_count(const Type* type) {
 }
 
 bool is_per_vertex(Stage stage, const Variable& variable) {
-  if (variable.qualifiers.patch || !variable.type->is_array()) return false;
-  if (variable.mode == Mode::shader_out) return stage == Stage::tess_control;
-  return variable.mode == Mode::shader_in && stage > Stage::vertex && stage < Stage::fragment;
+  return variable.type->is_array() && has_vertices(stage, variable.mode, variable.qualifiers);
 }
 
 }  // namespace lp::glsl

@@ -16,8 +16,7 @@
 //                     and subroutine uniforms are no different. True is ~0. Its samplers have the units from
 //                     `first_sampler`, in order, and its images those from `first_image`. A sampler or image, or an
 //                     array of them, has no slots.
-//   uniform in block  `slot` selects from LinkedStage::blocks, and the elements of an array (of arrays) of blocks
-//   follow.
+//   uniform in block  `slot` selects from LinkedStage::blocks, and further elements of an array of blocks follow.
 //                     `layout` is that of the block for an instance, and that of the member otherwise. True is not 0.
 //   buffer            Likewise, from LinkedStage::storage_blocks. `slot` is also the stage's storage buffer.
 //   atomic counter    In storage buffer `slot`, at `qualifiers.offset`. The elements of an array are 4 bytes apart.

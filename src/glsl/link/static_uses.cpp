@@ -114,10 +114,6 @@ void check_builtin_invariance(Linker& linker) {
   }
 }
 
-bool is_in_per_vertex(const Variable& variable) {
-  return variable.builtin >= Builtin::position && variable.builtin <= Builtin::fog_frag_coord;
-}
-
 /// Adds how each shader that uses gl_PerVertex on one side has redeclared it; null if it has not.
 void list_per_vertex(Shaders shaders, Mode mode, std::vector<const Type*>& declarations) {
   for (const Shader* shader : shaders) {
@@ -125,7 +121,7 @@ void list_per_vertex(Shaders shaders, Mode mode, std::vector<const Type*>& decla
       if (variable->mode != mode) continue;
       if (variable->builtin == Builtin::per_vertex) {
         declarations.push_back(variable->redeclared ? variable->block : nullptr);
-      } else if (is_in_per_vertex(*variable)) {
+      } else if (is_in_per_vertex(variable->builtin)) {
         declarations.push_back(variable->block);
       }
     }

@@ -187,8 +187,6 @@ class StageChecker {
   /// Returns what one vertex has.
   const Type* check_vertices(const Variable& variable) const {
     const Stage stage = shader_.stage;
-    const bool has_vertices = variable.mode == Mode::shader_out ? stage == Stage::tess_control
-                                                                : stage > Stage::vertex && stage < Stage::fragment;
     const bool is_level =
         variable.builtin == Builtin::tess_level_outer || variable.builtin == Builtin::tess_level_inner;
     const bool is_single = variable.builtin >= Builtin::tess_level_outer || variable.builtin == Builtin::primitive_id;
@@ -196,7 +194,7 @@ class StageChecker {
         (variable.builtin == Builtin::none || is_level) &&
         stage == (variable.mode == Mode::shader_out ? Stage::tess_control : Stage::tess_evaluation);
     require(variable.qualifiers.patch ? may_be_patch : !is_level, "a variable of a patch is in the wrong place");
-    if (!has_vertices || is_single || variable.qualifiers.patch) return variable.type;
+    if (is_single || !has_vertices(stage, variable.mode, variable.qualifiers)) return variable.type;
     const uint32_t length = variable.type->length;
     require(is_per_vertex(stage, variable) &&
                 (stage == Stage::geometry            ? length == vertex_count(shader_.layout.input_primitive)

@@ -201,6 +201,27 @@ void check_distances(Linker& linker, const Shader* shader) {
   }
 }
 
+/// OpenGL 4.6, 11.2.1.2 and 11.3.4.5. Programs rely on other drivers not checking it.
+void check_total_outputs(Linker& linker, const Shader& producer) {
+  const bool is_geometry = producer.stage == Stage::geometry;
+  if (!linker.support.strict || linker.support.from_binary || (!is_geometry && producer.stage != Stage::tess_control))
+    return;
+  const int64_t vertices = is_geometry ? producer.layout.max_vertices : producer.layout.patch_vertices;
+  int64_t words = 0;
+  for (const Variable* output : producer.globals) {
+    const bool is_level = output->builtin != Builtin::none && output->qualifiers.patch;
+    if (output->mode != Mode::shader_out || !output->written || is_level) continue;
+    words += word_count(vertex_type(producer.stage, *output)) * (output->qualifiers.patch ? 1 : vertices);
+  }
+  const Limits& limits = linker.support.limits;
+  const int32_t limit =
+      is_geometry ? limits.max_geometry_total_output_components : limits.max_tess_control_total_output_components;
+  if (words > limit) {
+    linker.error("the {} shader writes {} components in all, but the limit is {}", stage_name(producer.stage), words,
+                 limit);
+  }
+}
+
 }  // namespace
 
 void assign_varyings(Linker& linker, Shader* producer, Shader* consumer) {
@@ -217,6 +238,7 @@ void assign_varyings(Linker& linker, Shader* producer, Shader* consumer) {
   list_feedback_runs(linker.program, captures);
   demote_unplaced(producer, Mode::shader_out);
   demote_unplaced(consumer, Mode::shader_in);
+  if (producer) check_total_outputs(linker, *producer);
 }
 
 }  // namespace lp::glsl

@@ -60,7 +60,8 @@ std::string_view why_constant_index(const Analyzer& an, const Expr* array) {
   if (!root) return "";
   const bool is_output = root->mode == Mode::shader_out;
   if (array->type->is_unsized()) {
-    const bool is_patch = is_output && array->as<VariableRef>() && is_per_vertex(an, root->mode, root->qualifiers);
+    const bool is_patch =
+        is_output && array->as<VariableRef>() && has_vertices(an.env.stage, root->mode, root->qualifiers);
     return is_open_ended(array) || is_patch ? "" : "an array without a size";
   }
   if (inner->is_sampler()) return env.language.at_least(130, 300) && !env.has("shader5") ? "an array of samplers" : "";
@@ -107,7 +108,8 @@ std::string_view why_read_only(const Variable* variable, const Expr* place) {
 
 /// GLSL 4.60, 4.3.6: an invocation of a control shader writes only its own vertex.
 bool is_foreign_vertex(const Analyzer& an, const Variable& variable, const Expr* place) {
-  if (variable.mode != Mode::shader_out || !is_per_vertex(an, variable.mode, variable.qualifiers)) return false;
+  if (variable.mode != Mode::shader_out || !has_vertices(an.env.stage, variable.mode, variable.qualifiers))
+    return false;
   while (!place->operands.empty() && !place->operands[0]->as<VariableRef>()) place = place->operands[0];
   const auto* vertex = place->as<Index>() ? place->operands[1]->as<VariableRef>() : nullptr;
   return !vertex || vertex->variable->builtin != Builtin::invocation_id;
@@ -161,7 +163,7 @@ Expr* evaluate_member(Analyzer& an, const ast::Expr& node) {
   if (failed(base)) return base;
   if (base->type->is_scalar() && !an.env.require(node.location, "a swizzle of a scalar", "pack420"))
     return an.mistake();
-  if (base->type->is_scalar() || base->type->is_vector()) return swizzle(an, node, base);
+  if (base->type->is_column()) return swizzle(an, node, base);
   const int field = base->type->field_index(node.text);
   if (field < 0) {
     Speller speller(node.text);
@@ -182,7 +184,8 @@ Expr* evaluate_length(Analyzer& an, const ast::Expr& call) {
     return an.error(method.location, "`{}` has no method `{}`", type->name, method.text);
   if (call.b) return an.error(call.b->location, "`length` takes no arguments");
   const Variable* root = root_variable(array);
-  if (type->is_unsized() && root && !is_per_vertex(an, root->mode, root->qualifiers) && an.env.has("storage_blocks"))
+  if (type->is_unsized() && root && !has_vertices(an.env.stage, root->mode, root->qualifiers) &&
+      an.env.has("storage_blocks"))
     return an.emit.operation(Op::array_length, int_type(), {array});
   if (type->is_unsized()) return an.error(method.location, "the array has no size yet");
   const bool available = type->is_array()

@@ -11,12 +11,9 @@
 namespace lp::glsl {
 
 Analyzer::Analyzer(Environment& environment, Shader& shader, Arena& scratch)
-    : env(environment),
-      shader(shader),
-      scratch(scratch),
-      emit(shader),
-      scopes(scratch),
-      builtins(environment, shader) {}
+    : env(environment), shader(shader), scratch(scratch), emit(shader), scopes(scratch), builtins(environment, shader) {
+  shader.calls_ahead = false;
+}
 
 void Analyzer::declare(const ast::Declaration& declaration) {
   // The language is known only once the first token has been read.

@@ -86,7 +86,7 @@ class BlockReader {
     layouts.set(Layout::component, false);
     allow_only(an_, specifiers_, "a block", keywords, layouts);
     if (specifiers_.has(Layout::location)) an_.env.require(location_, "the location of a block", "varying_locations");
-    if (is_per_vertex(an_, mode, shared_) && !instance_)
+    if (has_vertices(an_.env.stage, mode, shared_) && !instance_)
       an_.error(location_, "this block must be an array, with an element for each vertex");
   }
 
@@ -111,7 +111,7 @@ class BlockReader {
     allow_only(an_, own, "a member of this block", keywords, varying_layouts(an_, mode_));
     if (own.has(Layout::location)) an_.env.require(location, "the location of a member", "enhanced_layouts es310");
     const size_t sizes = instance_ ? instance_->sizes.size : 0;
-    if (own.has(Layout::location) && sizes > (is_per_vertex(an_, mode_, shared_) ? 1 : 0))
+    if (own.has(Layout::location) && sizes > (has_vertices(an_.env.stage, mode_, shared_) ? 1 : 0))
       an_.error(location, "a member of an array of blocks cannot have a location");
     Qualifiers qualifiers = own.qualifiers;
     qualifiers.patch = shared_.patch;
@@ -170,9 +170,9 @@ class BlockReader {
                                             .qualifiers = shared_,
                                             .location = location});
     instance->qualifiers.xfb_offset = -1;
-    attach_block(an_, *instance, block);
+    attach_block(*instance, block, an_.shader.arena);
     an_.emit.add(instance);
-    if (is_per_vertex(an_, mode_, shared_)) {
+    if (has_vertices(an_.env.stage, mode_, shared_)) {
       size_by_vertices(an_, location, *instance);
     } else if (instance->type->is_unsized()) {
       an_.error(location, "array `{}` needs a size", instance->name);
@@ -218,12 +218,6 @@ class BlockReader {
 };
 
 }  // namespace
-
-void attach_block(Analyzer& an, Variable& instance, const Type* block) {
-  instance.block = block;
-  instance.member_max_index = an.shader.arena.raw_array<int32_t>(block->fields.size());
-  std::ranges::fill(instance.member_max_index, -1);
-}
 
 void declare_block(Analyzer& an, const ast::Declaration& declaration) { BlockReader(an, declaration).read(); }
 

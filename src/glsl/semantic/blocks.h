@@ -6,7 +6,5 @@ namespace lp::glsl {
 
 /// An interface block: GLSL 1.50, 4.3.7.
 void declare_block(Analyzer& an, const ast::Declaration& declaration);
-/// Makes a variable an instance of `block`.
-void attach_block(Analyzer& an, Variable& instance, const Type* block);
 
 }  // namespace lp::glsl

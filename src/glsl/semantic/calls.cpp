@@ -83,6 +83,7 @@ Expr* call_function(Analyzer& an, Location location, const Callee& callee, std::
   Expr* result = function.return_type->is_void() ? an.nothing() : an.emit.temporary(function.return_type);
   auto* call = an.emit.statement<Call>(an.emit.location);
   call->callee = &function;
+  an.shader.calls_ahead |= !function.defined;
   call->arguments = an.shader.arena.raw_array<Expr*>(function.parameters.size());
   std::ranges::copy_backward(values, call->arguments.end());
   if (callee.choice) call->arguments[0] = callee.choice;

@@ -88,7 +88,7 @@ Expr* evaluate_conditional(Analyzer& an, const ast::Expr& node) {
         chosen.value->as<Constant>() && !(yes.value->as<Constant>() && no.value->as<Constant>());
     return only_seems_constant ? emit.copy(chosen.value) : chosen.value;
   }
-  if ((type->is_scalar() || type->is_vector()) && is_harmless(yes) && is_harmless(no)) {
+  if (type->is_column() && is_harmless(yes) && is_harmless(no)) {
     emit.emit(yes.effects);
     emit.emit(no.effects);
     return emit.operation(Op::select, type, {condition, yes.value, no.value});

@@ -96,12 +96,12 @@ Expr* construct_basic(Analyzer& an, Location location, const Type* type, std::sp
 }
 
 Expr* construct_aggregate(Analyzer& an, Location location, const Type* type, std::span<Expr*> arguments) {
-  const size_t count = type->element ? type->element_count() : type->fields.size();
+  const size_t count = type->part_count();
   if (arguments.size() != count || count == 0) {
     return an.error(location, "`{}` cannot be made from {} arguments", type->name, arguments.size());
   }
   for (size_t i = 0; i < count; ++i) {
-    const Type* part = type->element ? type->element : type->fields[i].type;
+    const Type* part = type->part(i);
     if (arguments[i]->type->is_unsized()) return an.error(location, "an array without a size can only be indexed");
     if (arguments[i]->type == part) continue;
     arguments[i] = coerce(an, location, arguments[i], part, fmt::format("argument {} of `{}`", i + 1, type->name));
@@ -134,7 +134,7 @@ Expr* evaluate_list(Analyzer& an, const ast::Expr& list, const Type* type) {
   for (const ast::Expr* item = list.b; item; item = item->next) {
     if (type->is_struct() && parts.size() == type->fields.size())
       return an.error(item->location, "`{}` has only {} members", type->name, parts.size());
-    const Type* part = type->is_struct() ? type->fields[parts.size()].type : type->element;
+    const Type* part = type->part(parts.size());
     parts.push_back(item->kind == ast::Expr::Kind::list ? evaluate_list(an, *item, part) : evaluate_operand(an, *item));
     marks.push_back(an.emit.mark());
     if (failed(parts.back())) return an.mistake();

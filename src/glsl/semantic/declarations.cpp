@@ -90,7 +90,7 @@ void declare_variable(Analyzer& an, const Specifiers& specifiers, Variable decla
   if (value && failed(value) && (declared.is_const || declared.type->flat_length() == 0)) declared.type = error_type();
   declared.type = sized_within(an, declared.location, declared.type);
   if (declared.type->is_unsized() && an.env.language.es && !is_builtin_name(declared.name) &&
-      !is_per_vertex(an, declared.mode, declared.qualifiers)) {
+      !has_vertices(an.env.stage, declared.mode, declared.qualifiers)) {
     declared.type = an.error(declared.location, "array `{}` needs a size", declared.name)->type;
   }
 
@@ -118,8 +118,7 @@ void declare_variables(Analyzer& an, const ast::Declaration& declaration) {
   if (mode == Mode::shader_out) route_output(an, declaration.location, specifiers, an.output_defaults, qualifiers);
   qualifiers.precision = settle_precision(an, declaration.location, type, qualifiers.precision);
   qualifiers.row_major = false;
-  if (declaration.declarators.empty() && type->is_unsized() && an.env.language.es)
-    an.error(declaration.location, "the array needs a size");
+  if (declaration.declarators.empty()) check_lone_type(an, declaration.location, type);
   if (declaration.declarators.empty() && mode == Mode::uniform) {
     Variable nameless{.type = type, .qualifiers = qualifiers, .location = declaration.location};
     place_uniform(an, nameless);
@@ -133,6 +132,7 @@ void declare_variables(Analyzer& an, const ast::Declaration& declaration) {
         .qualifiers = qualifiers,
         .location = declarator.location};
     declare_variable(an, specifiers, declared, declarator.initializer);
+    qualifiers.offset = -1;  // Further atomic counters follow the first.
   }
 }
 

@@ -149,8 +149,9 @@ void define(Analyzer& an, Function& function, const ast::Statement& body) {
   for (Variable* parameter : function.parameters) {
     if (parameter->name.empty()) {
       if (!parameter->type->is_error()) an.error(parameter->location, "the parameter needs a name");
-    } else if (Symbol* symbol = claim_name(an, parameter->location, parameter->name, Meaning::variable))
+    } else if (Symbol* symbol = claim_name(an, parameter->location, parameter->name, Meaning::variable)) {
       symbol->variable = parameter;
+    }
   }
   // Only in GLSL ES 1.00 (4.2.2) is the body a scope apart from the parameters.
   an.emit.define(function,

@@ -50,13 +50,11 @@ void check_kinds_of_color(Analyzer& an) {
     if (output->builtin == Builtin::secondary_frag_color) return Builtin::frag_color;
     return output->builtin == Builtin::secondary_frag_data ? Builtin::frag_data : output->builtin;
   };
-  const auto is_other = [](Builtin builtin) {
-    return builtin == Builtin::frag_depth || builtin >= Builtin::frag_stencil;
-  };
+  constexpr Builtin others[] = {Builtin::frag_depth, Builtin::frag_stencil, Builtin::sample_mask};
   const Variable* first = nullptr;
   for (const Variable* output : an.shader.globals) {
-    if (output->mode != Mode::shader_out || !output->written) continue;
-    if (is_other(output->builtin)) continue;
+    if (output->mode != Mode::shader_out || !output->written || std::ranges::count(others, output->builtin) != 0)
+      continue;
     if (!first) first = output;
     if (kind(output) != kind(first)) {
       return an.env.error(output->location, "a shader cannot write both `{}` and `{}`", first->name, output->name);
@@ -161,25 +159,18 @@ void check_interface_variable(Analyzer& an, Variable& variable) {
   const Type* type = vertex_type(an, variable);
   // GLSL ES 3.20, 4.3.4 and 4.3.6.
   if (an.env.language.es && type->depth > 1)
-    an.error(variable.location, "an input or output cannot hold or be part of an array or structure");
+    an.error(variable.location, "an input or output cannot have an array or structure within another");
   check_placement(an, variable.location, type, variable.qualifiers);
 }
 
-bool is_per_vertex(const Analyzer& an, Mode mode, const Qualifiers& qualifiers) {
-  const Stage stage = an.env.stage;
-  if (qualifiers.patch) return false;
-  if (mode == Mode::shader_out) return stage == Stage::tess_control;
-  return mode == Mode::shader_in && stage > Stage::vertex && stage < Stage::fragment;
-}
-
 const Type* vertex_type(const Analyzer& an, const Variable& variable) {
-  const bool is_arrayed = variable.type->is_array() && is_per_vertex(an, variable.mode, variable.qualifiers);
+  const bool is_arrayed = variable.type->is_array() && has_vertices(an.env.stage, variable.mode, variable.qualifiers);
   return is_arrayed ? variable.type->element : variable.type;
 }
 
 void size_by_vertices(Analyzer& an, Location location, Variable& variable) {
   const Type* type = variable.type;
-  if (type->is_error() || !is_per_vertex(an, variable.mode, variable.qualifiers)) return;
+  if (type->is_error() || !has_vertices(an.env.stage, variable.mode, variable.qualifiers)) return;
   if (!type->is_array()) {
     variable.type = an.error(location, "`{}` must be an array, with an element for each vertex", variable.name)->type;
     return;

@@ -15,9 +15,7 @@ bool can_be_patch(const Analyzer& an, Mode mode);
 /// Reports unless a fetch from the framebuffer may be coherent, which it is by default.
 void check_coherent_fetch(Analyzer& an, Location location);
 
-/// Whether such a variable is an array over vertices.
-bool is_per_vertex(const Analyzer& an, Mode mode, const Qualifiers& qualifiers);
-/// The type without that array.
+/// What one vertex has of an input or output.
 const Type* vertex_type(const Analyzer& an, const Variable& variable);
 /// Gives an array over vertices its size, if that is known, and compares it with the others. Leaves the rest alone.
 void size_by_vertices(Analyzer& an, Location location, Variable& variable);

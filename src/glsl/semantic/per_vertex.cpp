@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "glsl/semantic/blocks.h"
 #include "glsl/semantic/interface.h"
 #include "glsl/semantic/redeclarations.h"
 #include "glsl/semantic/types.h"
@@ -54,7 +53,7 @@ void redeclare_array(Analyzer& an, const BlockRedeclaration& written, const Type
   array->type = declared_type(an, block, *written.instance);
   if (array->type->is_array() && array->type->element != block)
     array->type = an.error(written.instance->location, "`{}` cannot be an array of arrays", name)->type;
-  attach_block(an, *array, block);
+  attach_block(*array, block, an.shader.arena);
   size_by_vertices(an, written.instance->location, *array);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -29,7 +30,7 @@ void check_component(Analyzer& an, Location location, const Type* type, const Qu
   const int32_t width = type->is_64bit() ? 2 : 1;
   if (qualifiers.location < 0) {
     an.error(location, "a component needs a location");
-  } else if (!type->is_scalar() && !type->is_vector()) {
+  } else if (!type->is_column()) {
     an.error(location, "a `{}` cannot have a component", type->name);
   } else if (qualifiers.component % width != 0 || qualifiers.component > 4 - width * type->rows) {
     an.error(location, "a `{}` cannot start at component {}", type->name, qualifiers.component);
@@ -54,6 +55,20 @@ void assign_locations(Analyzer& an, int64_t next, std::span<Field> fields, std::
       return an.env.error(sources[i].location, "in a block without a location, all members must have one, or none");
     if (location < 0 && next >= 0) location = saturated(next);
     if (location >= 0) next = location + location_span(fields[i].type);
+  }
+}
+
+/// In desktop GLSL members may share a location by components, which the linker looks into.
+void check_overlaps(Analyzer& an, std::span<const Field> fields, std::span<const MemberSource> sources) {
+  std::vector<size_t> order(fields.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t i) { return fields[i].qualifiers.location; });
+  int64_t end = 0;
+  for (const size_t i : order) {
+    const int32_t first = fields[i].qualifiers.location;
+    if (first < 0) continue;
+    if (first < end) return an.env.error(sources[i].location, "another member has location {}", first);
+    end = first + location_span(fields[i].type);
   }
 }
 
@@ -101,6 +116,7 @@ void check_placement(Analyzer& an, Location location, const Type* type, const Qu
 void place_varying_members(Analyzer& an, const Qualifiers& block, std::span<Field> fields,
                            std::span<const MemberSource> sources) {
   assign_locations(an, block.location, fields, sources);
+  if (an.env.language.es && !an.env.support.from_binary) check_overlaps(an, fields, sources);
   if (block.xfb_offset >= 0) assign_feedback_offsets(block.xfb_offset, fields);
   for (size_t i = 0; i < fields.size(); ++i) {
     check_feedback_offset(an, sources[0].location, block.xfb_offset, feedback_alignment(fields[i].type));

@@ -7,19 +7,17 @@ void Scopes::open() { opened_.push_back({declared_.size(), changed_.size()}); }
 void Scopes::close() {
   const Start start = opened_.back();
   opened_.pop_back();
-  for (; declared_.size() > start.declared; declared_.pop_back()) *declared_.back() = (*declared_.back())->hidden;
+  for (; declared_.size() > start.declared; declared_.pop_back()) {
+    Symbol*& innermost = symbols_[declared_.back()];
+    innermost = innermost->hidden;
+  }
   for (; changed_.size() > start.changed; changed_.pop_back()) precisions_[changed_.back()].pop_back();
 }
 
-Symbol* Scopes::find(std::string_view name) const {
-  const auto found = symbols_.find(name);
-  return found == symbols_.end() ? nullptr : found->second;
-}
-
 void Scopes::for_each_name(FunctionRef<void(std::string_view)> visit) const {
-  for (const auto& [name, symbol] : symbols_) {
+  symbols_.for_each([&](std::string_view name, const Symbol* symbol) {
     if (symbol) visit(name);
-  }
+  });
 }
 
 Symbol& Scopes::here(std::string_view name) {
@@ -27,7 +25,7 @@ Symbol& Scopes::here(std::string_view name) {
   const auto depth = static_cast<unsigned>(opened_.size());
   if (!innermost || innermost->depth != depth) {
     innermost = arena_.make<Symbol>(Symbol{.depth = depth, .hidden = innermost});
-    declared_.push_back(&innermost);
+    declared_.push_back(name);
   }
   return *innermost;
 }

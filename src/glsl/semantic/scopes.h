@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "glsl/ir.h"
+#include "glsl/name_map.h"
 #include "util/function_ref.h"
 
 namespace lp::glsl {
@@ -36,7 +37,7 @@ class Scopes {
   bool is_global() const { return opened_.empty(); }
 
   /// The innermost meaning, or null.
-  Symbol* find(std::string_view name) const;
+  Symbol* find(std::string_view name) const { return symbols_.get(name); }
   void for_each_name(FunctionRef<void(std::string_view)> visit) const;
   /// The meaning in the current scope, which is empty if it is new.
   Symbol& here(std::string_view name);
@@ -54,10 +55,10 @@ class Scopes {
   };
 
   Arena& arena_;
-  std::unordered_map<std::string_view, Symbol*> symbols_;
+  NameMap<Symbol*> symbols_;
   std::unordered_map<const Type*, std::vector<Precision>> precisions_;
   // What to undo, in order.
-  std::vector<Symbol**> declared_;
+  std::vector<std::string_view> declared_;
   std::vector<const Type*> changed_;
   std::vector<Start> opened_;
 };

@@ -134,7 +134,7 @@ void analyze_jump(Analyzer& an, const ast::Statement& statement) {
 void analyze_expression(Analyzer& an, const ast::Expr& expr) {
   // A type alone is a declaration of nothing.
   if (names_type(an, expr)) {
-    resolve_type(an, expr);
+    check_lone_type(an, expr.location, resolve_type(an, expr));
   } else {
     evaluate_for_effects(an, expr);
   }

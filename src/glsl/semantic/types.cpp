@@ -119,6 +119,11 @@ const Type* sized_within(Analyzer& an, Location location, const Type* type) {
   return type;
 }
 
+void check_lone_type(Analyzer& an, Location location, const Type* type) {
+  if (type->is_unsized() && an.env.language.es && !an.env.support.from_binary)
+    an.error(location, "the array needs a size");
+}
+
 const Type* sized_like(const Type* declared, const Type* actual) {
   if (!declared->is_array() || !actual->is_array()) return declared;
   return array_type(sized_like(declared->element, actual->element), (declared->length ? declared : actual)->length);

@@ -24,6 +24,8 @@ const Type* checked_array(Analyzer& an, Location location, const Type* element, 
 const Type* sized_within(Analyzer& an, Location location, const Type* type);
 /// `declared`, with the sizes that it lacks taken from `actual` where that has them.
 const Type* sized_like(const Type* declared, const Type* actual);
+/// For a declaration that names nothing, as in `float[2];`.
+void check_lone_type(Analyzer& an, Location location, const Type* type);
 bool defines_structure(const ast::Expr& type);
 
 /// Collects the members of a structure or block.

@@ -17,15 +17,13 @@ BaseType base_of(ImageFormat format) {
 
 /// GLSL 4.60, 4.4.7, and GLSL ES 3.20, 4.10.
 void check_image(Analyzer& an, Location location, const Type* image, const Qualifiers& qualifiers) {
-  constexpr EnumSet<ImageFormat> single_words{ImageFormat::r32f, ImageFormat::r32i, ImageFormat::r32ui};
   const bool es = an.env.language.es;
   if (qualifiers.format == ImageFormat::none) {
     if (es || !(qualifiers.memory & memory::writeonly || an.env.has("EXT_shader_image_load_formatted")))
       an.error(location, "an image{} needs a format", es ? "" : " that is not `writeonly`");
   } else if (base_of(qualifiers.format) != image->sampler.result) {
     an.error(location, "the format does not fit `{}`", image->name);
-  } else if (es && !single_words.has(qualifiers.format) &&
-             !(qualifiers.memory & (memory::readonly | memory::writeonly))) {
+  } else if (es && !is_one_word(qualifiers.format) && !(qualifiers.memory & (memory::readonly | memory::writeonly))) {
     an.error(location, "an image of this format must be `readonly` or `writeonly`");
   }
 }
@@ -56,6 +54,8 @@ void place_counter(Analyzer& an, Variable& counter) {
 void check_uniform_specifiers(Analyzer& an, Location location, const Specifiers& specifiers, const Type* type) {
   const Keywords keywords = common_keywords | Keywords{Keyword::uniform};
   const Layouts placed{Layout::location, Layout::binding};
+  // ARB_uniform_buffer_object lets any uniform have the layout of a block member. GLSL ES does not.
+  const Layouts ignored = an.env.language.es && !an.env.support.from_binary ? Layouts{} : order_layouts;
   type = type->without_arrays();
   if (type->is_error()) return;
   if (type->is_counter()) {
@@ -66,10 +66,9 @@ void check_uniform_specifiers(Analyzer& an, Location location, const Specifiers&
     if (allow_only(an, specifiers, "an image", keywords | memory_keywords, placed | Layouts{Layout::format}))
       check_image(an, location, type, specifiers.qualifiers);
   } else if (type->is_sampler()) {
-    allow_only(an, specifiers, "a sampler", keywords, placed | order_layouts);
+    allow_only(an, specifiers, "a sampler", keywords, placed | ignored);
   } else {
-    // ARB_uniform_buffer_object lets any uniform have the layout of a block member, without effect.
-    allow_only(an, specifiers, "a uniform outside a block", keywords, order_layouts | Layouts{Layout::location});
+    allow_only(an, specifiers, "a uniform outside a block", keywords, ignored | Layouts{Layout::location});
   }
   if (specifiers.has(Layout::location)) an.env.require(location, "the location of a uniform", "uniform_locations");
 }

@@ -114,7 +114,7 @@ Expr* combine(Reader& reader, const Instruction& in) {
   const Sign sign = in.code == Code::OpSMod ? Sign::is_signed : Sign::none;
   Expr* a = operand(reader, in[2], sign);
   Expr* b = operand(reader, in[3], sign);
-  require(a->type == b->type && is_column(a->type) && (sign != Sign::none || a->type->is_floating()),
+  require(a->type == b->type && a->type->is_column() && (sign != Sign::none || a->type->is_floating()),
           "the types of the operands do not fit");
   return combine(in.code, {&reader.emit, a}, {&reader.emit, b}).expr;
 }
@@ -123,7 +123,7 @@ Expr* combine(Reader& reader, const Instruction& in) {
 Expr* convert(Reader& reader, const Instruction& in, Sign from, Sign to) {
   Expr* value = operand(reader, in[2], from);
   const Type* type = reader.type(in[0]);
-  require(value->type->is_numeric() && is_column(type), "the types of the operands do not fit");
+  require(value->type->is_numeric() && type->is_column(), "the types of the operands do not fit");
   if (to != Sign::none) type = reader.with_sign(reader.zero(type), to == Sign::is_signed)->type;
   return value->type == type ? value : reader.operation(Op::convert, type, {value});
 }
@@ -131,9 +131,9 @@ Expr* convert(Reader& reader, const Instruction& in, Sign from, Sign to) {
 Expr* bitcast(Reader& reader, Expr* value, const Type* type) {
   const Type* given = value->type;
   const auto words = [](const Type* of) { return of->rows * (of->is_64bit() ? 2 : 1); };
-  require(
-      is_column(given) && is_column(type) && given->is_numeric() && type->is_numeric() && words(given) == words(type),
-      "the types of the operands do not fit");
+  require(given->is_column() && type->is_column() && given->is_numeric() && type->is_numeric() &&
+              words(given) == words(type),
+          "the types of the operands do not fit");
   const Term whole{&reader.emit, value};
   if (given->rows == type->rows) return glsl::bitcast(whole, type->base).expr;
   if (!type->is_64bit()) {
@@ -148,7 +148,7 @@ Expr* bitcast(Reader& reader, Expr* value, const Type* type) {
 }
 
 Expr* quantize(Reader& reader, Expr* value) {
-  require(value->type->base == BaseType::float32 && is_column(value->type), "the types of the operands do not fit");
+  require(value->type->base == BaseType::float32 && value->type->is_column(), "the types of the operands do not fit");
   const Term x{&reader.emit, value};
   const Term rounded = retype(Op::unpack_half, retype(Op::pack_half, x, BaseType::uint32), BaseType::float32);
   return select(abs(x) < 0x1p-14, signed_zero(x), rounded).expr;
@@ -160,7 +160,7 @@ Expr* choose(Reader& reader, const Instruction& in) {
   Expr* condition = reader.value(in[2]);
   Expr* yes = reader.fit(reader.value(in[3]), type);
   Expr* no = reader.fit(reader.value(in[4]), type);
-  if (is_column(type)) return reader.operation(Op::select, type, {condition, yes, no});
+  if (type->is_column()) return reader.operation(Op::select, type, {condition, yes, no});
   require(is_storable(type) && condition->type == bool_type(), "the types of the operands do not fit");
   if (const Constant* known = condition->as<Constant>()) return known->values[0].u ? yes : no;
   Expr* result = emit.copy(no);
@@ -198,7 +198,7 @@ Expr* insert_constant(Reader& reader, const Constant& whole, const Constant& par
   for (const uint32_t position : path) {
     for (const Field& earlier : type->fields.first(type->element ? 0 : position)) start += earlier.type->components;
     if (type->element) start += size_t{position} * type->element->components;
-    type = type->element ? type->element : type->fields[position].type;
+    type = type->part(position);
   }
   reader.spend(whole.values.size());
   const std::span<Scalar> values = reader.shader.arena.copy(whole.values);

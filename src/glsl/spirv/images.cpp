@@ -75,15 +75,12 @@ Expr* look_up(Reader& reader, const Instruction& in) {
   const Code code = in.code;
   const bool gathers = code == Code::OpImageGather || code == Code::OpImageDrefGather;
   const bool projects = code >= Code::OpImageSampleProjImplicitLod && code <= Code::OpImageSampleProjDrefExplicitLod;
-  const bool compares = code == Code::OpImageSampleDrefImplicitLod || code == Code::OpImageSampleDrefExplicitLod ||
-                        code == Code::OpImageSampleProjDrefImplicitLod ||
-                        code == Code::OpImageSampleProjDrefExplicitLod || code == Code::OpImageDrefGather;
+  const bool compares = is_comparison(code);
   const Options options(in, compares || gathers ? 5 : 4);
   operands[Texture::coordinate] = reader.leading(in[3], coordinate_count(shape));
   if (projects) operands[Texture::projector] = reader.part(reader.value(in[3]), coordinate_count(shape));
   if (compares) operands[Texture::reference] = reader.value(in[4]);
   if (options.offset) operands[Texture::offset] = reader.leading(options.offset, shape.dimensions());
-  require(!options.offset || gathers || operands[Texture::offset]->as<Constant>(), "an offset must be a constant");
   require(code == Code::OpImageFetch || (shape.dim != SamplerDim::buffer && !is_multisampled(shape)),
           "this image cannot be sampled");
 
@@ -133,7 +130,7 @@ std::array<Expr*, Intrinsic::operand_count> texel_operands(Reader& reader, const
 Expr* read_texel(Reader& reader, const Instruction& in) {
   const auto operands = texel_operands(reader, in, 2, 4);
   const Type* type = reader.type(in[0]);
-  require(is_column(type), "the result has the wrong type");
+  require(type->is_column(), "the result has the wrong type");
   const Type* texel = basic_type(operands[0]->type->sampler.result, 4);
   return reader.emit.slice(reader.emit.emit_intrinsic(IntrinsicOp::load, texel, operands), 0, type->rows);
 }
@@ -141,7 +138,7 @@ Expr* read_texel(Reader& reader, const Instruction& in) {
 void write_texel(Reader& reader, const Instruction& in) {
   auto operands = texel_operands(reader, in, 0, 3);
   const Term given = reader.term(in[2]);
-  require(is_column(given.type()), "a texel has the wrong type");
+  require(given.type()->is_column(), "a texel has the wrong type");
   const Term texel = gather(4, [&](unsigned i) { return i < given.type()->rows ? given[i] : given.number(0); });
   operands[Intrinsic::value] = reader.fit(texel.expr, basic_type(operands[0]->type->sampler.result, 4));
   reader.emit.emit_intrinsic(IntrinsicOp::store, nullptr, operands);
@@ -150,7 +147,7 @@ void write_texel(Reader& reader, const Instruction& in) {
 }  // namespace
 
 bool read_image_access(Reader& reader, const Instruction& in) {
-  if (in.code >= Code::OpImageSampleImplicitLod && in.code <= Code::OpImageDrefGather) {
+  if (is_lookup(in.code)) {
     reader.set_result(in, look_up(reader, in));
   } else if (in.code >= Code::OpImageQuerySizeLod && in.code <= Code::OpImageQuerySamples) {
     reader.set_result(in, query(reader, in));

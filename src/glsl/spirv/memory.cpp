@@ -18,7 +18,7 @@ void store_at(Reader& reader, Expr* place, Expr* value) {
           "this cannot be written");
   variable->written = true;
   if (!type->contains(BaseType::block)) return reader.emit.store(place, reader.fit(value, type));
-  const size_t count = type->is_array() ? type->length : type->fields.size();
+  const size_t count = type->part_count();
   reader.spend(count);
   for (uint32_t i = 0; i < count; ++i) store_at(reader, reader.part(place, i), reader.part(value, i));
 }
@@ -85,8 +85,21 @@ class Atomic {
   }
 
   Expr* bound(IntrinsicOp op, bool is_signed, Id id) {
-    require(is_signed != data_->is_unsigned(), "an atomic minimum or maximum must have the sign of its target");
-    return run(op, operand(id));
+    require(data_->is_integer(), "an operand must be an integer");
+    if (is_signed != data_->is_unsigned()) return run(op, operand(id));
+
+    // The IR takes the sign from the target, so the other sign needs a loop that tries until nothing has come between.
+    Emitter& emit = reader_.emit;
+    const Term known{&emit, emit.copy(number(0).expr)};
+    emit.emit_loop(emit.capture([&] {
+      const auto as_ordered = [&](Term value) { return Term{&emit, reader_.with_sign(value.expr, is_signed)}; };
+      const Term bound =
+          apply(op == IntrinsicOp::atomic_min ? Op::min : Op::max, as_ordered(known), as_ordered(operand(id)));
+      const Term seen{&emit, run(IntrinsicOp::atomic_compare_exchange, convert(bound, data_->base), known)};
+      emit.emit_if(apply(Op::equal, seen, known).expr, emit.capture([&] { emit.emit_jump(JumpKind::break_loop); }));
+      emit.store(known.expr, seen.expr);
+    }));
+    return known.expr;
   }
 
  private:

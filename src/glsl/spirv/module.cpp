@@ -28,6 +28,13 @@ bool is_module(std::string_view bytes) {
          (bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03"));
 }
 
+bool is_comparison(Code code) {
+  using enum spv::Op;
+  constexpr Code codes[] = {OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod,
+                            OpImageSampleProjDrefImplicitLod, OpImageSampleProjDrefExplicitLod, OpImageDrefGather};
+  return std::ranges::count(codes, code) != 0;
+}
+
 std::string_view Instruction::text(size_t position) const {
   const std::string_view bytes(reinterpret_cast<const char*>(from(position).data()), from(position).size_bytes());
   require(bytes.find('\0') != std::string_view::npos, "a string has no end");
@@ -51,6 +58,31 @@ Module::Module(std::string_view bytes) {
     note_decorations(instruction);
     if (!is_for_debuggers(instruction.code)) instructions_.push_back(instruction);
   }
+  note_comparisons();
+}
+
+void Module::note_comparisons() {
+  using enum spv::Op;
+  constexpr Code derivations[] = {OpAccessChain, OpInBoundsAccessChain, OpLoad, OpCopyObject, OpImage};
+  std::unordered_map<Id, Id> variables;  // By what was derived from them.
+  for (const Instruction& in : instructions_) {
+    if (in.code == OpVariable && in[2] == static_cast<uint32_t>(spv::StorageClass::UniformConstant))
+      variables[in[1]] = in[1];
+    if (!is_lookup(in.code) && std::ranges::count(derivations, in.code) == 0) continue;
+    const auto found = variables.find(in[2]);
+    if (found == variables.end()) continue;
+    const Id variable = found->second;
+    if (is_lookup(in.code)) {
+      compares_.try_emplace(variable, is_comparison(in.code));
+    } else {
+      variables[in[1]] = variable;
+    }
+  }
+}
+
+std::optional<bool> Module::compares(Id variable) const {
+  const auto found = compares_.find(variable);
+  return found == compares_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void Module::decorate(Target target, Decoration decoration) {

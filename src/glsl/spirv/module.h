@@ -33,6 +33,10 @@ struct Instruction {
   std::string_view text(size_t position) const;
 };
 
+inline bool is_lookup(Code code) { return code >= Code::OpImageSampleImplicitLod && code <= Code::OpImageDrefGather; }
+/// Whether a lookup has a depth to compare with.
+bool is_comparison(Code code);
+
 /// A decoration is of an id, or of one member of the structure that has the id.
 struct Target {
   static constexpr uint32_t whole = UINT32_MAX;
@@ -57,6 +61,8 @@ class Module {
   bool has(Target target, spv::Decoration decoration) const { return find(target, decoration).has_value(); }
   /// -1 if it is absent.
   int32_t number(Target target, spv::Decoration decoration) const;
+  /// Whether the first lookup through a variable is a depth comparison. Nothing if there is none.
+  std::optional<bool> compares(Id variable) const;
 
  private:
   struct Decoration {
@@ -67,10 +73,12 @@ class Module {
   static uint64_t key(Target target) { return uint64_t{target.id} << 32 | target.member; }
   void decorate(Target target, Decoration decoration);
   void note_decorations(const Instruction& instruction);
+  void note_comparisons();
 
   std::vector<uint32_t> words_;
   std::vector<Instruction> instructions_;
   std::unordered_map<uint64_t, std::vector<Decoration>> decorations_;
+  std::unordered_map<Id, bool> compares_;
 };
 
 }  // namespace lp::glsl::spirv

@@ -238,7 +238,7 @@ class ModuleReader {
   std::unordered_set<uint32_t> used_specializations_;
 };
 
-Result refuse(Fault fault, std::string_view reason) { return {nullptr, fault, fmt::format("error: {}\n", reason)}; }
+Result refuse(Fault fault, std::string reason) { return {nullptr, fault, std::move(reason)}; }
 
 Result read_module(const Module& module, Stage stage, std::string_view entry_point,
                    std::span<const Specialization> constants) {

@@ -40,7 +40,7 @@ struct Result {
   /// gl_out. Blocks in buffers have explicit offsets and strides throughout.
   std::shared_ptr<const Shader> shader;
   Fault fault = Fault::none;
-  std::string log;
+  std::string reason;  ///< For the fault.
 };
 
 /// Whether the bytes are whole words that start with the header of a module, in either byte order.

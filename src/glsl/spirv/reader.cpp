@@ -8,8 +8,6 @@
 namespace lp::glsl::spirv {
 namespace {
 
-size_t part_count(const Type* type) { return type->element ? type->element_count() : type->fields.size(); }
-
 bool is_open_ended(const Type* type) {
   return type->is_unsized() || (!type->fields.empty() && type->fields.back().type->is_unsized());
 }
@@ -70,7 +68,7 @@ Expr* Reader::construct(const Type* type, std::span<Expr*> parts) {
 
 Expr* Reader::part(Expr* whole, uint32_t position) {
   const Type* type = whole->type;
-  require(type->is_unsized() ? position <= INT32_MAX : position < part_count(type), "an index is out of range");
+  require(type->is_unsized() ? position <= INT32_MAX : position < type->part_count(), "an index is out of range");
   if (type->element) return emit.element(whole, position);
   if (whole->as<Constant>()) spend(position);
   return emit.member(whole, position);
@@ -92,7 +90,7 @@ Expr* Reader::part(Expr* whole, Expr* position) {
 
 Expr* Reader::leading(Id id, unsigned count) {
   Expr* whole = value(id);
-  require(is_column(whole->type) && count <= whole->type->rows, "an operand has too few components");
+  require(whole->type->is_column() && count <= whole->type->rows, "an operand has too few components");
   Expr* result = emit.slice(whole, 0, count);
   return result->type->is_integer() ? emit.convert(result, BaseType::int32) : result;
 }
@@ -103,11 +101,10 @@ Expr* Reader::fit(Expr* value, const Type* type) {
   if (given->is_integer() && type->is_integer() && given->rows == type->rows && given->is_64bit() == type->is_64bit())
     return emit.convert(value, type->base);
   require(!given->is_basic() && !type->is_basic() && is_storable(given) && is_storable(type) &&
-              part_count(given) == part_count(type),
+              given->part_count() == type->part_count(),
           "a value has the wrong type");
   std::vector<Expr*> parts;
-  for (uint32_t i = 0; i < part_count(type); ++i)
-    parts.push_back(fit(part(value, i), type->element ? type->element : type->fields[i].type));
+  for (uint32_t i = 0; i < type->part_count(); ++i) parts.push_back(fit(part(value, i), type->part(i)));
   return construct(type, parts);
 }
 

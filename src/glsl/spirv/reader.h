@@ -112,7 +112,6 @@ class Reader {
   size_t steps_ = 0;
 };
 
-inline bool is_column(const Type* type) { return type->is_scalar() || type->is_vector(); }
 /// Whether a temporary can hold it.
 bool is_storable(const Type* type);
 

@@ -39,7 +39,7 @@ DataType image(Reader& reader, const Instruction& in) {
   SamplerShape shape{dims[in[2]], in[4] != 0, is_sampled && in[3] == 1, texel->base};
   const bool has_layers = has_levels(shape) && shape.dim != SamplerDim::d3;
   require((in[5] == 0 || (shape.dim == SamplerDim::d2 && !shape.shadow)) && (!shape.arrayed || has_layers) &&
-              (!shape.shadow || (texel->is_floating() && (has_layers || shape.dim == SamplerDim::rectangle))),
+              (!shape.shadow || can_compare(shape)),
           "there is no such image");
   if (in[5] != 0) shape.dim = SamplerDim::multisample;
   if (is_sampled) return {sampler_type(shape), in[0]};

@@ -98,16 +98,6 @@ void qualify_varying(Reader& reader, Target target, Qualifiers& qualifiers) {
     layout.xfb_strides[buffer] = module.number(target, Decoration::XfbStride);
 }
 
-/// `type` with another innermost element.
-const Type* around(const Type* type, const Type* innermost) {
-  return type->is_array() ? array_type(around(type->element, innermost), type->length, type->stride) : innermost;
-}
-
-bool is_per_vertex(Stage stage, Mode mode, const Qualifiers& qualifiers) {
-  if (qualifiers.patch) return false;
-  return mode == Mode::shader_out ? stage == Stage::tess_control : stage > Stage::vertex && stage < Stage::fragment;
-}
-
 /// The type that the IR gives a built-in variable which the module declares as `declared`.
 const Type* builtin_type(const Reader& reader, const Type* known, Builtin builtin, const Type* declared) {
   if (!known->is_unsized()) return known;
@@ -178,9 +168,7 @@ class GlobalReader {
   Meaning read() {
     const Mode mode = variable_.mode;
     const bool is_varying = mode == Mode::shader_in || mode == Mode::shader_out;
-    // Some translators declare the size of a subgroup as a uniform.
-    if (module_.has({id_}, Decoration::BuiltIn))
-      return Pointer{builtin_variable(reader_, {id_}, variable_.type, mode, {})};
+    if (module_.has({id_}, Decoration::BuiltIn)) return Pointer{builtin()};
     if (is_varying && module_.has({record_, 0}, Decoration::BuiltIn) && inner_->is_struct()) {
       if (!variable_.type->is_array()) return BuiltinBlock{id_, pointer_.pointee, mode};
       return Pointer{vertex_array()};
@@ -192,8 +180,7 @@ class GlobalReader {
     } else {
       require(is_storable(variable_.type), "a variable has an impossible type");
     }
-    auto* made = reader_.shader.arena.make<Variable>(variable_);
-    reader_.shader.globals.push_back(made);
+    Variable* made = add();
     if (in_.size() > 3) initialize(*made);
     return Pointer{reader_.emit.ref(made)};
   }
@@ -216,10 +203,31 @@ class GlobalReader {
   }
 
   void attach(Variable& instance, std::string_view name, std::span<const Field> fields) {
-    instance.block = block_type(name, fields);
-    instance.type = around(pointer_.pointee.type, instance.block);
-    instance.member_max_index = reader_.shader.arena.raw_array<int32_t>(fields.size());
-    std::ranges::fill(instance.member_max_index, -1);
+    attach_block(instance, block_type(name, fields), reader_.shader.arena);
+    instance.type = with_arrays_of(pointer_.pointee.type, instance.block);
+  }
+
+  /// Its mode need not be an input or output: some translators declare the size of a subgroup as a uniform.
+  Expr* builtin() {
+    const Stage stage = reader_.shader.stage;
+    const Field* member = has_vertices(stage, variable_.mode, {}) ? per_vertex_member({id_}) : nullptr;
+    if (!member) return builtin_variable(reader_, {id_}, variable_.type, variable_.mode, {});
+    size_by_vertices(variable_);
+    variable_.builtin = member->builtin;
+    variable_.type = array_type(builtin_type(reader_, member->type, member->builtin, variable_.type->element),
+                                variable_.type->length);
+    return reader_.emit.ref(add());
+  }
+
+  Variable* add() { return reader_.shader.globals.emplace_back(reader_.shader.arena.make<Variable>(variable_)); }
+
+  /// The member of gl_PerVertex that `target` is decorated as, or null.
+  const Field* per_vertex_member(Target target) const {
+    const auto id = static_cast<BuiltIn>(module_.find(target, Decoration::BuiltIn).value_or(UINT32_MAX));
+    const BuiltinName* known = std::ranges::find(builtin_names, id, &BuiltinName::id);
+    const Type* whole = reader_.builtins.per_vertex_block();
+    const int position = known == std::end(builtin_names) ? -1 : whole->field_index(known->name);
+    return position < 0 ? nullptr : &whole->fields[position];
   }
 
   /// gl_in or gl_out.
@@ -227,19 +235,15 @@ class GlobalReader {
     Variable* array = reader_.builtins.find(variable_.mode == Mode::shader_in ? "gl_in" : "gl_out");
     require(array && !array->redeclared && variable_.type->element == inner_ && !variable_.type->is_unsized(),
             "this stage has no such built-in variable");
-    const Type* whole = reader_.builtins.per_vertex_block();
     std::vector<Field> fields;
     for (const Field& declared : inner_->fields) {
-      const auto id = module_.find({record_, static_cast<uint32_t>(fields.size())}, Decoration::BuiltIn);
-      const int position =
-          whole->field_index(name_of(static_cast<BuiltIn>(id.value_or(UINT32_MAX)), Stage::vertex, Mode::shader_out));
-      require(position >= 0 && std::ranges::count(fields, whole->fields[position].name, &Field::name) == 0,
-              "gl_PerVertex has no such member");
-      Field& field = fields.emplace_back(whole->fields[position]);
+      const Field* member = per_vertex_member({record_, static_cast<uint32_t>(fields.size())});
+      require(member && std::ranges::count(fields, member->name, &Field::name) == 0, "gl_PerVertex has no such member");
+      Field& field = fields.emplace_back(*member);
       field.type = builtin_type(reader_, field.type, field.builtin, declared.type);
     }
     array->redeclared = true;
-    attach(*array, whole->name, fields);
+    attach(*array, "gl_PerVertex", fields);
     size_by_vertices(*array);
     return reader_.emit.ref(array);
   }
@@ -259,12 +263,12 @@ class GlobalReader {
     qualify_varying(reader_, {id_}, qualifiers);
     if (inner_->is_struct() && module_.has({record_}, Decoration::Block)) read_varying_block();
     const bool is_end = stage == (variable_.mode == Mode::shader_in ? Stage::vertex : Stage::fragment);
-    require(!is_end || (inner_->is_basic() && (stage == Stage::vertex || (is_column(inner_) && !inner_->is_64bit()))),
+    require(!is_end || (inner_->is_basic() && (stage == Stage::vertex || (inner_->is_column() && !inner_->is_64bit()))),
             "an input or output has an impossible type");
     if (qualifiers.location < 0 && inner_->is_struct())
       qualifiers.location = module_.number({record_, 0}, Decoration::Location);
     require(qualifiers.location >= 0, "an input or output has no location");
-    if (is_per_vertex(stage, variable_.mode, qualifiers)) size_by_vertices(variable_);
+    if (has_vertices(stage, variable_.mode, qualifiers)) size_by_vertices(variable_);
   }
 
   void read_varying_block() {
@@ -304,12 +308,20 @@ class GlobalReader {
       qualifiers.location = module_.number({id_}, Decoration::Location);
       qualifiers.format = pointer_.pointee.format;
       if (!inner_->is_opaque()) qualifiers.binding = -1;
+      if (inner_->is_sampler()) follow_lookups();
     } else {
       read_buffer_block();
       bindings = variable_.mode == Mode::buffer ? limits.max_shader_storage_buffer_bindings
                                                 : limits.max_uniform_buffer_bindings;
     }
     require(qualifiers.binding < 0 || last < bindings, "a binding is too high");
+  }
+
+  /// It is the instruction that says whether a lookup compares, and not the `Depth` of the image's type.
+  void follow_lookups() {
+    SamplerShape shape = inner_->sampler;
+    shape.shadow = can_compare(shape) && module_.compares(id_).value_or(shape.shadow);
+    variable_.type = with_arrays_of(variable_.type, sampler_type(shape));
   }
 
   void read_buffer_block() {
@@ -360,7 +372,7 @@ Qualifiers buffer_member_qualifiers(const Module& module, Target member) {
 
 const Type* pointee_type(const PointerType& pointer) {
   const Type* type = pointer.pointee.type;
-  return pointer.storage == StorageClass::AtomicCounter ? around(type, counter_type()) : type;
+  return pointer.storage == StorageClass::AtomicCounter ? with_arrays_of(type, counter_type()) : type;
 }
 
 void make_global(Reader& reader, Id id) {

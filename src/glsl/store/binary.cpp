@@ -26,11 +26,8 @@ Recipe with_locations_of(const Program& program, Recipe recipe) {
 
 Build rebuild(Recipe recipe, const DiskCache* cache) {
   std::vector<std::shared_ptr<const Unit>> units;
-  for (const auto& source : recipe.sources) {
-    if (!units.emplace_back(std::make_shared<Unit>(source, cache))->is_compiled()) return {.log = units.back()->log()};
-  }
-  // The linker knows a binary by its bound uniforms. No uniform can have this name.
-  if (recipe.bindings.uniforms.empty()) recipe.bindings.uniforms["gl_"] = 0;
+  units.reserve(recipe.sources.size());
+  for (const auto& source : recipe.sources) units.push_back(std::make_shared<Unit>(source));
   return build(units, std::move(recipe.bindings), std::move(recipe.support), cache);
 }
 

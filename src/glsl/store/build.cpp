@@ -10,10 +10,11 @@
 namespace lp::glsl {
 namespace {
 
-ByteWriter start_key(std::string_view kind) {
+ByteWriter start_key(std::string_view kind, const Support& support) {
   ByteWriter key;
   key.text(kind);
   key.word(compiler_id);
+  key.number(support.from_binary);
   return key;
 }
 
@@ -53,9 +54,7 @@ CompileResult read_spirv(const Source& source, spirv::Fault& fault) {
   spirv::Result read = spirv::read(source.stage, source.strings[0], source.spirv->entry_point, source.spirv->constants);
   fault = read.fault;
   CompileResult result{std::move(read.shader)};
-  if (read.log.starts_with("error: ")) read.log.erase(0, read.log.find(' ') + 1);
-  if (read.log.ends_with('\n')) read.log.pop_back();
-  if (!result.shader) result.messages.push_back({Severity::error, {}, std::move(read.log)});
+  if (!result.shader) result.messages.push_back({Severity::error, {}, std::move(read.reason)});
   return result;
 }
 
@@ -96,24 +95,33 @@ void gather_includes(Source& source, FunctionRef<std::optional<std::string>(std:
   preprocess(source.stage, strings, source.support, ignored, &includes);
 }
 
-Unit::Unit(std::shared_ptr<const Source> text, const DiskCache* cache) : source(std::move(text)) {
-  if (!is_large(source) || source->spirv) cache = nullptr;
-  ByteWriter key = start_key("log of a shader that compiles");
-  if (cache) write_source(key, *source);
-  const std::optional<std::string> known = cache ? cache->find(key.bytes()) : std::nullopt;
-  is_compiled_ = known || result().shader;
-  log_ = known ? *known : result().log();
-  if (cache && !known && is_compiled_) cache->store(key.bytes(), log_);
+Unit::Unit(std::shared_ptr<const Source> text, const DiskCache* cache)
+    : source(std::move(text)), cache_(is_large(source) && !source->spirv ? cache : nullptr) {}
+
+bool Unit::has_result() const {
+  const std::lock_guard lock(mutex_);
+  return outcome_.has_value();
 }
 
-const CompileResult& Unit::result() const {
-  // Not std::call_once: an exception that passes through the C library meets another unwinder than ours, and aborts.
+const Unit::Verdict& Unit::verdict() const {
   const std::lock_guard lock(mutex_);
-  if (!has_result_) {
-    result_ = source->spirv ? read_spirv(*source, spirv_fault_) : compile_glsl(*source);
-    has_result_ = true;
-  }
-  return result_;
+  if (verdict_) return *verdict_;
+  if (!cache_) return verdict_.emplace(Verdict{result().shader != nullptr, result().log()});
+  ByteWriter key = start_key("log of a shader that compiles", source->support);
+  write_source(key, *source);
+  if (std::optional<std::string> log = cache_->find(key.bytes()))
+    return verdict_.emplace(Verdict{true, std::move(*log)});
+  Verdict found{result().shader != nullptr, result().log()};
+  if (found.is_compiled) cache_->store(key.bytes(), found.log);
+  return verdict_.emplace(std::move(found));
+}
+
+const Unit::Outcome& Unit::outcome() const {
+  const std::lock_guard lock(mutex_);
+  if (outcome_) return *outcome_;
+  Outcome made;
+  made.result = source->spirv ? read_spirv(*source, made.spirv_fault) : compile_glsl(*source);
+  return outcome_.emplace(std::move(made));
 }
 
 bool is_worth_caching(const Recipe& recipe) { return std::ranges::any_of(recipe.sources, is_large); }
@@ -126,7 +134,7 @@ Build build(Units units, Bindings bindings, Support support, const DiskCache* ca
     return result;
   }
 
-  ByteWriter key = start_key("program that links with an empty log");
+  ByteWriter key = start_key("program that links with an empty log", result.recipe.support);
   write_recipe(key, result.recipe);
   if (std::optional<std::string> bytes = cache->find(key.bytes())) {
     std::string fault;

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -21,26 +22,39 @@ std::optional<std::string> preprocess(const Source& source, std::vector<Message>
 /// Adds the named strings that a source includes to it, so that it compiles the same whatever becomes of them.
 void gather_includes(Source& source, FunctionRef<std::optional<std::string>(std::string_view path)> find);
 
-/// A shader and the outcome of compiling it. If the cache knows that outcome, the work waits until a link needs it.
-/// Any number of threads may use one.
+/// A shader, and what comes of compiling it. The work waits until an answer needs it, and the cache often has those of
+/// `is_compiled` and `log`. Any number of threads may use one.
 class Unit {
  public:
   explicit Unit(std::shared_ptr<const Source> text, const DiskCache* cache = nullptr);
 
-  bool is_compiled() const { return is_compiled_; }
-  const std::string& log() const { return log_; }
-  const CompileResult& result() const;
-  spirv::Fault spirv_fault() const { return spirv_fault_; }
+  bool is_compiled() const { return verdict().is_compiled; }
+  const std::string& log() const { return verdict().log; }
+  const CompileResult& result() const { return outcome().result; }
+  spirv::Fault spirv_fault() const { return outcome().spirv_fault; }
+  /// Whether `result` would return at once.
+  bool has_result() const;
 
   const std::shared_ptr<const Source> source;
 
  private:
-  bool is_compiled_ = false;
-  std::string log_;
-  mutable std::mutex mutex_;
-  mutable bool has_result_ = false;
-  mutable CompileResult result_;
-  mutable spirv::Fault spirv_fault_ = spirv::Fault::none;
+  struct Verdict {
+    bool is_compiled = false;
+    std::string log;
+  };
+  struct Outcome {
+    CompileResult result;
+    spirv::Fault spirv_fault = spirv::Fault::none;
+  };
+
+  const Verdict& verdict() const;
+  const Outcome& outcome() const;
+
+  const DiskCache* const cache_;
+  // Not std::call_once: an exception that passes through the C library meets another unwinder than ours, and aborts.
+  mutable std::recursive_mutex mutex_;
+  mutable std::optional<Verdict> verdict_;
+  mutable std::optional<Outcome> outcome_;
 };
 
 using Units = std::span<const std::shared_ptr<const Unit>>;
@@ -53,7 +67,7 @@ struct Build {
   std::string cached_ir;
 };
 
-/// Links units that have all compiled, unless the cache has the program.
+/// Compiles and links the units, unless the cache has the program. If one does not compile, the log is its own.
 Build build(Units units, Bindings bindings, Support support, const DiskCache* cache = nullptr);
 
 /// Whether a program of these sources is large enough.

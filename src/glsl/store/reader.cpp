@@ -184,12 +184,11 @@ class Reader {
     variable = arena_->make<Variable>();
     get(*variable);
     require(variable->mode == Mode::buffer || variable->type->components <= max_type_components, "a type is too large");
-    if (variable->mode == Mode::shared) variable->layout = layout_of(variable->type, Packing::std430);
+    if (variable->mode == Mode::shared) variable->layout = layout_of(variable->type, packing_of(*variable));
     const Type* block = variable->block;
     if (!block || (variable->mode != Mode::uniform && variable->mode != Mode::buffer)) return;
     require(block->is_block() && variable->block_member < std::ssize(block->fields), "a uniform is in no block");
-    const bool is_tight = variable->mode == Mode::buffer && variable->qualifiers.packing != Packing::std140;
-    const BufferLayout* layout = layout_of(block, is_tight ? Packing::std430 : Packing::std140);
+    const BufferLayout* layout = layout_of(block, packing_of(*variable));
     const bool is_uniform = variable->mode == Mode::uniform;
     require(layout->size <= (is_uniform ? link_limits.uniform_block_bytes : link_limits.storage_block_bytes) &&
                 !(is_uniform && block->fields.back().type->is_unsized()),

@@ -8,7 +8,7 @@
 namespace lp::glsl {
 namespace {
 
-static_assert(has_fields<Source, 6> && has_fields<Specialized, 2> && has_fields<Recipe, 3> && has_fields<Support, 8> &&
+static_assert(has_fields<Source, 6> && has_fields<Specialized, 2> && has_fields<Recipe, 3> && has_fields<Support, 9> &&
                   has_fields<Bindings, 8> && has_fields<Bindings::Output, 2>,
               "a new field needs a new version of the format");
 static_assert(static_cast<int>(Stage::tess_control) == 1 && static_cast<int>(Stage::compute) == 5 &&
@@ -88,7 +88,7 @@ void write_support(ByteWriter& out, const Support& support, ExtensionSet& previo
 }
 
 Support read_support(ByteReader& in, ExtensionSet& previous) {
-  Support support;
+  Support support{.from_binary = true};
   support.api = static_cast<Api>(in.number_below(enumerator_count<Api>()));
   support.max_version = std::min(support.max_version, read_version(in));
   support.max_es_version = std::min(support.max_es_version, read_version(in));

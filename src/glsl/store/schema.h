@@ -56,8 +56,9 @@ template <> inline constexpr auto schema<StageLayout> = record<StageLayout>(
     &StageLayout::point_mode, &StageLayout::local_size, &StageLayout::early_fragment_tests,
     &StageLayout::post_depth_coverage, &StageLayout::depth, &StageLayout::blend_support, &StageLayout::has_xfb,
     &StageLayout::xfb_strides);
-// `arena` is where it all goes. `globals`, `functions` and `global_initializers` come after the record.
-template <> inline constexpr auto schema<Shader> = record<Shader, 4>(
+// `arena` is where it all goes. `globals`, `functions` and `global_initializers` come after the record. Only
+// the linker reads `calls_ahead`.
+template <> inline constexpr auto schema<Shader> = record<Shader, 5>(
     &Shader::stage, &Shader::language, &Shader::extensions, &Shader::layout);
 // `shader` comes after the record.
 template <> inline constexpr auto schema<LinkedStage> = record<LinkedStage, 1>(

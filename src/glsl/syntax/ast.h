@@ -26,9 +26,10 @@ struct List {
   Iterator begin() const { return {first}; }
   Iterator end() const { return {nullptr}; }
   bool empty() const { return first == nullptr; }
-  List plus(T* item) const {
-    if (last) last->next = item;
-    return {first ? first : item, item, size + 1};
+  void append(T* item) {
+    (last ? last->next : first) = item;
+    last = item;
+    ++size;
   }
 };
 

@@ -44,20 +44,25 @@ static int yylex(YYSTYPE* value, Parser& parser) { return parser.next_token(*val
 /* Called only when the stack is full. */
 static void yyerror(Parser& parser, const char*) { parser.too_deep(); }
 
-static Statement* statement(Parser& parser, S kind, const Token& token, Expr* expr = nullptr, Statement* body = nullptr) {
-  return parser.make(Statement{.kind = kind, .location = token.location, .expr = expr, .body = body});
+static Statement* statement(Parser& parser, S kind, Location location, Expr* expr = nullptr, Statement* body = nullptr) {
+  return parser.make(Statement{.kind = kind, .location = location, .expr = expr, .body = body});
 }
 
-static Statement* jump(Parser& parser, JumpKind kind, const Token& token, Expr* value = nullptr) {
-  return parser.make(Statement{.kind = S::jump, .jump = kind, .location = token.location, .expr = value});
+static Statement* jump(Parser& parser, JumpKind kind, const Token* token, Expr* value = nullptr) {
+  return parser.make(Statement{.kind = S::jump, .jump = kind, .location = token->location, .expr = value});
 }
 
 static Declaration* declaration(Parser& parser, D kind, List<Qualifier> qualifiers, Expr* type) {
   return parser.make(Declaration{kind, qualifiers.empty() ? type->location : qualifiers.first->location, qualifiers, type});
 }
 
+template <typename T>
+static List<T>* list_of(Parser& parser, T* item) {
+  return parser.make(List<T>{item, item, 1});
+}
+
 static Declaration* with(Declaration* declaration, Declarator* declarator) {
-  declaration->declarators = declaration->declarators.plus(declarator);
+  declaration->declarators.append(declarator);
   return declaration;
 }
 }
@@ -76,7 +81,7 @@ static Declaration* with(Declaration* declaration, Declarator* declarator) {
 /* These never reach the grammar in a correct shader. */
 %token UNSIGNED NUMBER NEWLINE PASTE STRAY OPEN_COMMENT
 
-%type <expr> postfix unary binary conditional assignment expression optional_expression type structure size initializer
+%type <expr> postfix operand expression optional_expression type structure size initializer
 %type <exprs> arguments sizes initializers
 %type <qualifier> qualifier
 %type <qualifiers> qualifiers
@@ -92,6 +97,9 @@ static Declaration* with(Declaration* declaration, Declarator* declarator) {
 %precedence '('
 %precedence THEN
 %precedence ELSE
+%right '=' ADD_ASSIGN SUBTRACT_ASSIGN MULTIPLY_ASSIGN DIVIDE_ASSIGN REMAINDER_ASSIGN
+       SHIFT_LEFT_ASSIGN SHIFT_RIGHT_ASSIGN AND_ASSIGN OR_ASSIGN XOR_ASSIGN
+%precedence '?'
 %left OR
 %left XOR
 %left AND
@@ -103,9 +111,11 @@ static Declaration* with(Declaration* declaration, Declarator* declarator) {
 %left SHIFT_LEFT SHIFT_RIGHT
 %left '+' '-'
 %left '*' '/' '%'
+%precedence PREFIX
 
 %%
 
+/* These rules reduce without a look at the next token, which `declare` would free. */
 shader
   : %empty                    { static_cast<void>(yynerrs); }
   | shader declaration        { parser.declare(*$2); }
@@ -125,7 +135,7 @@ postfix
   | postfix size                        { $$ = $2; $$->a = $1; }
   | postfix '.' IDENTIFIER              { $$ = parser.expr(E::member, $3, $1); }
   | postfix '(' ')'                     { $$ = parser.expr(E::call, $2, $1); $$->location = $1->location; }
-  | postfix '(' arguments ')'           { $$ = parser.expr(E::call, $2, $1, $3.first); $$->location = $1->location; }
+  | postfix '(' arguments ')'           { $$ = parser.expr(E::call, $2, $1, $3->first); $$->location = $1->location; }
   | postfix INCREMENT                   { $$ = parser.expr(E::post_increment, $2, $1, nullptr, O::add); }
   | postfix DECREMENT                   { $$ = parser.expr(E::post_increment, $2, $1, nullptr, O::subtract); }
   ;
@@ -136,66 +146,59 @@ size
   ;
 
 arguments
-  : assignment               { $$ = List<Expr>().plus($1); }
-  | arguments ',' assignment { $$ = $1.plus($3); }
+  : operand               { $$ = list_of(parser, $1); }
+  | arguments ',' operand { $$ = $1; $$->append($3); }
   ;
 
-unary
+/* Any expression but a sequence. It is one symbol, and not one for each level of precedence, so that a name takes few
+   reductions. The analyzer refuses `a + b = c`. */
+operand
   : postfix
-  | INCREMENT unary { $$ = parser.expr(E::pre_increment, $1, $2, nullptr, O::add); }
-  | DECREMENT unary { $$ = parser.expr(E::pre_increment, $1, $2, nullptr, O::subtract); }
-  | '+' unary       { $$ = parser.expr(E::unary, $1, $2, nullptr, O::add); }
-  | '-' unary       { $$ = parser.expr(E::unary, $1, $2, nullptr, O::subtract); }
-  | '!' unary       { $$ = parser.expr(E::unary, $1, $2, nullptr, O::logical_not); }
-  | '~' unary       { $$ = parser.expr(E::unary, $1, $2, nullptr, O::bit_not); }
-  ;
-
-binary
-  : unary
-  | binary '*' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::multiply); }
-  | binary '/' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::divide); }
-  | binary '%' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::remainder); }
-  | binary '+' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::add); }
-  | binary '-' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::subtract); }
-  | binary SHIFT_LEFT binary    { $$ = parser.expr(E::binary, $2, $1, $3, O::shift_left); }
-  | binary SHIFT_RIGHT binary   { $$ = parser.expr(E::binary, $2, $1, $3, O::shift_right); }
-  | binary '<' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::less); }
-  | binary '>' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::greater); }
-  | binary LESS_EQUAL binary    { $$ = parser.expr(E::binary, $2, $1, $3, O::less_equal); }
-  | binary GREATER_EQUAL binary { $$ = parser.expr(E::binary, $2, $1, $3, O::greater_equal); }
-  | binary EQUAL binary         { $$ = parser.expr(E::binary, $2, $1, $3, O::equal); }
-  | binary NOT_EQUAL binary     { $$ = parser.expr(E::binary, $2, $1, $3, O::not_equal); }
-  | binary '&' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::bit_and); }
-  | binary '^' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::bit_xor); }
-  | binary '|' binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::bit_or); }
-  | binary AND binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::logical_and); }
-  | binary XOR binary           { $$ = parser.expr(E::binary, $2, $1, $3, O::logical_xor); }
-  | binary OR binary            { $$ = parser.expr(E::binary, $2, $1, $3, O::logical_or); }
-  ;
-
-conditional
-  : binary
-  | binary '?' expression ':' assignment { $$ = parser.expr(E::conditional, $2, $1, $3); $$->c = $5; }
-  ;
-
-assignment
-  : conditional
-  | unary '=' assignment                { $$ = parser.expr(E::assign, $2, $1, $3); }
-  | unary ADD_ASSIGN assignment         { $$ = parser.expr(E::assign, $2, $1, $3, O::add); }
-  | unary SUBTRACT_ASSIGN assignment    { $$ = parser.expr(E::assign, $2, $1, $3, O::subtract); }
-  | unary MULTIPLY_ASSIGN assignment    { $$ = parser.expr(E::assign, $2, $1, $3, O::multiply); }
-  | unary DIVIDE_ASSIGN assignment      { $$ = parser.expr(E::assign, $2, $1, $3, O::divide); }
-  | unary REMAINDER_ASSIGN assignment   { $$ = parser.expr(E::assign, $2, $1, $3, O::remainder); }
-  | unary SHIFT_LEFT_ASSIGN assignment  { $$ = parser.expr(E::assign, $2, $1, $3, O::shift_left); }
-  | unary SHIFT_RIGHT_ASSIGN assignment { $$ = parser.expr(E::assign, $2, $1, $3, O::shift_right); }
-  | unary AND_ASSIGN assignment         { $$ = parser.expr(E::assign, $2, $1, $3, O::bit_and); }
-  | unary OR_ASSIGN assignment          { $$ = parser.expr(E::assign, $2, $1, $3, O::bit_or); }
-  | unary XOR_ASSIGN assignment         { $$ = parser.expr(E::assign, $2, $1, $3, O::bit_xor); }
+  | INCREMENT operand %prec PREFIX     { $$ = parser.expr(E::pre_increment, $1, $2, nullptr, O::add); }
+  | DECREMENT operand %prec PREFIX     { $$ = parser.expr(E::pre_increment, $1, $2, nullptr, O::subtract); }
+  | '+' operand %prec PREFIX           { $$ = parser.expr(E::unary, $1, $2, nullptr, O::add); }
+  | '-' operand %prec PREFIX           { $$ = parser.expr(E::unary, $1, $2, nullptr, O::subtract); }
+  | '!' operand %prec PREFIX           { $$ = parser.expr(E::unary, $1, $2, nullptr, O::logical_not); }
+  | '~' operand %prec PREFIX           { $$ = parser.expr(E::unary, $1, $2, nullptr, O::bit_not); }
+  | operand '*' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::multiply); }
+  | operand '/' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::divide); }
+  | operand '%' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::remainder); }
+  | operand '+' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::add); }
+  | operand '-' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::subtract); }
+  | operand SHIFT_LEFT operand         { $$ = parser.expr(E::binary, $2, $1, $3, O::shift_left); }
+  | operand SHIFT_RIGHT operand        { $$ = parser.expr(E::binary, $2, $1, $3, O::shift_right); }
+  | operand '<' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::less); }
+  | operand '>' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::greater); }
+  | operand LESS_EQUAL operand         { $$ = parser.expr(E::binary, $2, $1, $3, O::less_equal); }
+  | operand GREATER_EQUAL operand      { $$ = parser.expr(E::binary, $2, $1, $3, O::greater_equal); }
+  | operand EQUAL operand              { $$ = parser.expr(E::binary, $2, $1, $3, O::equal); }
+  | operand NOT_EQUAL operand          { $$ = parser.expr(E::binary, $2, $1, $3, O::not_equal); }
+  | operand '&' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::bit_and); }
+  | operand '^' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::bit_xor); }
+  | operand '|' operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::bit_or); }
+  | operand AND operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::logical_and); }
+  | operand XOR operand                { $$ = parser.expr(E::binary, $2, $1, $3, O::logical_xor); }
+  | operand OR operand                 { $$ = parser.expr(E::binary, $2, $1, $3, O::logical_or); }
+  | operand '?' expression ':' operand %prec '=' {
+      $$ = parser.expr(E::conditional, $2, $1, $3);
+      $$->c = $5;
+    }
+  | operand '=' operand                { $$ = parser.expr(E::assign, $2, $1, $3); }
+  | operand ADD_ASSIGN operand         { $$ = parser.expr(E::assign, $2, $1, $3, O::add); }
+  | operand SUBTRACT_ASSIGN operand    { $$ = parser.expr(E::assign, $2, $1, $3, O::subtract); }
+  | operand MULTIPLY_ASSIGN operand    { $$ = parser.expr(E::assign, $2, $1, $3, O::multiply); }
+  | operand DIVIDE_ASSIGN operand      { $$ = parser.expr(E::assign, $2, $1, $3, O::divide); }
+  | operand REMAINDER_ASSIGN operand   { $$ = parser.expr(E::assign, $2, $1, $3, O::remainder); }
+  | operand SHIFT_LEFT_ASSIGN operand  { $$ = parser.expr(E::assign, $2, $1, $3, O::shift_left); }
+  | operand SHIFT_RIGHT_ASSIGN operand { $$ = parser.expr(E::assign, $2, $1, $3, O::shift_right); }
+  | operand AND_ASSIGN operand         { $$ = parser.expr(E::assign, $2, $1, $3, O::bit_and); }
+  | operand OR_ASSIGN operand          { $$ = parser.expr(E::assign, $2, $1, $3, O::bit_or); }
+  | operand XOR_ASSIGN operand         { $$ = parser.expr(E::assign, $2, $1, $3, O::bit_xor); }
   ;
 
 expression
-  : assignment
-  | expression ',' assignment { $$ = parser.expr(E::binary, $2, $1, $3, O::comma); }
+  : operand
+  | expression ',' operand { $$ = parser.expr(E::binary, $2, $1, $3, O::comma); }
   ;
 
 optional_expression
@@ -207,25 +210,25 @@ optional_expression
 
 /* A name or built-in type alone, as in `float;`, is read as an expression. */
 declaration
-  : qualifiers type ';'             { $$ = declaration(parser, D::variables, $1, $2); }
+  : qualifiers type ';'             { $$ = declaration(parser, D::variables, *$1, $2); }
   | structure ';'                   { $$ = declaration(parser, D::variables, {}, $1); }
   | names ';'
   | variables ';'
   | prototype ';'
   | block ';'
   | block declarator ';'            { $$ = with($1, $2); }
-  | qualifiers ';'                  { $$ = declaration(parser, D::defaults, $1, nullptr); }
-  | PRECISION QUALIFIER postfix ';' { $$ = declaration(parser, D::precision, List<Qualifier>().plus($2), $3); }
+  | qualifiers ';'                  { $$ = declaration(parser, D::defaults, *$1, nullptr); }
+  | PRECISION QUALIFIER postfix ';' { $$ = declaration(parser, D::precision, *list_of(parser, $2), $3); }
   ;
 
 names
-  : qualifiers type ',' declarator { $$ = with(declaration(parser, D::names, $1, $2), $4); }
+  : qualifiers type ',' declarator { $$ = with(declaration(parser, D::names, *$1, $2), $4); }
   | names ',' declarator           { $$ = with($1, $3); }
   ;
 
 typed
   : type            { $$ = declaration(parser, D::variables, {}, $1); }
-  | qualifiers type { $$ = declaration(parser, D::variables, $1, $2); }
+  | qualifiers type { $$ = declaration(parser, D::variables, *$1, $2); }
   ;
 
 type
@@ -234,20 +237,20 @@ type
   ;
 
 structure
-  : STRUCT IDENTIFIER '{' members '}' { $$ = parser.expr(E::structure, $2); $$->members = $4.first; }
-  | STRUCT '{' members '}'            { $$ = parser.expr(E::structure, {.location = $1.location}); $$->members = $3.first; }
+  : STRUCT IDENTIFIER '{' members '}' { $$ = parser.expr(E::structure, $2); $$->members = $4->first; }
+  | STRUCT '{' members '}'            { $$ = parser.expr(E::structure, $1); $$->text = {}; $$->members = $3->first; }
   | structure size                    { $$ = $2; $$->a = $1; }
   ;
 
 members
-  : variables ';'         { $$ = List<Declaration>().plus($1); }
-  | members variables ';' { $$ = $1.plus($2); }
+  : variables ';'         { $$ = list_of(parser, $1); }
+  | members variables ';' { $$ = $1; $$->append($2); }
   ;
 
 block
   : qualifiers IDENTIFIER '{' members '}' {
-      $$ = declaration(parser, D::block, $1, parser.expr(E::name, $2));
-      $$->members = $4;
+      $$ = declaration(parser, D::block, *$1, parser.expr(E::name, $2));
+      $$->members = *$4;
     }
   ;
 
@@ -262,37 +265,37 @@ initialized
   ;
 
 initializer
-  : assignment
-  | '{' initializers '}'     { $$ = parser.expr(E::list, $1, nullptr, $2.first); }
-  | '{' initializers ',' '}' { $$ = parser.expr(E::list, $1, nullptr, $2.first); }
+  : operand
+  | '{' initializers '}'     { $$ = parser.expr(E::list, $1, nullptr, $2->first); }
+  | '{' initializers ',' '}' { $$ = parser.expr(E::list, $1, nullptr, $2->first); }
   ;
 
 initializers
-  : initializer                  { $$ = List<Expr>().plus($1); }
-  | initializers ',' initializer { $$ = $1.plus($3); }
+  : initializer                  { $$ = list_of(parser, $1); }
+  | initializers ',' initializer { $$ = $1; $$->append($3); }
   ;
 
 declarator
-  : IDENTIFIER sizes { $$ = parser.make(Declarator{$1.location, $1.text, $2}); }
+  : IDENTIFIER sizes { $$ = parser.make(Declarator{$1->location, $1->text, *$2}); }
   ;
 
 sizes
-  : %empty     { $$ = {}; }
-  | sizes size { $$ = $1.plus($2); }
+  : %empty     { $$ = parser.make(List<Expr>()); }
+  | sizes size { $$ = $1; $$->append($2); }
   ;
 
 prototype
-  : typed IDENTIFIER '(' ')' { $$ = with($1, parser.make(Declarator{$2.location, $2.text})); $$->kind = D::function; }
+  : typed IDENTIFIER '(' ')' { $$ = with($1, parser.make(Declarator{$2->location, $2->text})); $$->kind = D::function; }
   | typed IDENTIFIER '(' parameters ')' {
-      $$ = with($1, parser.make(Declarator{$2.location, $2.text}));
+      $$ = with($1, parser.make(Declarator{$2->location, $2->text}));
       $$->kind = D::function;
-      $$->members = $4;
+      $$->members = *$4;
     }
   ;
 
 parameters
-  : parameter                { $$ = List<Declaration>().plus($1); }
-  | parameters ',' parameter { $$ = $1.plus($3); }
+  : parameter                { $$ = list_of(parser, $1); }
+  | parameters ',' parameter { $$ = $1; $$->append($3); }
   ;
 
 parameter
@@ -301,56 +304,56 @@ parameter
   ;
 
 qualifiers
-  : qualifier            { $$ = List<Qualifier>().plus($1); }
-  | qualifiers qualifier { $$ = $1.plus($2); }
+  : qualifier            { $$ = list_of(parser, $1); }
+  | qualifiers qualifier { $$ = $1; $$->append($2); }
   ;
 
 qualifier
   : QUALIFIER
-  | LAYOUT '(' layout_items ')' { $$ = parser.make(Qualifier{Keyword::layout, $1.location, $1.text, $3}); }
-  | SUBROUTINE                  { $$ = parser.make(Qualifier{Keyword::subroutine, $1.location, $1.text}); }
-  | SUBROUTINE '(' layout_items ')' { $$ = parser.make(Qualifier{Keyword::subroutine, $1.location, $1.text, $3}); }
+  | LAYOUT '(' layout_items ')' { $$ = parser.make(Qualifier{Keyword::layout, $1->location, $1->text, *$3}); }
+  | SUBROUTINE                  { $$ = parser.make(Qualifier{Keyword::subroutine, $1->location, $1->text}); }
+  | SUBROUTINE '(' layout_items ')' { $$ = parser.make(Qualifier{Keyword::subroutine, $1->location, $1->text, *$3}); }
   ;
 
 layout_items
-  : layout_item                  { $$ = List<LayoutItem>().plus($1); }
-  | layout_items ',' layout_item { $$ = $1.plus($3); }
+  : layout_item                  { $$ = list_of(parser, $1); }
+  | layout_items ',' layout_item { $$ = $1; $$->append($3); }
   ;
 
 layout_item
-  : IDENTIFIER                 { $$ = parser.make(LayoutItem{$1.location, $1.text}); }
-  | IDENTIFIER '=' conditional { $$ = parser.make(LayoutItem{$1.location, $1.text, $3}); }
+  : IDENTIFIER                 { $$ = parser.make(LayoutItem{$1->location, $1->text}); }
+  | IDENTIFIER '=' operand     { $$ = parser.make(LayoutItem{$1->location, $1->text, $3}); }
   ;
 
 /* Statements */
 
 statement
   : unbranched
-  | arms %prec THEN      { $$ = $1.first; }
-  | arms ELSE unbranched { $$ = $1.first; $1.last->other = $3; }
+  | arms %prec THEN      { $$ = $1->first; }
+  | arms ELSE unbranched { $$ = $1->first; $1->last->other = $3; }
   ;
 
 /* An `else if` chain recurses on the left, so its length takes no stack. Its arms are linked through `other`. */
 arms
-  : arm           { $$ = {$1, $1}; }
-  | arms ELSE arm { $$ = {$1.first, $3}; $1.last->other = $3; }
+  : arm           { $$ = list_of(parser, $1); }
+  | arms ELSE arm { $$ = $1; $$->last->other = $3; $$->last = $3; }
   ;
 
 arm
-  : IF '(' expression ')' statement { $$ = statement(parser, S::branch, $1, $3, $5); }
+  : IF '(' expression ')' statement { $$ = statement(parser, S::branch, $1->location, $3, $5); }
   ;
 
 unbranched
   : simple
   | compound
-  | SWITCH '(' expression ')' '{' statements '}'   { $$ = statement(parser, S::selection, $1, $3); $$->children = $6; }
-  | CASE expression ':'                            { $$ = statement(parser, S::label, $1, $2); }
-  | DEFAULT ':'                                    { $$ = statement(parser, S::label, $1); }
-  | WHILE '(' condition ')' statement              { $$ = $3; $$->location = $1.location; $$->body = $5; }
-  | DO statement WHILE '(' expression ')' ';'      { $$ = statement(parser, S::do_loop, $1, $5, $2); }
+  | SWITCH '(' expression ')' '{' statements '}'   { $$ = statement(parser, S::selection, $1->location, $3); $$->children = *$6; }
+  | CASE expression ':'                            { $$ = statement(parser, S::label, $1->location, $2); }
+  | DEFAULT ':'                                    { $$ = statement(parser, S::label, $1->location); }
+  | WHILE '(' condition ')' statement              { $$ = $3; $$->location = $1->location; $$->body = $5; }
+  | DO statement WHILE '(' expression ')' ';'      { $$ = statement(parser, S::do_loop, $1->location, $5, $2); }
   | FOR '(' simple for_condition ';' optional_expression ')' statement {
       $$ = $4;
-      $$->location = $1.location;
+      $$->location = $1->location;
       $$->other = $3;
       $$->step = $6;
       $$->body = $8;
@@ -362,17 +365,17 @@ unbranched
   ;
 
 simple
-  : optional_expression ';' { $$ = statement(parser, S::expression, {.location = $1 ? $1->location : $2.location}, $1); }
-  | declaration             { $$ = statement(parser, S::declaration, {.location = $1->location}); $$->declaration = $1; }
+  : optional_expression ';' { $$ = statement(parser, S::expression, $1 ? $1->location : $2->location, $1); }
+  | declaration             { $$ = statement(parser, S::declaration, $1->location); $$->declaration = $1; }
   ;
 
 compound
-  : '{' statements '}' { $$ = statement(parser, S::compound, $1); $$->children = $2; }
+  : '{' statements '}' { $$ = statement(parser, S::compound, $1->location); $$->children = *$2; }
   ;
 
 statements
-  : %empty               { $$ = {}; }
-  | statements statement { $$ = $1.plus($2); }
+  : %empty               { $$ = parser.make(List<Statement>()); }
+  | statements statement { $$ = $1; $$->append($2); }
   ;
 
 /* Its value is the loop that it belongs to. */

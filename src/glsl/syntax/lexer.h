@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,8 @@ class Lexer {
   ~Lexer();
 
   Token next();
+  /// Passes over the rest of the line quickly. Some of its tokens may still come.
+  void skim_line();
 
   /// Numbers the line that starts after the last token.
   void set_line(uint32_t line) { line_ = line; }
@@ -32,8 +35,11 @@ class Lexer {
     ++line_;
     line_start_ = match_ + 1;
   }
-  Location location() const;
-  Token token;
+  void pass_space() { after_space_ = true; }
+  void open_comment() {
+    after_space_ = true;
+    comment_ = location();
+  }
 
  private:
   /// A place in the joined text where a source string starts, or where a continued line was spliced.
@@ -44,6 +50,9 @@ class Lexer {
 
   std::span<char> join(std::span<const std::string_view> sources, Arena& arena);
   void cross_seams(const char* text);
+  Location location() const {
+    return {line_, string_, static_cast<uint16_t>(std::clamp<ptrdiff_t>(match_ - line_start_ + 1, 1, UINT16_MAX))};
+  }
 
   void* scanner_ = nullptr;
   std::vector<Seam> seams_;
@@ -53,6 +62,8 @@ class Lexer {
   const char* line_start_ = nullptr;
   uint32_t line_ = 1;
   uint16_t string_ = 0;
+  Location comment_;  ///< Where the last one started.
+  bool after_space_ = false;
   bool ended_ = false;
 };
 

@@ -17,20 +17,23 @@
 %}
 
 %x COMMENT
+/* The rest of a line that a conditional leaves out, in which only comments matter. */
+%s SKIM
 
 DIGIT [0-9]
 WORD  [A-Za-z0-9_]
 
 %%
 
-[ \t\v\f]+|"//".*  yyextra->token.after_space = true;
-"/*"               { yyextra->token.after_space = true; yyextra->token.location = yyextra->location(); BEGIN(COMMENT); }
+<SKIM>[^\n/]+
+[ \t\v\f]+|"//".*  yyextra->pass_space();
+"/*"               { yyextra->open_comment(); BEGIN(COMMENT); }
 <COMMENT>[^*\n]+|"*"
 <COMMENT>\n        yyextra->start_line();
 <COMMENT>"*/"      BEGIN(INITIAL);
 <COMMENT><<EOF>>   { BEGIN(INITIAL); return TOKEN_OPEN_COMMENT; }
 
-\n                 return TOKEN_NEWLINE;
+\n[ \t]*           { BEGIN(INITIAL); return TOKEN_NEWLINE; }
 [A-Za-z_]{WORD}*   return TOKEN_IDENTIFIER;
 ({DIGIT}+\.?{DIGIT}*|\.{DIGIT}+)([eE][+-]?{DIGIT}+)?{WORD}*  return TOKEN_NUMBER;
 
@@ -72,14 +75,20 @@ Lexer::Lexer(std::span<const std::string_view> sources, Arena& arena) {
 Lexer::~Lexer() { yylex_destroy(scanner_); }
 
 Token Lexer::next() {
-  token = {};
+  after_space_ = false;
   // Flex would turn to standard input if it were called again after the end.
-  if (!ended_) token.kind = yylex(scanner_);
-  ended_ = token.kind == TOKEN_END || token.kind == TOKEN_OPEN_COMMENT;
-  if (token.kind != TOKEN_OPEN_COMMENT) token.location = location();
-  if (!ended_) token.text = {match_, static_cast<size_t>(yyget_leng(scanner_))};
-  if (token.kind == TOKEN_NEWLINE) start_line();
-  return token;
+  const auto kind = static_cast<int16_t>(ended_ ? TOKEN_END : yylex(scanner_));
+  ended_ = kind == TOKEN_END || kind == TOKEN_OPEN_COMMENT;
+  if (ended_) return {.kind = kind, .location = kind == TOKEN_END ? location() : comment_};
+  const Location start = location();
+  if (kind == TOKEN_NEWLINE) start_line();
+  const auto length = static_cast<size_t>(yyget_leng(scanner_));
+  return {.kind = kind, .after_space = after_space_, .location = start, .text = {match_, length}};
+}
+
+void Lexer::skim_line() {
+  auto* yyg = static_cast<yyguts_t*>(scanner_);  // For BEGIN.
+  BEGIN(SKIM);
 }
 
 }  // namespace lp::glsl

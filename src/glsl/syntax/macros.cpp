@@ -66,10 +66,9 @@ Token MacroExpander::next_unexpanded() {
 
 Macro* MacroExpander::expandable(Token& token) {
   if (token.kind != TOKEN_IDENTIFIER || token.never_expand) return nullptr;
-  const auto found = macros_.find(token.text);
-  if (found == macros_.end()) return nullptr;
-  token.never_expand = found->second->expanding;
-  return token.never_expand ? nullptr : found->second;
+  Macro* macro = macros_.get(token.text);
+  token.never_expand = macro && macro->expanding;
+  return token.never_expand ? nullptr : macro;
 }
 
 /// False if `name` turns out to be an ordinary word.
@@ -161,7 +160,7 @@ Token MacroExpander::evaluate_defined(Location location) {
   if (name.kind != TOKEN_IDENTIFIER || (parenthesized && next_unexpanded().kind != ')')) {
     environment_.fatal(location, "`defined` takes the name of one macro");
   }
-  return number_token(macros_.contains(name.text), location);
+  return number_token(macros_.get(name.text) != nullptr, location);
 }
 
 void MacroExpander::spend(size_t tokens, Location location) {

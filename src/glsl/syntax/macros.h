@@ -3,10 +3,10 @@
 #include <optional>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "glsl/environment.h"
+#include "glsl/name_map.h"
 #include "glsl/syntax/token.h"
 #include "util/arena.h"
 
@@ -42,7 +42,7 @@ class MacroExpander {
 
   Environment& environment_;
   Arena& arena_;
-  std::unordered_map<std::string_view, Macro*> macros_;
+  NameMap<Macro*> macros_;  ///< Null after `#undef`.
 
  private:
   /// Tokens that are read before the rest of the input.

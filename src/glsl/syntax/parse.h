@@ -12,8 +12,8 @@ namespace lp::glsl {
 
 using DeclarationSink = FunctionRef<void(const ast::Declaration&)>;
 
-/// Preprocesses and parses, and hands over each global declaration as soon as it is complete. After a syntax error
-/// it only looks for more of them, and then throws Abort.
+/// Preprocesses and parses, and hands over each global declaration as soon as it is complete; only its names outlive
+/// the call. After a syntax error it only looks for more of them, and then throws Abort.
 void parse(std::span<const std::string_view> sources, Environment& environment, Arena& arena, DeclarationSink sink);
 
 }  // namespace lp::glsl

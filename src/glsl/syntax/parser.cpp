@@ -4,13 +4,13 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 #include "glsl/bounds.h"
 #include "glsl/builtins/availability.h"
 #include "glsl/builtins/types.h"
 #include "glsl/fold.h"
+#include "glsl/name_map.h"
 #include "glsl/syntax/condition.h"
 #include "grammar.h"
 
@@ -27,7 +27,7 @@ struct Word {
   ast::Keyword qualifier = {};
   const Type* type = nullptr;
 };
-using Words = std::unordered_map<std::string_view, Word>;
+using Words = NameMap<Word>;
 
 Words* make_words() {
   auto* words = new Words;
@@ -51,8 +51,7 @@ Words* make_words() {
 
 const Word* find_word(std::string_view text) {
   static const Words& words = *make_words();
-  const auto found = words.find(text);
-  return found == words.end() ? nullptr : &found->second;
+  return words.find(text);
 }
 
 bool is_float(std::string_view number) {
@@ -131,13 +130,18 @@ int Parser::next_token(SemanticValue& value) {
   if (!replay_.empty()) {
     const int kind = replay_.back();
     replay_.pop_back();
-    value.token = token_;
+    value.token = make(token_);
     return kind;
   }
   advance();
   // Its `if` may have been skipped, and what follows an `else` is a statement without it too.
   if (is_recovering_ && token_.text == "else") advance();
-  value.token = token_;
+  const int kind = classify(value);
+  if (kind != TOKEN_TYPE && kind != TOKEN_LITERAL && kind != TOKEN_QUALIFIER) value.token = make(token_);
+  return kind;
+}
+
+int Parser::classify(SemanticValue& value) {
   switch (token_.kind) {
     case TOKEN_IDENTIFIER:
       // `packed`, `shared` and the like are ordinary names where they start an item of a layout.
@@ -182,14 +186,14 @@ int Parser::classify_word(SemanticValue& value) {
   if (word->token != TOKEN_LAYOUT) environment.note_use(token_.location, token_.text, word->availability);
   switch (word->token) {
     case TOKEN_TYPE:
-      value.expr = expr(ast::Expr::Kind::builtin_type, token_);
+      value.expr = expr(ast::Expr::Kind::builtin_type, &token_);
       value.expr->type = word->type;
       break;
     case TOKEN_LITERAL: value.expr = literal(bool_type(), {.bits = token_.text == "true"}); break;
     case TOKEN_QUALIFIER: value.qualifier = make(ast::Qualifier{word->qualifier, token_.location, token_.text}); break;
     case TOKEN_LAYOUT: layout_depth_ = 0; break;
     case TOKEN_UNSIGNED:
-      value.expr = expr(ast::Expr::Kind::builtin_type, token_);
+      value.expr = expr(ast::Expr::Kind::builtin_type, &token_);
       value.expr->type = uint_type();
       advance();
       if (token_.text != "int") environment.fatal(token_.location, "expected `int` after `unsigned`");
@@ -199,12 +203,8 @@ int Parser::classify_word(SemanticValue& value) {
   return word->token;
 }
 
-ast::Expr* Parser::expr(ast::Expr::Kind kind, const Token& token, ast::Expr* a, ast::Expr* b, ast::Operator op) {
-  return make(ast::Expr{.kind = kind, .op = op, .location = token.location, .text = token.text, .a = a, .b = b});
-}
-
 ast::Expr* Parser::literal(const Type* type, Scalar value) {
-  ast::Expr* node = expr(ast::Expr::Kind::literal, token_);
+  ast::Expr* node = expr(ast::Expr::Kind::literal, &token_);
   node->type = type;
   node->value = value;
   return node;
@@ -235,7 +235,7 @@ ast::Expr* Parser::float_literal() {
   const bool is_double =
       take_suffix(digits, "lf", "LF") && environment.require(token_.location, "the suffix `lf`", "doubles");
   if (!is_double && take_suffix(digits, "f", "F") && !environment.language.at_least(120, 300))
-    environment.tolerate(token_.location, "the suffix `f` needs GLSL 1.20 or GLSL ES 3.00");
+    environment.warn_unless_strict(token_.location, "the suffix `f` needs GLSL 1.20 or GLSL ES 3.00");
   const std::optional<double> value = is_double ? parse_floating<double>(digits) : parse_floating<float>(digits);
   if (!value) environment.fatal(token_.location, "`{}` is not a number", token_.text);
   const BaseType base = is_double ? BaseType::float64 : BaseType::float32;

@@ -10,23 +10,21 @@
 
 namespace lp::glsl {
 
-/// What a symbol of the grammar stands for.
+/// What a symbol of the grammar stands for. Bison copies it at each step, so it is one word.
 union SemanticValue {
-  SemanticValue() : token() {}
-
-  Token token;
+  const Token* token;
   ast::Expr* expr;
   ast::Qualifier* qualifier;
   ast::LayoutItem* layout_item;
   ast::Declarator* declarator;
   ast::Declaration* declaration;
   ast::Statement* statement;
-  ast::List<ast::Expr> exprs;
-  ast::List<ast::Qualifier> qualifiers;
-  ast::List<ast::LayoutItem> layout_items;
-  ast::List<ast::Declarator> declarators;
-  ast::List<ast::Declaration> declarations;
-  ast::List<ast::Statement> statements;
+  ast::List<ast::Expr>* exprs;
+  ast::List<ast::Qualifier>* qualifiers;
+  ast::List<ast::LayoutItem>* layout_items;
+  ast::List<ast::Declarator>* declarators;
+  ast::List<ast::Declaration>* declarations;
+  ast::List<ast::Statement>* statements;
 };
 
 /// What the grammar calls on: its tokens, its nodes and its errors.
@@ -38,9 +36,11 @@ class Parser {
   void run();
 
   int next_token(SemanticValue& value);
-  /// What a syntax error has swallowed would be missed, so nothing is analyzed after one.
+  /// Frees all nodes and tokens so far.
   void declare(const ast::Declaration& declaration) {
+    // What a syntax error has swallowed would be missed, so nothing is analyzed after one.
     if (!is_recovering_) sink_(declaration);
+    tree_.reset();
   }
   /// `expected` may be empty.
   [[noreturn]] void syntax_error(std::string_view expected);
@@ -48,10 +48,13 @@ class Parser {
 
   template <typename T>
   T* make(const T& node) {
-    return arena.make<T>(node);
+    return tree_.make<T>(node);
   }
-  ast::Expr* expr(ast::Expr::Kind kind, const Token& token, ast::Expr* a = nullptr, ast::Expr* b = nullptr,
-                  ast::Operator op = ast::Operator::none);
+  ast::Expr* expr(ast::Expr::Kind kind, const Token* token, ast::Expr* a = nullptr, ast::Expr* b = nullptr,
+                  ast::Operator op = ast::Operator::none) {
+    return new (tree_.allocate(sizeof(ast::Expr), alignof(ast::Expr)))
+        ast::Expr{.kind = kind, .op = op, .location = token->location, .text = token->text, .a = a, .b = b};
+  }
 
   Environment& environment;
   Arena& arena;
@@ -61,11 +64,13 @@ class Parser {
   void find_more_errors();
   bool skip_to_boundary();
   void advance();
+  int classify(SemanticValue& value);
   int classify_word(SemanticValue& value);
   ast::Expr* literal(const Type* type, Scalar value);
   ast::Expr* integer_literal();
   ast::Expr* float_literal();
 
+  Arena tree_;  ///< Holds one global declaration, so it stays in the CPU's cache.
   DeclarationSink sink_;
   Preprocessor preprocessor_;
   Token token_;

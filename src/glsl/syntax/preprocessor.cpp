@@ -43,8 +43,10 @@ std::string spell(std::span<const Token> tokens, bool with_spaces) {
 }
 
 bool same_definition(const Macro& a, const Macro& b) {
-  return a.kind == b.kind && std::ranges::equal(a.parameters, b.parameters) &&
-         spell(a.body, true) == spell(b.body, true);
+  const auto same = [&](const Token& first, const Token& second) {
+    return first.text == second.text && (first.after_space == second.after_space || &first == a.body.data());
+  };
+  return a.kind == b.kind && std::ranges::equal(a.parameters, b.parameters) && std::ranges::equal(a.body, b.body, same);
 }
 
 }  // namespace
@@ -73,7 +75,10 @@ Token Preprocessor::next_in_text() {
       if (token.kind == TOKEN_END && !conditionals_.empty()) {
         environment_.fatal(conditionals_.back().location, "this conditional has no `#endif`");
       }
-      if (!active()) continue;
+      if (!active()) {
+        lexer().skim_line();
+        continue;
+      }
       start_by_default();
       seen_code_ = true;
       open_braces_ += (token.kind == '{') - (token.kind == '}');
@@ -99,7 +104,7 @@ void Preprocessor::run_directive(Location location) {
     if (can_change(name, rest)) define(rest);
   } else if (name.text == "undef") {
     if (!can_change(name, rest)) return;
-    macros_.erase(rest[0].text);
+    macros_[rest[0].text] = nullptr;
     expect_end(name, rest.subspan(1));
   } else if (name.text == "version") {
     version(location, rest);
@@ -146,7 +151,7 @@ bool Preprocessor::test(const Token& name, Tokens rest) {
     if (rest.empty() || rest[0].kind != TOKEN_IDENTIFIER)
       environment_.fatal(name.location, "`#{}` needs a name", name.text);
     expect_end(name, rest.subspan(1));
-    return macros_.contains(rest[0].text) == (name.text == "ifdef");
+    return (macros_.get(rest[0].text) != nullptr) == (name.text == "ifdef");
   }
   const std::vector<Token> expanded = expand_condition(rest);
   rest = expanded;
@@ -169,10 +174,10 @@ bool Preprocessor::can_change(const Token& directive, Tokens rest) {
     return false;
   }
   const Token& name = rest[0];
-  const auto found = macros_.find(name.text);
+  const Macro* known = macros_.get(name.text);
   if (name.text.starts_with("GL_") && directive.text == "undef") {
     environment_.tolerate(name.location, fmt::format("the macro name `{}` is reserved", name.text));
-  } else if (name.text.starts_with("GL_") || (found != macros_.end() && found->second->predefined)) {
+  } else if (name.text.starts_with("GL_") || (known && known->predefined)) {
     environment_.error(name.location, "the macro name `{}` is reserved", name.text);
     return false;
   }
@@ -202,8 +207,10 @@ void Preprocessor::define(Tokens line) {
     if (found != parameters.end()) token.parameter = static_cast<int16_t>(found - parameters.begin());
   }
   macro->body = body;
-  const auto [entry, added] = macros_.try_emplace(name.text, macro);
-  if (!added && !same_definition(*entry->second, *macro)) {
+  Macro*& known = macros_[name.text];
+  if (!known) {
+    known = macro;
+  } else if (!same_definition(*known, *macro)) {
     environment_.error(name.location, "macro `{}` already has another definition", name.text);
   }
 }
@@ -269,7 +276,7 @@ void Preprocessor::start(Language language) {
   using enum Macro::Kind;
   started_ = true;
   environment_.language = language;
-  macros_.reserve(128);
+
   predefine("__LINE__", line);
   predefine("__FILE__", file);
   predefine("__VERSION__", object, language.version);

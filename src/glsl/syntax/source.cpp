@@ -26,7 +26,15 @@ std::span<char> Lexer::join(std::span<const std::string_view> sources, Arena& ar
   char previous = 0;
   for (size_t index = 0; index < sources.size(); ++index) {
     seams_.push_back({out, static_cast<int>(index)});
-    for (const char c : trimmed(sources[index])) {
+    std::string_view text = trimmed(sources[index]);
+    const bool has_returns = text.find('\r') != text.npos;
+    while (!text.empty()) {
+      // Most text stays as it is, up to the next backslash.
+      const bool is_plain = !has_returns && previous != '\r' && previous != '\\';
+      const size_t plain = is_plain ? std::min(text.find('\\'), text.size() - 1) : 0;
+      out = std::copy_n(text.data(), plain, out);
+      const char c = text[plain];
+      text.remove_prefix(plain + 1);
       if (c != '\n' && c != '\r') {
         *out++ = previous = c;
       } else if (previous == (c == '\n' ? '\r' : '\n')) {
@@ -55,10 +63,6 @@ void Lexer::cross_seams(const char* text) {
     if (seam.string >= 0) string_ = seam.string;
   }
   next_seam_ = seams_[seams_crossed_].at;
-}
-
-Location Lexer::location() const {
-  return {line_, string_, static_cast<uint16_t>(std::clamp<ptrdiff_t>(match_ - line_start_ + 1, 1, UINT16_MAX))};
 }
 
 }  // namespace lp::glsl

@@ -82,11 +82,10 @@ glsl::ExtensionSet language_extensions(const Context& ctx) {
 }
 
 void install_unit(ShaderObject& shader, std::shared_ptr<const glsl::Unit> unit) {
-  shader.info_log = unit->log();
-  shader.compiled = unit->is_compiled() ? std::move(unit) : nullptr;
-  if (!shader.compiled && debug(Debug::errors)) {
-    log(fmt::format("shader {} failed to compile:\n{}", shader.name, shader.info_log));
-  }
+  shader.info_log.clear();
+  shader.unit = std::move(unit);
+  if (debug(Debug::errors) && !shader.is_compiled())
+    log(fmt::format("shader {} failed to compile:\n{}", shader.name, shader.unit->log()));
 }
 
 /// For any stage.
@@ -123,23 +122,24 @@ void api::shader_source(Context& ctx, GLuint shader, GLsizei count, const GLchar
     sources.emplace_back(string[i],
                          has_length ? strnlen(string[i], static_cast<size_t>(length[i])) : strlen(string[i]));
   }
-  object->sources = std::move(sources);
-  if (std::exchange(object->spirv, nullptr)) object->compiled = nullptr;
+  object->sources = sources.empty() ? nullptr : std::make_shared<std::vector<std::string>>(std::move(sources));
+  if (std::exchange(object->spirv, nullptr)) object->unit = nullptr;
 }
 
 void compile(Context& ctx, ShaderObject& shader, std::vector<std::string> search_paths) {
   if (shader.spirv) return ctx.invalid_operation("shader {} has SPIR-V, and no source", shader.name);
-  shader.compiled = nullptr;
-  if (shader.sources.empty()) {
+  shader.unit = nullptr;
+  if (!shader.sources) {
     shader.info_log = "error: the shader has no source\n";
     return;
   }
   if (debug(Debug::glsl)) {
     log(fmt::format("{} shader {}:", glsl::stage_name(shader.stage), shader.name));
-    for (const std::string_view source : shader.sources) log(source);
+    for (const std::string_view source : *shader.sources) log(source);
   }
   auto source = std::make_shared<glsl::Source>(
-      glsl::Source{shader.stage, shader.sources, glsl_support(ctx), std::move(search_paths)});
+      glsl::Source{shader.stage, *shader.sources, glsl_support(ctx), std::move(search_paths)});
+  shader.sources = {source, &source->strings};  // Programs keep the text for their binaries. One copy is enough.
   gather_includes(ctx, *source);
   install_unit(shader, std::make_shared<glsl::Unit>(std::move(source), DiskCache::configured()));
 }
@@ -163,8 +163,8 @@ void api::shader_binary(Context& ctx, GLsizei count, const GLuint* shaders, GLen
   const auto module = std::make_shared<const std::string>(bytes);
   for (const auto& object : objects) {
     object->spirv = module;
-    object->sources.clear();
-    object->compiled = nullptr;
+    object->sources = nullptr;
+    object->unit = nullptr;
     object->info_log.clear();
   }
 }
@@ -174,7 +174,7 @@ void api::specialize_shader(Context& ctx, GLuint shader, const GLchar* entry_poi
   const auto object = lookup_shader(ctx, shader);
   if (!object) return;
   if (!object->spirv) return ctx.invalid_operation("shader {} has no SPIR-V", shader);
-  if (object->compiled) return ctx.invalid_operation("shader {} has already been specialised", shader);
+  if (object->is_compiled()) return ctx.invalid_operation("shader {} has already been specialised", shader);
   if (!entry_point || (count > 0 && (!ids || !values))) return ctx.invalid_value("a pointer is null");
   auto source = std::make_shared<glsl::Source>(glsl::Source{object->stage, {*object->spirv}, glsl_support(ctx)});
   source->spirv = {entry_point};

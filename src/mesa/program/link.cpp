@@ -26,15 +26,21 @@ constexpr glsl::LinkLimits link_limits{
 };
 static_assert(link_limits == glsl::link_limits, "the linker's limits must be what the driver reports");
 
+glsl::Build refuse(const ShaderObject& shader) {
+  return {.log = fmt::format("error: {} shader {} has not been compiled successfully\n", glsl::stage_name(shader.stage),
+                             shader.name)};
+}
+
 glsl::Build link_attached(Context& ctx, const ProgramObject& program) {
   std::vector<std::shared_ptr<const glsl::Unit>> units;
   for (const Held<ShaderObject>& shader : program.attached) {
-    if (!units.emplace_back(shader->compiled)) {
-      return {.log = fmt::format("error: {} shader {} has not been compiled successfully\n",
-                                 glsl::stage_name(shader->stage), shader->name)};
-    }
+    if (!units.emplace_back(shader->unit)) return refuse(*shader.get());
   }
-  return glsl::build(units, program.bindings, glsl_support(ctx), DiskCache::configured());
+  glsl::Build build = glsl::build(units, program.bindings, glsl_support(ctx), DiskCache::configured());
+  for (const Held<ShaderObject>& shader : program.attached) {
+    if (!build.program && !shader->is_compiled()) return refuse(*shader.get());
+  }
+  return build;
 }
 
 bool is_bindable(Context& ctx, const GLchar* name) {
@@ -94,11 +100,11 @@ GLuint api::create_shader_programv(Context& ctx, GLenum type, GLsizei count, con
   compile(ctx, *shader);
   const auto program = lookup_program(ctx, create_program(ctx));
   program->bindings.partial = program->bindings.separable = true;
-  if (shader->compiled) {
+  if (shader->is_compiled()) {
     install_build(ctx, *program,
-                  glsl::build({&shader->compiled, 1}, program->bindings, glsl_support(ctx), DiskCache::configured()));
+                  glsl::build({&shader->unit, 1}, program->bindings, glsl_support(ctx), DiskCache::configured()));
   }
-  program->info_log += shader->info_log;
+  program->info_log += shader->unit ? shader->unit->log() : shader->info_log;
   shader->request_deletion();
   return program->name;
 }

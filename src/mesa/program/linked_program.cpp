@@ -171,11 +171,6 @@ LinkedProgram::LinkedProgram(glsl::Build build)
   }
 }
 
-const glsl::Uniform* LinkedProgram::find_uniform(std::string_view name) const {
-  const auto found = uniforms_by_name_.find(name);
-  return found == uniforms_by_name_.end() ? nullptr : found->second;
-}
-
 std::string LinkedProgram::binary() const { return glsl::write_binary(recipe, *program); }
 
 void LinkedProgram::update_samplers() {

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "glsl/name_map.h"
 #include "glsl/store/build.h"
 #include "mesa/context/context.h"
 #include "mesa/state_tracker/pipeline.h"
@@ -45,7 +45,7 @@ class LinkedProgram {
   explicit LinkedProgram(glsl::Build build);
 
   /// Null unless `name` is exactly that of a uniform, without the subscript of its own array.
-  const glsl::Uniform* find_uniform(std::string_view name) const;
+  const glsl::Uniform* find_uniform(std::string_view name) const { return uniforms_by_name_.get(name); }
   /// To be called when the value of a sampler has changed.
   void update_samplers();
   /// Likewise for that of an image, or the binding of a block.
@@ -64,7 +64,7 @@ class LinkedProgram {
   const Context* last_writer = nullptr;            ///< The one context that is known to have seen every change to it.
 
  private:
-  std::unordered_map<std::string_view, const glsl::Uniform*> uniforms_by_name_;
+  glsl::NameMap<const glsl::Uniform*> uniforms_by_name_;
 };
 
 }  // namespace lp::gl

@@ -64,11 +64,13 @@ struct ShaderObject : ShaderOrProgram {
   ShaderObject(GLuint name, const std::shared_ptr<ShareGroup>& group, GLenum type, glsl::Stage stage)
       : ShaderOrProgram(name, group, GL_SHADER), type(type), stage(stage) {}
 
+  bool is_compiled() const { return unit && unit->is_compiled(); }
+
   const GLenum type;
   const glsl::Stage stage;
-  std::vector<std::string> sources;
-  std::shared_ptr<const std::string> spirv;    ///< The module that it has in place of sources.
-  std::shared_ptr<const glsl::Unit> compiled;  ///< Null unless the last compile succeeded.
+  std::shared_ptr<const std::vector<std::string>> sources;  ///< Null if there are none.
+  std::shared_ptr<const std::string> spirv;                 ///< The module that it has in place of sources.
+  std::shared_ptr<const glsl::Unit> unit;                   ///< Of the last compile. Its log stands in for `info_log`.
 };
 
 struct ProgramObject : ShaderOrProgram {

@@ -55,9 +55,15 @@ void get_layout(Context& ctx, const glsl::Program& program, glsl::Stage which, G
   }
 }
 
+const std::string& log_of(const ShaderOrProgram& object) {
+  const glsl::Unit* unit = object.kind == GL_SHADER ? static_cast<const ShaderObject&>(object).unit.get() : nullptr;
+  return unit ? unit->log() : object.info_log;
+}
+
 std::string whole_source(const ShaderObject& shader) {
   std::string text;
-  for (const std::string& source : shader.sources) text += source;
+  if (!shader.sources) return text;
+  for (const std::string& source : *shader.sources) text += source;
   return text;
 }
 
@@ -70,9 +76,9 @@ void get_shader(Context& ctx, const ShaderObject* shader, GLenum pname, Results&
     case GL_COMPLETION_STATUS_ARB: return out.put(true);
     case GL_SHADER_TYPE: return out.put(shader->type);
     case GL_DELETE_STATUS: return out.put(shader->is_deleted());
-    case GL_COMPILE_STATUS: return out.put(shader->compiled != nullptr);
-    case GL_INFO_LOG_LENGTH: return out.put(text_capacity(shader->info_log));
-    case GL_SHADER_SOURCE_LENGTH: return out.put(shader->sources.empty() ? 0 : whole_source(*shader).size() + 1);
+    case GL_COMPILE_STATUS: return out.put(shader->is_compiled());
+    case GL_INFO_LOG_LENGTH: return out.put(text_capacity(log_of(*shader)));
+    case GL_SHADER_SOURCE_LENGTH: return out.put(shader->sources ? whole_source(*shader).size() + 1 : 0);
     default: return ctx.invalid_enum("parameter of a shader", pname);
   }
 }
@@ -131,7 +137,7 @@ void get_object_parameter(Context& ctx, GLuint name, GLenum pname, Results& out)
 void get_info_log(Context& ctx, const ShaderOrProgram* object, GLsizei capacity, GLsizei* length, GLchar* out) {
   if (!object) return;
   if (capacity < 0) return ctx.invalid_value("bufSize is negative");
-  return_text(object->info_log, capacity, length, out);
+  return_text(log_of(*object), capacity, length, out);
 }
 
 void api::get_shader_source(Context& ctx, GLuint shader, GLsizei capacity, GLsizei* length, GLchar* source) {

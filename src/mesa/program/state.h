@@ -53,7 +53,7 @@ struct ProgramState {
   uint8_t chosen_subroutines = 0;
   std::array<std::vector<GLuint>, tgsi::stage_count> subroutines;
 
-  GLuint compiler_threads = 0xFFFFFFFF;  ///< Only a hint: the calling thread compiles.
+  GLuint compiler_threads = 0xFFFFFFFF;  ///< Only a hint: no compile outlasts the call that needs it.
 };
 
 /// Makes the next draw send all uniforms, samplers and blocks again, since another context may have changed them.

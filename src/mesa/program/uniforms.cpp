@@ -9,10 +9,6 @@ namespace {
 
 using glsl::BaseType;
 
-bool is_64bit(BaseType base) {
-  return base == BaseType::float64 || base == BaseType::int64 || base == BaseType::uint64;
-}
-
 bool accepts(const Context& ctx, const UniformLocation& target, UniformShape shape) {
   if (target.rows != shape.rows || target.columns != shape.columns) return false;
   if (target.base == shape.base) return true;

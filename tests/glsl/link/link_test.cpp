@@ -46,6 +46,8 @@ TEST(Link, JoinsTheShadersOfAStageAndKeepsWhatMainReaches) {
 }
 
 TEST(Link, ExplainsFaultsOfFunctions) {
+  EXPECT_TRUE(fails_with("is recursive", {vs("void f() { f(); } void main() {}")}));
+  EXPECT_TRUE(fails_with("is recursive", {vs("void g(); void f() { g(); } void g() { f(); } void main() {}")}));
   EXPECT_TRUE(fails_with("has no 'main'", {vs("void f() {}")}));
   EXPECT_TRUE(fails_with("'f(int)' is called", {vs("void f(int i); void main() { f(1); }")}));
   EXPECT_TRUE(fails_with("'main()' is defined in two", {vs("void main() {}"), vs("void main() {}")}));
@@ -315,7 +317,47 @@ TEST(Link, OnlyABinaryMayDisagreeInThePrecisionOfMembers) {
   const std::vector<Source> sources{vs("#version 300 es\nstruct S { highp" + rest),
                                     fs("#version 300 es\nstruct S { lowp" + rest)};
   EXPECT_TRUE(fails_with("precision of a member", sources));
-  EXPECT_TRUE(linked(sources, {.uniforms = {{"s.f", 0}}}));
+  EXPECT_TRUE(build(sources, {}, nullptr, {.from_binary = true}).program);
+}
+
+TEST(Link, BlocksOfGlslEsAgreeInOrderEvenWithoutMatrices) {
+  const std::string block = " uniform B { highp float f; }; void main() {}";
+  linked({vs("layout(row_major)" + block), fs(block)});
+  EXPECT_TRUE(fails_with("qualifiers of 'f'",
+                         {vs("#version 300 es\nlayout(row_major)" + block), fs("#version 300 es\n" + block)}));
+}
+
+TEST(Link, StrictRefusesWhatOtherDriversLetPass) {
+  const auto geometry = [](const std::string& vertices) {
+    return std::vector{vs("void main() {}"),
+                       gs("layout(points) in; layout(points, max_vertices = " + vertices +
+                          ") out; out vec4 v, idle;"
+                          "void main() { gl_Position = v = idle = vec4(1); }"),
+                       fs("in vec4 v; out vec4 c; void main() { c = v; }")};
+  };
+  const std::vector access{v460(Stage::vertex, "writeonly buffer B { int i; }; void main() {}"),
+                           v460(Stage::fragment, "readonly buffer B { int i; }; void main() {}")};
+  const auto strict_log = [](const std::vector<Source>& sources) {
+    return build(sources, {}, nullptr, {.strict = true}).log;
+  };
+  linked(geometry("129"));
+  linked(access);
+  EXPECT_EQ(strict_log(geometry("128")), "");
+  EXPECT_NE(strict_log(geometry("129")).find("1032 components in all"), std::string::npos);
+  EXPECT_NE(strict_log(access).find("qualifiers of 'i'"), std::string::npos);
+}
+
+TEST(Link, StagesReferOnlyToTheBlocksAndMembersThatTheyUse) {
+  const std::string blocks = "uniform A { vec4 v; } a[2][3]; uniform B { vec4 x, y[2]; int i; };";
+  const auto program = linked({v460(Stage::vertex, blocks + "void main() { gl_Position = a[1][0].v + x; }"),
+                               v460(Stage::fragment, blocks + "out vec4 c; void main() { c = a[i][2].v + y[0]; }")});
+  EXPECT_EQ(named(program->blocks, "A[1][0]").stages, StageSet{Stage::vertex});
+  EXPECT_EQ(named(program->blocks, "A[0][0]").stages, StageSet{});
+  EXPECT_EQ(named(program->blocks, "A[0][2]").stages, StageSet{Stage::fragment});
+  EXPECT_EQ(named(program->blocks, "A[1][2]").stages, StageSet{Stage::fragment});
+  EXPECT_EQ(named(program->blocks, "B").stages, (StageSet{Stage::vertex, Stage::fragment}));
+  EXPECT_EQ(named(program->uniforms, "x").stages, StageSet{Stage::vertex});
+  EXPECT_EQ(named(program->uniforms, "y").stages, StageSet{Stage::fragment});
 }
 
 TEST(Link, SubroutinesHaveIndicesAndCannotRecurse) {

@@ -20,13 +20,13 @@ inline glsl::Source v460(glsl::Stage stage, const std::string& text) { return {s
 
 /// Throws if a shader does not compile.
 inline glsl::Build build(const std::vector<glsl::Source>& sources, glsl::Bindings bindings = {},
-                         const DiskCache* cache = nullptr) {
+                         const DiskCache* cache = nullptr, glsl::Support support = {}) {
   std::vector<std::shared_ptr<const glsl::Unit>> units;
   for (const glsl::Source& source : sources) {
     const auto& unit = units.emplace_back(std::make_shared<glsl::Unit>(std::make_shared<glsl::Source>(source), cache));
     if (!unit->is_compiled()) throw std::runtime_error(unit->log());
   }
-  return glsl::build(units, std::move(bindings), {}, cache);
+  return glsl::build(units, std::move(bindings), std::move(support), cache);
 }
 
 inline glsl::Source large_shader(int functions) { return fs(large_shader_text(functions)); }

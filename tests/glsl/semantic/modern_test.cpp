@@ -65,6 +65,23 @@ TEST(Modern, ArraysOfArraysTakeTheirSizesOutermostFirst) {
       Numbers{3});
 }
 
+TEST(Modern, CountersOfOneDeclarationFollowEachOther) {
+  const auto shader = compiled(Stage::vertex, "layout(binding = 1, offset = 8) uniform atomic_uint a[2], packed;");
+  EXPECT_EQ(global(*shader, "packed").qualifiers.offset, 16);
+}
+
+TEST(Modern, BinariesAreSparedTheRulesThatCameAfterThem) {
+  for (const std::string_view source : {
+           "#version 300 es\nvoid main() { int[]; }",
+           "#version 300 es\nlayout(row_major) uniform mat4 m;",
+           "#version 320 es\nlayout(location = 1) out B { vec4 a; layout(location = 0) mat2 b; };",
+           "#version 460\nlayout(rgba8i) uniform iimage2D i; void main() { imageAtomicAdd(i, ivec2(0), 1); }",
+       }) {
+    EXPECT_FALSE(accepts(Stage::vertex, source)) << source;
+    EXPECT_TRUE(accepts(Stage::vertex, source, {.from_binary = true}));
+  }
+}
+
 TEST(Modern, TheBestConversionWins) {
   const auto shader = compiled(Stage::vertex, R"(
       int f(float x) { return 1; }  uint f(double x) { return 2u; }

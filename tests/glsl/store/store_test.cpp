@@ -259,6 +259,14 @@ TEST_F(Cache, AHitGivesTheSameProgramAndWritesNothing) {
   for (const auto& file : folder.files()) EXPECT_EQ(hard_link_count(file), 2U);
 }
 
+TEST_F(Cache, AHitCompilesNothing) {
+  build({shader}, {}, &cache);
+  const auto unit = std::make_shared<const Unit>(std::make_shared<Source>(shader), &cache);
+  EXPECT_TRUE(glsl::build({&unit, 1}, {}, {}, &cache).program);
+  EXPECT_TRUE(unit->is_compiled());
+  EXPECT_FALSE(unit->has_result());
+}
+
 TEST_F(Cache, KeepsLoweredStagesByTheirProgram) {
   const auto lower = [&](const Source& source) {
     const Build linked = build({source}, {.partial = true}, &cache);

@@ -26,6 +26,22 @@ TEST(Preprocessor, ChoosesGroups) {
             Numbers{3});
 }
 
+TEST(Preprocessor, FindsCommentsInGroupsThatItSkips) {
+  EXPECT_EQ(after("#if 0\na / b /*\n#else\n*/ c // /*\n  #elif 1\n#define V 4\n#endif", "V + __LINE__"), Numbers{12});
+}
+
+TEST(Preprocessor, KeepsManyMacrosApart) {
+  std::string directives;
+  for (size_t i = 1; i <= 500; ++i) directives += fmt::format("#define {}{} {}\n", std::string(i % 20 + 1, 'M'), i, i);
+  EXPECT_EQ(after(directives, "MM1 + MMMMMMMMMMMMMMMMMMMM259 + M500"), Numbers{760});
+}
+
+TEST(Parser, GroupsAssignmentsAndChoicesFromTheRight) {
+  EXPECT_EQ(after("", "false ? 1 : true || false ? -2 * -3 : 4"), Numbers{6});
+  EXPECT_TRUE(accepts(Stage::vertex, "void main() { int a, b; a = b = a > b ? a = 1 : b += 2; }"));
+  expect_mistakes(Stage::vertex, "", {{"void main() { int a; a @+ a = 1; }", "only a variable"}});
+}
+
 TEST(Preprocessor, PredefinesMacros) {
   EXPECT_EQ(after("", "__VERSION__ + GL_ARB_draw_buffers"), Numbers{111});
   EXPECT_EQ(after("#version 300 es", "__VERSION__ + GL_ES"), Numbers{301});
@@ -90,6 +106,7 @@ TEST(Leniency, EndsWhenStrict) {
            "#if 1\n#endif DONE",
            "#undef GL_MINE",
            "float a = 1.0f;",
+           "#version 100\nfloat a = 1.0f;",
            "#version 120\nuniform int n; void main() { int m = min(n, 4); }",
        }) {
     EXPECT_TRUE(accepts(Stage::vertex, source));
