@@ -45,7 +45,10 @@ uint32_t Reader::literal(Id id) {
 
 void Reader::set_result(const Instruction& instruction, Expr* value) {
   require(value, "it gives nothing");
-  value = fit(value, type(instruction[0]));
+  const Type* declared = type(instruction[0]);
+  // Whether a sampler compares depths follows from its lookups, and so may differ from what its type says.
+  if (!value->type->without_arrays()->is_sampler() || !declared->without_arrays()->is_sampler())
+    value = fit(value, declared);
   if (auto* last = value->as<Operation>()) last->precise = module.has({instruction[1]}, spv::Decoration::NoContraction);
   const bool is_stable = value->as<Constant>() || value->type->has_opaque;
   define(instruction[1], Value{is_stable ? value : emit.copy(value)});

@@ -33,6 +33,7 @@ union SemanticValue;
 %code {
 using namespace lp::glsl::ast;
 using lp::glsl::JumpKind;
+using lp::glsl::Location;
 using lp::glsl::Parser;
 using lp::glsl::Token;
 using E = Expr::Kind;

@@ -80,7 +80,10 @@ bool MacroExpander::enter(Macro& macro, const Token& name) {
       peeked_ = after;
       return false;
     }
-    arguments = read_arguments(macro, name);
+    Location end;
+    arguments = read_arguments(macro, name, end);
+    // A call is replaced once it is complete, so `__LINE__` in the body of the macro is its last line.
+    if (end.line != name.location.line) frame.location = end;
   }
   if (!arguments.empty() || std::ranges::count(macro.body, TOKEN_PASTE, &Token::kind) != 0) {
     frame.storage = substitute(macro, arguments, name.location);
@@ -92,11 +95,12 @@ bool MacroExpander::enter(Macro& macro, const Token& name) {
   return true;
 }
 
-MacroExpander::Arguments MacroExpander::read_arguments(const Macro& macro, const Token& name) {
+MacroExpander::Arguments MacroExpander::read_arguments(const Macro& macro, const Token& name, Location& end) {
   Arguments arguments(1);
   for (size_t depth = 0;;) {
     Token token = next_unexpanded();
     if (token.kind == TOKEN_END) environment_.fatal(name.location, "the call of macro `{}` has no `)`", name.text);
+    end = token.location;
     if (token.kind == ')' && depth-- == 0) break;
     if (token.kind == '(') ++depth;
     if (token.kind == ',' && depth == 0) {

@@ -57,7 +57,7 @@ class MacroExpander {
   Token next_unexpanded();
   Macro* expandable(Token& token);
   bool enter(Macro& macro, const Token& name);
-  Arguments read_arguments(const Macro& macro, const Token& name);
+  Arguments read_arguments(const Macro& macro, const Token& name, Location& end);
   std::vector<Token> substitute(const Macro& macro, const Arguments& arguments, Location location);
   Token paste(const Token& left, const Token& right, Location location);
   Token evaluate_defined(Location location);

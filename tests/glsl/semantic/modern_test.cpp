@@ -177,7 +177,7 @@ TEST(Modern, Es) {
                   {
                       {"@layout(rgba8) uniform image2D i;", "`readonly` or `writeonly`"},
                       {"layout(r32f) uniform image2D i[2]; void f() { imageSize(i[@n]); }", "array of images"},
-                      {"in float @a[2][2];", "cannot hold or be part of"},
+                      {"in float @a[2][2];", "within another"},
                       {"in vec2 v; void f() { @interpolateAtCentroid(v.x); }", "swizzle"},
                       {"uint u; void f() { u @= n; }", "must be `uint`"},
                   });

@@ -20,6 +20,10 @@ TEST(Preprocessor, ExpandsMacros) {
   EXPECT_EQ(after("#define A 1\n#undef A\n#define A 2 \\\n + 3", "A"), Numbers{5});
 }
 
+TEST(Preprocessor, ABodyIsOnTheLastLineOfItsCall) {
+  EXPECT_EQ(after("#define HERE __LINE__\n#define F(a) 10 * HERE + a", "F(__LINE__\n\n)"), Numbers{53});
+}
+
 TEST(Preprocessor, ChoosesGroups) {
   EXPECT_EQ(after("#if 1 + 2 * 3 == 7 && !defined(X) && (0 && 1 / 0) == 0\n#define V 1\n#endif", "V"), Numbers{1});
   EXPECT_EQ(after("#if 0\n#if $\n#bad\n#endif\n#elif UNKNOWN\n#elif 2\n#define V 3\n#else\n#error\n#endif", "V"),
