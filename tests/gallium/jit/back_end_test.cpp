@@ -13,6 +13,7 @@
 
 #include "gallium/jit/builder.h"
 #include "gallium/jit/locality.h"
+#include "gallium/jit/recording.h"
 #include "gallium/jit/targets.h"
 #include "util/options.h"
 
@@ -127,7 +128,7 @@ class Generator {
 
   template <typename T>
   void logic(T x, T y, T z) {
-    switch (below(18)) {
+    switch (below(20)) {
       case 0: return keep(x & y);
       case 1: return keep(x | y);
       case 2: return keep(x ^ y);
@@ -145,13 +146,15 @@ class Generator {
       case 14: return keep(select(y < z, T(), y) | x);
       case 15: return keep(x + select(condition(), y, T()));
       case 16: return keep(select(y == z, x, y - z));
+      case 17: return keep((select(condition(), ~T(), T()) | x) == 0);
+      case 18: return keep((select(condition(), ~T(), T()) & x) == 0);
       default: return keep((x & 0x7fff) * (y >> 17));
     }
   }
 
   template <typename T>
   void floats(T x, T y, T z) {
-    switch (below(15)) {
+    switch (below(16)) {
       case 0: return keep(fma(x, y, z));
       case 1: return keep(fma(-x, y, z));
       case 2: return keep(fma(x, y, -z));
@@ -164,8 +167,20 @@ class Generator {
       case 9: return keep(to_i32(ceil(x)));
       case 10: return keep(-(x + z) * y);
       case 11: return keep(select(x < z, fma(x, y, z), std::array{x, y, z}[below(3)]));
+      case 12: return keep(sqrt(x) > T());
       default: return arithmetic(x, y);
     }
+  }
+
+  /// Bytes may be missing, or be filled twice.
+  void pack_color(unsigned choice) {
+    U32 color = 0;
+    for (unsigned byte = 0; byte < 4; ++byte) {
+      const F32 value = as<F32>(word()) * (1.0f / 128);
+      if (byte != choice % 7)
+        color |= U32(round_to_i32(clamp(value, 0.0f, 1.0f) * 255.0f)) << 8 * (below(9) ? byte : 1);
+    }
+    b_.store_lanes(next_result(), color);
   }
 
   void packed(U32 x, U32 y) {
@@ -185,6 +200,7 @@ class Generator {
       case 3: return keep(blend_bytes(x, y, choice % 16));
       case 4: return keep(mul_add_s16(x, y));
       case 5: return keep(choice % 2 ? mul_high(I32(x), I32(y)) : abs(I32(x)));
+      case 6: return pack_color(choice);
       default: return keep(binary[choice % std::size(binary)](x, y));
     }
   }
@@ -203,7 +219,7 @@ class Generator {
       case 9: return keep(join_words(x, high_word(q)));
       case 10: return keep(low_word(q));
       case 11: return keep(to_half(as<F32>(x)));
-      case 12: return keep(from_half(x));
+      case 12: return keep(from_half(x >> 16 * below(2)));
       case 13: return keep(to_i32(as<F64>(q)));
       case 14: return keep(to_u64(x));
       case 15: return keep(below(2) ? to_f32(q) : to_f32(I64(q)));
@@ -223,7 +239,7 @@ class Generator {
       case 5: return keep(b_.from_bits(uniform_word()));
       case 6: return keep(any(p));
       case 7: return keep(all(p | q));
-      case 8: return keep(p & q);
+      case 8: return keep(below(2) ? p & q : (x == 0) & (y == 0));
       case 9: return keep(p ^ q);
       case 10: return keep(p & !q);
       case 11: return keep(!p);
@@ -250,7 +266,7 @@ class Generator {
   void access(U32 x, U32 y, Bool mask) {
     const Ptr address = somewhere(changing_);
     const I32 offset(y & 0x3fc);
-    switch (below(19)) {
+    switch (below(20)) {
       case 0: return keep(b_.load_lanes_masked<U32>(address, mask));
       case 1: return keep(b_.gather<U32>(address, offset, mask));
       case 2: return keep(b_.gather<U64>(address, offset, mask));
@@ -285,6 +301,7 @@ class Generator {
         const AtomicOperation operation{static_cast<Atomic>(below(static_cast<unsigned>(Atomic::fadd))), x, word()};
         return keep(b_.atomic(changing_, offset & 12, operation, mask, static_cast<Sharing>(below(2))));
       }
+      case 17: return b_.prefetch(address);
       default: return b_.store_lanes(address, x, below(2) ? mask : true, element());
     }
   }
@@ -378,6 +395,20 @@ uint32_t run(unsigned seed, Target target, bool optimise, Memory& memory) {
   const std::unique_ptr<Routine> routine = b.finish(result);
   options().debug.set(Debug::no_opt, false);
   return (*routine)(&memory, &memory.results, seed * 0x9e3779b9u, uint64_t{seed} * 0x9e3779b97f4a7c15);
+}
+
+TEST(RandomPrograms, UseEveryOperation) {
+  std::array<bool, std::size(op_table)> used{};
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    Builder b("random", {Isa::portable});
+    Generator(b, seed).run();
+    for (const Instr& instr : b.recording().function().code) used[static_cast<size_t>(instr.op)] = true;
+  }
+  for (size_t op = 0; op < used.size(); ++op) {
+    // control_flow_test has the others, but for the one that only lowering makes.
+    const bool belongs = op_table[op].role != Role::control && static_cast<Op>(op) != Op::and_not;
+    EXPECT_TRUE(used[op] || !belongs) << op_table[op].name;
+  }
 }
 
 LP_ON_EACH_TARGET(BackEnd);

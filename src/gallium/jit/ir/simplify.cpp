@@ -50,6 +50,7 @@ class Simplifier {
   /// A choice between two constants, which is how shaders hold their Booleans.
   bool is_choice(Id id) const { return op(id) == Op::select && is_constant(arg(id, 1)) && is_constant(arg(id, 2)); }
   bool is_flag(Id id) const { return is_choice(id) && is_ones(arg(id, 1)) && is_zero(arg(id, 2)); }
+  bool is_uniform_zero_test(Id id) const { return op(id) == Op::eq && is_zero(arg(id, 1)) && !g_[id].per_lane; }
   bool is_join(Id id) const { return op(id) == Op::join_words; }
   Id constant(uint64_t value) { return g_.constant(instr_.type, value); }
   unsigned lanes() const { return g_.function().target.lanes; }
@@ -98,6 +99,7 @@ class Simplifier {
       case Op::dfma: return float_fma();
       case Op::fmin:
       case Op::fmax: return float_bound();
+      case Op::flt: return float_less();
       case Op::fround: return op(a_) == Op::fround || op(a_) == Op::i2f ? a_ : 0;
       case Op::f2i: return float_to_integer();
       case Op::h2f:
@@ -207,6 +209,8 @@ class Simplifier {
     if (op(b_) == Op::bit_not) return g_.add(Op::and_not, a_, arg(b_, 0));
     if (op(a_) == Op::bit_not) return g_.add(Op::and_not, b_, arg(a_, 0));
     if (instr_.type == Type::word && is_constant(b_) && (possible_bits(a_) & ~bits(b_)) == 0) return a_;
+    if (is_uniform_zero_test(a_) && is_uniform_zero_test(b_))
+      return g_.add(Op::eq, g_.add(Op::bit_or, arg(a_, 0), arg(b_, 0)), arg(a_, 1));
     if (is_flag(a_) != is_flag(b_)) {
       if (is_flag(b_)) std::swap(a_, b_);
       return g_.add(Op::select, arg(a_, 0), b_, constant(0));
@@ -233,9 +237,23 @@ class Simplifier {
 
   Id equal() {
     if (a_ == b_) return constant(1);
-    if (!is_constant(b_) || !has_constant(a_, Op::bit_xor)) return 0;
-    return g_.add(Op::eq, arg(a_, 0), g_.word(bits(b_) ^ bits(arg(a_, 1))));
+    if (!is_constant(b_)) return 0;
+    if (has_constant(a_, Op::bit_xor)) return g_.add(Op::eq, arg(a_, 0), g_.word(bits(b_) ^ bits(arg(a_, 1))));
+    return is_zero(b_) ? is_false(a_) : 0;
   }
+
+  /// A shader joins a comparison to a uniform Boolean by its bits. This makes it logic on masks.
+  Id is_false(Id word) {
+    const auto [first, second, third, unused] = g_[word].args;
+    if (op(word) == Op::select && is_zero(third) && !g_[second].per_lane)
+      return g_.add(Op::bit_not, g_.add(Op::and_not, first, g_.add(Op::eq, second, third)));
+    if (op(word) != Op::bit_or || is_flag(first) == is_flag(second)) return 0;
+    const auto [flag, other] = is_flag(first) ? std::pair(first, second) : std::pair(second, first);
+    return g_.add(Op::and_not, g_.add(Op::eq, other, g_.word(0)), arg(flag, 0));
+  }
+
+  /// Shaders ask whether a length is positive.
+  Id float_less() { return is_zero(a_) && op(b_) == Op::fsqrt ? g_.add(Op::flt, a_, arg(b_, 0)) : 0; }
 
   Id shift() {
     if (is_zero(b_) || is_zero(a_)) return a_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <optional>
 #include <utility>
 
@@ -73,6 +74,40 @@ constexpr auto direct_table = [] {
   return table;
 }();
 
+/// Recognises a word whose bytes are floats, each clamped to [0, 1], multiplied by 255 and rounded: most pixels.
+class PackedColor {
+ public:
+  PackedColor(const Selection& s, const Instr& root) : s_(s) {
+    const bool matches = root.op == Op::bit_or && root.type == Type::word && add(root.args[0]) && add(root.args[1]);
+    pays_ = matches && std::ranges::count(floats_, Id{0}) <= 1;
+  }
+
+  explicit operator bool() const { return pays_; }
+  /// By byte. Zero where the byte is.
+  const std::array<Id, 4>& floats() const { return floats_; }
+
+ private:
+  /// x, if `id` is `op` of x and that constant.
+  Id operand(Id id, Op op, float constant) const {
+    return s_[id].op == op && s_.is_constant(s_[id].args[1], std::bit_cast<uint32_t>(constant)) ? s_[id].args[0] : 0;
+  }
+
+  bool add(Id term, unsigned depth = 1) {
+    const auto [a, b, c, d] = s_[term].args;
+    if (!s_.absorbs(term) || !s_[term].per_lane || depth == floats_.size()) return false;
+    if (s_[term].op == Op::bit_or) return add(a, depth + 1) && add(b, depth + 1);
+    const bool shifts = s_[term].op == Op::shl && s_.is_constant(b) && s_[b].imm % 8 == 0;
+    const Instr& rounded = s_[shifts ? a : term];
+    if (rounded.op != Op::f2i_rounded || static_cast<Rounding>(rounded.mode) != Rounding::nearest) return false;
+    const Id value = operand(operand(operand(rounded.args[0], Op::fmul, 255), Op::fmin, 1), Op::fmax, 0);
+    return value && !std::exchange(floats_[shifts ? s_[b].imm / 8 : 0], value);
+  }
+
+  const Selection& s_;
+  std::array<Id, 4> floats_{};
+  bool pays_ = false;
+};
+
 /// Selects one part of one instruction.
 class VectorSelector {
  public:
@@ -83,6 +118,8 @@ class VectorSelector {
     switch (instr_.op) {
       case Op::select: return select_blend(s_, instr_, part_);
       case Op::bit_or:
+        if (const PackedColor color(s_, instr_); color) return pack(color);
+        return accumulate();
       case Op::bit_xor:
       case Op::add: return accumulate();
       case Op::bit_and:
@@ -147,7 +184,7 @@ class VectorSelector {
   bool absorbs_logic(Id id) const {
     const Op op = s_[id].op;
     const bool is_logic = op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor || op == Op::and_not;
-    return is_logic && s_.absorbs(id) && s_.domain(id) == Domain::vector;
+    return is_logic && s_.absorbs(id) && s_.domain(id) == Domain::vector && !PackedColor(s_, s_[id]);
   }
 
   /// With AVX-512, two operations become one with a truth table.
@@ -181,6 +218,23 @@ class VectorSelector {
                   inverted ? if_false : if_true);
     }
     return instr_.op == Op::add ? direct() : logic();
+  }
+
+  /// The packs saturate, which sees to negative numbers and to NaN. They leave each quad's bytes transposed.
+  Reg pack(const PackedColor& color) {
+    const Reg one = s_.splat(std::bit_cast<uint32_t>(1.0f));
+    const auto rounded = [&](Id value) {
+      if (!value) return s_.splat(0);
+      const Reg bounded = emit({.op = M::vminps, .a = one}, value);
+      const Reg scaled = emit(s_.with_splat({.op = M::vmulps, .a = bounded}, std::bit_cast<uint32_t>(255.0f)));
+      return emit({.op = M::vcvtps2dq, .b = scaled});
+    };
+    const auto halves = [&](unsigned first) {
+      return emit({.op = M::vpackssdw, .a = rounded(color.floats()[first]), .b = rounded(color.floats()[first + 1])});
+    };
+    const Reg bytes = emit({.op = M::vpackuswb, .a = halves(0), .b = halves(2)});
+    const Address order = s_.row([](unsigned lane) { return 0x0c080400 + lane % 4 * 0x01010101; });
+    return emit({.op = M::vpshufb, .a = bytes, .address = order});
   }
 
   /// A multiply-add of minus zero negates a product for nothing.
@@ -238,7 +292,10 @@ class VectorSelector {
   }
 
   Reg from_half() {
-    const Reg halves = s_.avx512() ? emit({.op = M::vpmovdw, .a = reg(a_)}) : narrow_words(s_, reg(a_), 2);
+    if (!s_.avx512()) return emit({.op = M::vcvtph2ps, .b = narrow_words(s_, reg(a_), 2)});
+    const bool high = s_[a_].op == Op::shr && s_.is_constant(s_[a_].args[1], 16);
+    const Address order = s_.row([&](unsigned lane) { return (4 * lane + high) * 0x10001 + 0x20000; });
+    const Reg halves = emit({.op = M::vpermw, .a = s_.load_vector(order)}, high ? s_[a_].args[0] : a_);
     return emit({.op = M::vcvtph2ps, .b = halves});
   }
 

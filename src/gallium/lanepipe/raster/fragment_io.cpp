@@ -145,6 +145,18 @@ F32 FragmentIo::interpolate(unsigned index, unsigned component, const Interpolat
   return weighted(row_of(index, component), weights_at(interpolation, position(point)));
 }
 
+/// The test pays only where colours add up: a pass for one light shades much that the light does not reach.
+Bool FragmentIo::input_is_zero(unsigned index, unsigned component) {
+  const pipe::TargetBlend& blend = key_.colors[0].blend;
+  if (!blend.enabled || blend.rgb.target != pipe::BlendFactor::one || rows_.front[index][component] == no_row)
+    return false;
+  const bool flat = interpolation_of(shader_.source().inputs[index], key_.flat_shade) == Interpolation::flat;
+  U32 bits = 0;
+  for (unsigned corner = 0; corner < (flat ? 1 : 3); ++corner)
+    bits |= as<U32>(vertex_value(corner, row_of(index, component)));
+  return bits == 0;
+}
+
 RegisterValue FragmentIo::framebuffer(unsigned draw_buffer) {
   const pipe::Format format = key_.colors[draw_buffer].fetched;
   if (format == pipe::Format::none) return {};

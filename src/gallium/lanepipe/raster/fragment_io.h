@@ -37,6 +37,7 @@ class FragmentIo final : public StageIo {
   jit::F32 input(unsigned index, unsigned component, unsigned vertex) override;
   jit::F32 system_value(tgsi::SystemValue value, unsigned component) override;
   jit::F32 interpolate(unsigned index, unsigned component, const InterpolationPoint& point) override;
+  jit::Bool input_is_zero(unsigned index, unsigned component) override;
   RegisterValue framebuffer(unsigned draw_buffer) override;
   jit::Bool front_facing() override { return back_facing() == 0; }
   void after_kill(jit::Bool live) override { b.continue_if(!b.any_strand(live)); }

@@ -1,6 +1,5 @@
 #include "gallium/lanepipe/raster/shade.h"
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <exception>
@@ -159,15 +158,17 @@ class WarmingRoutine final : public Routine {
   mutable Tiers<4> for_triangles_;
 };
 
+/// A longer shader has more work of its own to overlap, and fewer registers and less of the CPU's cache to spare.
+unsigned strands_for(size_t code_size) { return code_size <= 8 << 10 ? 3 : code_size <= 48 << 10 ? 2 : 1; }
+
 }  // namespace
 
 std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key, const UnitKeys& units) {
   std::unique_ptr<Routine> plain = compile_fragment_routine(shader, key, units, {});
-  constexpr size_t woven_bytes = 96 << 10;
-  const size_t strands = std::min<size_t>(woven_bytes / plain->code_size(), 3);
+  const unsigned strands = strands_for(plain->code_size());
   const tgsi::ShaderInfo& info = shader.info();
   const bool needs_order = key.tests_first || info.has_side_effects() || info.framebuffer_read != 0;
-  if (strands < 2 || key.per_sample || needs_order || debug(Debug::no_opt)) return plain;
+  if (strands == 1 || key.per_sample || needs_order || debug(Debug::no_opt)) return plain;
   return std::make_unique<WarmingRoutine>(std::move(plain), strands, shader, key, units);
 }
 

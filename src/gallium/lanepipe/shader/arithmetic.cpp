@@ -1,7 +1,7 @@
 #include "gallium/lanepipe/shader/arithmetic.h"
 
 #include <bit>
-#include <cassert>
+#include <stdexcept>
 
 #include "gallium/lanepipe/shader/math.h"
 #include "gallium/lanepipe/shader/wide.h"
@@ -34,6 +34,7 @@ F32 bound(F32 a, F32 b, F32 (*pick)(F32, F32)) {
 Word componentwise(Op op, const Word& a, const Word& b, const Word& c) {
   const bool logical = a.is_boolean() && b.is_boolean();
   switch (op) {
+    case Op::mov: return a;
     case Op::ucmp: return choose(a.mask(), b, c);
     case Op::cmp: return choose(a.f() < 0.0F, b, c);
 
@@ -108,7 +109,7 @@ Word componentwise(Op op, const Word& a, const Word& b, const Word& c) {
     case Op::f2h: return to_half(a.f());
     case Op::h2f: return from_half(a.u());
 
-    default: assert(op == Op::mov); return a;
+    default: throw std::logic_error("an instruction has no meaning");
   }
 }
 

@@ -123,7 +123,11 @@ void Outline::match_regions() {
 
 void Outline::find_homes() {
   Definitions definitions(cell_count());
-  const auto read = [&](Cell cell) { home_depths_[cell] = std::min(home_depths_[cell], definitions.depth_of(cell)); };
+  reads_.resize(cell_count());
+  const auto read = [&](Cell cell) {
+    home_depths_[cell] = std::min(home_depths_[cell], definitions.depth_of(cell));
+    ++reads_[cell];
+  };
   const auto read_addresses = [&](const tgsi::Register& reg) {
     for (const tgsi::Address address : {reg.address, reg.vertex_address}) {
       if (address) read(cell(File::temp, address.temp, address.component));

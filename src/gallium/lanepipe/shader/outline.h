@@ -47,6 +47,9 @@ class Outline {
   /// The whole shader is at depth 0.
   bool outlives(Cell cell, unsigned depth) const { return home_depths_[cell] < depth; }
 
+  /// Whether just one operand in the whole shader reads a cell.
+  bool is_read_once(Cell cell) const { return reads_[cell] == 1; }
+
   /// A guess at whether an operand differs between lanes, for choosing between ways that give the same result.
   bool varies(const tgsi::Register& reg) const;
 
@@ -59,6 +62,7 @@ class Outline {
   std::vector<uint32_t> partners_;  ///< For IF, ELSE and LOOP: the next ELSE, ENDIF or ENDLOOP of the same region.
   /// The least depth, over a cell's reads, of the region in which it is certain to have been written before.
   std::vector<uint32_t> home_depths_;
+  std::vector<uint32_t> reads_;  ///< For each cell.
   std::vector<bool> varying_temps_;
 };
 

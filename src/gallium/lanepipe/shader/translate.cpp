@@ -105,7 +105,7 @@ class Translator {
   Words result_of(const Instruction& instruction) {
     if (is_arithmetic(instruction.op)) return operands_.arithmetic(instruction, reader());
     switch (tgsi::op_info(instruction.op).shape) {
-      case Shape::texture: return emit_lookup(b_, shader_, instruction, io_, reader(), subgroups_.spread(live()));
+      case Shape::texture: return emit_lookup(b_, outline_, instruction, io_, reader(), subgroups_.spread(live()));
       case Shape::memory:
       case Shape::atomic: return emit_access(b_, shader_, info_, instruction, io_, reader(), live());
       case Shape::interpolate: return operands_.interpolate(instruction, reader());

@@ -43,6 +43,8 @@ class ShaderIo {
   virtual jit::F32 interpolate(unsigned index, unsigned component, const InterpolationPoint& /*point*/) {
     return input(index, component, 0);
   }
+  /// A cheap, uniform test. It may hold only if input() is zero, or else NaN, in every lane.
+  virtual jit::Bool input_is_zero(unsigned /*index*/, unsigned /*component*/) { return false; }
   /// What the draw buffer held at this sample before the primitive, as a sampler would read it.
   virtual RegisterValue framebuffer(unsigned /*draw_buffer*/) { return {}; }
 

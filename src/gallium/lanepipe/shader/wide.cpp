@@ -1,6 +1,6 @@
 #include "gallium/lanepipe/shader/wide.h"
 
-#include <cassert>
+#include <stdexcept>
 
 namespace lp::driver {
 
@@ -94,7 +94,9 @@ Operand apply(Op op, const Operand& a, const Operand& b, const Operand& c) {
     case Op::l2f: return Word(to_f32(a.l()));
     case Op::q2f: return Word(to_f32(a.q()));
     case Op::i2l: return to_i64(a.word().i());
-    default: assert(op == Op::u2q); return to_u64(a.word().u());
+    case Op::u2q: return to_u64(a.word().u());
+
+    default: throw std::logic_error("an instruction has no meaning");
   }
 }
 

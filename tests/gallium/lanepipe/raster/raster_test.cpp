@@ -2,6 +2,8 @@
 
 #include <bit>
 #include <cmath>
+#include <string>
+#include <utility>
 
 #include "gallium/lanepipe/raster/samples.h"
 #include "gallium/lanepipe/rig.h"
@@ -177,6 +179,30 @@ TEST_F(Raster, CodeForLargeTrianglesServesOnlyThoseWithItsTraits) {
     }
     EXPECT_TRUE(pictures() == cold);
   }
+}
+
+TEST_F(Raster, ALookupIsSkippedOnlyWhereAllItsFactorsAreZero) {
+  const pipe::Framebuffer picture = framebuffer;
+  set_targets(Format::r8g8b8a8_unorm);
+  clear({1, 1, 1, 1});
+  const pipe::Surface white = std::exchange(framebuffer, picture).colors[0];
+  add_colors();
+  std::vector<Vertex> vertices(300);
+  const auto rarely_one = [&] { return generator() % 8 == 0 ? 1.0F : 0.0F; };
+  for (Vertex& vertex : vertices)
+    vertex = at(random(0, width), random(0, height), 0.5F, {rarely_one(), rarely_one(), rarely_one(), rarely_one()});
+  const auto drawn_with = [&](const std::string& body) {
+    set_shader("SHADER fragment\nDCL IN[0] color 0 color\nDCL OUT[0] color 0\nDCL SAMP[0] tex_2d real\nDCL TEMP[0]\n" +
+               body);
+    context->set_sampler(pipe::Stage::fragment, 0, {.texture = white.texture, .format = white.format}, {});
+    clear();
+    draw(vertices);
+    return read();
+  };
+  const std::string product = "TEX TEMP[0].xy, SAMP[0], IN[0]\nMUL OUT[0].xy, IN[0].wzyx, TEMP[0]\n";
+  EXPECT_TRUE(drawn_with(product) == drawn_with("MOV OUT[0].xy, IN[0].wzyx"));
+  EXPECT_TRUE(drawn_with(product + "MOV OUT[0].z, TEMP[0].xxxx") ==
+              drawn_with("MOV OUT[0].xy, IN[0].wzyx\nSGE OUT[0].z, IN[0], IN[0]"));
 }
 
 TEST_F(Raster, DepthAndStencilShareAWord) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <stdexcept>
 
+#include "gallium/lanepipe/shader/arithmetic.h"
 #include "gallium/tgsi/text.h"
 
 namespace lp::driver {
@@ -63,6 +64,16 @@ void expect_lanes(const std::string& body, const std::function<float(int lane)>&
     for (unsigned lane = 0; lane < routine->lanes(); ++lane) {
       EXPECT_EQ(lanes[lane], expected(int(lane))) << "lane " << lane << " on " << jit::isa_name(isa);
     }
+  }
+}
+
+TEST(Translate, KnowsEveryArithmeticInstruction) {
+  const tgsi::Src operand{{.file = tgsi::File::temp}};
+  const auto read = [](const tgsi::Register&, unsigned) { return Word(F32(1.0F)); };
+  for (unsigned number = 0; number < static_cast<unsigned>(tgsi::Op::count); ++number) {
+    const auto op = static_cast<tgsi::Op>(number);
+    if (!is_arithmetic(op)) continue;
+    EXPECT_NO_THROW(compute({.op = op, .src = {operand, operand, operand}}, read)) << tgsi::op_info(op).mnemonic;
   }
 }
 
