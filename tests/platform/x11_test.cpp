@@ -423,27 +423,6 @@ TEST_F(EglOnX11, DistantRectanglesOfDamageAreSentApart) {
   for (size_t i = 0; i < damage.size(); i += 4) EXPECT_EQ(shown(window, damage[i] + 19, 399 - damage[i + 1]), x_blue);
 }
 
-TEST_F(EglOnX11, AHiddenWindowIsSentNothingAndThenAWholeFrame) {
-  XSetWindowAttributes forgetful{.backing_store = NotUseful};
-  XSetWindowAttributes retentive{.backing_store = Always};
-  XChangeWindowAttributes(x, window, CWBackingStore, &forgetful);
-  XUnmapWindow(x, window);
-  ASSERT_TRUE(egl->swap());
-  const auto requests_for = [&](const auto& call) {
-    const unsigned long before = count_requests();
-    call();
-    return count_requests() - before;
-  };
-  clear_to(green);
-  EXPECT_EQ(requests_for([&] { egl->swap(); }), requests_for([&] { egl->query(EGL_WIDTH); }));
-  EXPECT_TRUE(all_pixels_are(green));
-
-  XChangeWindowAttributes(x, window, CWBackingStore, &retentive);
-  XMapWindow(x, window);
-  ASSERT_TRUE(egl->swap({0, 0, 1, 1}));
-  EXPECT_EQ(shown(window, 69, 0), x_green);
-}
-
 TEST_F(EglOnX11, NoConfigSuitsAPixmapOfOneBit) {
   const Pixmap bitmap = XCreatePixmap(x, DefaultRootWindow(x), 70, 50, 1);
   EXPECT_EGL_FAILURE(eglCreatePixmapSurface(egl->display, egl->config, bitmap, nullptr), EGL_BAD_MATCH);

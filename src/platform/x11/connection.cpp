@@ -119,27 +119,26 @@ bool Connection::may_share_memory() const {
 }
 
 std::optional<Description> Connection::describe(xcb_drawable_t drawable) const {
-  return is_open() ? answer(ask(drawable)) : std::nullopt;
+  if (!is_open()) return std::nullopt;
+  const auto geometry_asked = x.xcb_get_geometry(xcb_, drawable);
+  const Reply<xcb_get_window_attributes_reply_t> window(
+      x.xcb_get_window_attributes_reply(xcb_, x.xcb_get_window_attributes(xcb_, drawable), nullptr));
+  const Reply<xcb_get_geometry_reply_t> geometry(x.xcb_get_geometry_reply(xcb_, geometry_asked, nullptr));
+  if (!geometry) return std::nullopt;
+  Description description{{geometry->width, geometry->height}, geometry->depth};
+  if (window) description.visual = window->visual;
+  return description;
 }
 
-Question Connection::ask(xcb_drawable_t drawable) const {
-  const Question question{x.xcb_get_geometry(xcb_, drawable), x.xcb_get_window_attributes(xcb_, drawable)};
+xcb_get_geometry_cookie_t Connection::ask_size(xcb_drawable_t drawable) const {
+  const auto question = x.xcb_get_geometry(xcb_, drawable);
   x.xcb_flush(xcb_);
   return question;
 }
 
-std::optional<Description> Connection::answer(const Question& question) const {
-  const Reply<xcb_get_window_attributes_reply_t> window(
-      x.xcb_get_window_attributes_reply(xcb_, question.attributes, nullptr));
-  const Reply<xcb_get_geometry_reply_t> geometry(x.xcb_get_geometry_reply(xcb_, question.geometry, nullptr));
-  if (!geometry) return std::nullopt;
-  Description description{{geometry->width, geometry->height}, geometry->depth};
-  if (window) {
-    description.visual = window->visual;
-    description.is_hidden =
-        window->map_state != XCB_MAP_STATE_VIEWABLE && window->backing_store != XCB_BACKING_STORE_ALWAYS;
-  }
-  return description;
+std::optional<Size> Connection::answer(xcb_get_geometry_cookie_t question) const {
+  const Reply<xcb_get_geometry_reply_t> geometry(x.xcb_get_geometry_reply(xcb_, question, nullptr));
+  return geometry ? std::optional(Size{geometry->width, geometry->height}) : std::nullopt;
 }
 
 bool Connection::succeeds(xcb_void_cookie_t request) const {

@@ -25,15 +25,8 @@ struct Description {
   Size size;
   uint8_t depth = 0;
   xcb_visualid_t visual = XCB_NONE;  ///< A pixmap has none.
-  bool is_hidden = false;            ///< A window that is not mapped: the server drops what is drawn to it.
 
   bool is_window() const { return visual != XCB_NONE; }
-};
-
-/// The requests for a Description, while they are under way.
-struct Question {
-  xcb_get_geometry_cookie_t geometry;
-  xcb_get_window_attributes_cookie_t attributes;
 };
 
 /// One screen of an X server. Its requests never give the application an event or an error.
@@ -71,9 +64,9 @@ class Connection final : public WindowSystem, public std::enable_shared_from_thi
 
   /// Nothing if there is no such window or pixmap. It takes one round trip.
   std::optional<Description> describe(xcb_drawable_t drawable) const;
-  // The same in two steps, with time for other work between them. The connection must be open.
-  Question ask(xcb_drawable_t drawable) const;
-  std::optional<Description> answer(const Question& question) const;
+  // The size alone, in two steps, with time for other work between them. The connection must be open.
+  xcb_get_geometry_cookie_t ask_size(xcb_drawable_t drawable) const;
+  std::optional<Size> answer(xcb_get_geometry_cookie_t question) const;
 
   /// Waits for the outcome of a checked request.
   bool succeeds(xcb_void_cookie_t request) const;

@@ -54,16 +54,14 @@ enum class Row0 : uint8_t { bottom, top };
 
 class XOutput final : public Output {
  public:
-  XOutput(std::shared_ptr<Connection> connection, xcb_drawable_t drawable, const Description& description,
-          Format format, Row0 row0)
+  XOutput(std::shared_ptr<Connection> connection, xcb_drawable_t drawable, uint8_t depth, Format format, Row0 row0)
       : connection_(std::move(connection)),
         xcb_(connection_->xcb()),
         drawable_(drawable),
         gc_(x.xcb_generate_id(xcb_)),
-        depth_(description.depth),
+        depth_(depth),
         format_(format),
         row0_(row0),
-        was_hidden_(description.is_hidden),
         segments_{Segment(*connection_), Segment(*connection_)} {
     const uint32_t exposures = 0;
     connection_->ignore(x.xcb_create_gc_checked(xcb_, gc_, drawable, XCB_GC_GRAPHICS_EXPOSURES, &exposures));
@@ -73,13 +71,38 @@ class XOutput final : public Output {
     if (connection_->is_open()) connection_->ignore(x.xcb_free_gc_checked(xcb_, gc_));
   }
 
-  std::optional<Size> size() override { return size_of(connection_->describe(drawable_)); }
+  std::optional<Size> size() override {
+    return connection_->is_open() ? connection_->answer(connection_->ask_size(drawable_)) : std::nullopt;
+  }
 
+  // The one round trip of a frame runs while the frame is being finished and copied. Its reply also shows that the
+  // server is done with the picture before, so the two segments can take turns without any other wait.
   std::optional<Size> present(pipe::Context& pipe, const Frame& frame) override {
-    if (!was_hidden_) return show(pipe, frame.image, frame.damage);
-    const auto found = connection_->describe(drawable_);
-    if (!found || found->is_hidden) return size_of(found);
-    return show(pipe, frame.image, Damage(bounds(frame.image)));
+    const pipe::Surface& image = frame.image;
+    const Damage& damage = frame.damage;
+    if (damage.empty() || !connection_->is_open()) return size();
+    size_t total = 0;
+    for (const pipe::Rect& area : damage) total += bytes_of(area);
+    std::byte* const memory = next_memory(total);
+
+    const auto question = connection_->ask_size(drawable_);
+    for (std::byte* pixels = memory; const pipe::Rect& area : damage) {
+      pipe.read(image, area, rows(cheapest_equivalent(format_, image), pixels, area));
+      pixels += bytes_of(area);
+    }
+    const std::optional<Size> size_now = connection_->answer(question);
+
+    for (size_t offset = 0; const pipe::Rect& area : damage) {
+      const int32_t top = row0_ == Row0::top ? area.y0 : bounds(image).y1 - area.y1;
+      if (*share_memory_) {
+        send_shared(area, top, offset);
+      } else {
+        send_in_bands(area, top, memory + offset);
+      }
+      offset += bytes_of(area);
+    }
+    x.xcb_flush(xcb_);
+    return size_now;
   }
 
   void fetch(pipe::Context& pipe, const pipe::Surface& image) override {
@@ -92,39 +115,6 @@ class XOutput final : public Output {
   }
 
  private:
-  static std::optional<Size> size_of(const std::optional<Description>& found) {
-    return found ? std::optional(found->size) : std::nullopt;
-  }
-
-  // The one round trip of a frame runs while the frame is being finished and copied. Its reply also shows that the
-  // server is done with the picture before, so the two segments can take turns without any other wait.
-  std::optional<Size> show(pipe::Context& pipe, const pipe::Surface& image, const Damage& damage) {
-    if (damage.empty() || !connection_->is_open()) return size();
-    size_t total = 0;
-    for (const pipe::Rect& area : damage) total += bytes_of(area);
-    std::byte* const memory = next_memory(total);
-
-    const Question question = connection_->ask(drawable_);
-    for (std::byte* pixels = memory; const pipe::Rect& area : damage) {
-      pipe.read(image, area, rows(cheapest_equivalent(format_, image), pixels, area));
-      pixels += bytes_of(area);
-    }
-    const auto found = connection_->answer(question);
-    was_hidden_ = found && found->is_hidden;
-
-    for (size_t offset = 0; const pipe::Rect& area : damage) {
-      const int32_t top = row0_ == Row0::top ? area.y0 : bounds(image).y1 - area.y1;
-      if (*share_memory_) {
-        send_shared(area, top, offset);
-      } else {
-        send_in_bands(area, top, memory + offset);
-      }
-      offset += bytes_of(area);
-    }
-    x.xcb_flush(xcb_);
-    return size_of(found);
-  }
-
   /// Room for a frame, which the server is not reading.
   std::byte* next_memory(size_t size) {
     if (!share_memory_) share_memory_ = connection_->may_share_memory();
@@ -173,7 +163,6 @@ class XOutput final : public Output {
   uint8_t depth_;
   Format format_;
   Row0 row0_;
-  bool was_hidden_;                   ///< At the last frame.
   std::optional<bool> share_memory_;  ///< Unknown until a frame is shown.
   std::array<Segment, 2> segments_;
   unsigned turn_ = 0;  ///< The segment of the last frame.
@@ -184,7 +173,7 @@ Opened make_output(const std::shared_ptr<Connection>& connection, xcb_drawable_t
                    const Description& description, Row0 row0) {
   const Format format = connection->pixel_format(description.depth, description.visual);
   if (format == Format::none) return {.is_mismatch = true};
-  return {std::make_unique<XOutput>(connection, drawable, description, format, row0)};
+  return {std::make_unique<XOutput>(connection, drawable, description.depth, format, row0)};
 }
 
 }  // namespace
