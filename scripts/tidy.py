@@ -18,12 +18,11 @@ TIDY = "clang-tidy-22"  # It passes over system headers, and so takes little mor
 CLANG = "clang++-22"
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lanepipe-clang-tidy"
 
-# Most of a source's time would go into parsing these again. A missing include still fails the build, which has no
-# precompiled header.
-COMMON_HEADERS = ("algorithm", "array", "atomic", "bit", "charconv", "chrono", "cmath", "cstring", "functional", "map",
-                  "memory", "mutex", "numeric", "optional", "span", "string", "string_view", "unordered_map",
-                  "unordered_set", "utility", "variant", "vector", "fmt/core.h")
-TEST_HEADERS = (*COMMON_HEADERS, "random", "thread", "gtest/gtest.h")
+# Nearly every source includes these, so they are parsed once. More would cost more than they save, as some checks walk
+# all that is declared. A missing include still fails the build, which has no precompiled header.
+COMMON_HEADERS = ("algorithm", "array", "memory", "optional", "span", "string", "string_view", "utility", "vector",
+                  "fmt/core.h")
+TEST_HEADERS = (*COMMON_HEADERS, "gtest/gtest.h")
 
 
 class PrecompiledHeaders:
