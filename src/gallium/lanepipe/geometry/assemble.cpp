@@ -285,24 +285,30 @@ void Assembler::name_indexed(const std::byte* indices, uint32_t count, uint32_t 
     return;
   }
 
-  uint32_t* const ids = vertex_ids_.data();
-  uint16_t* const recent = recent_.data();
-  const uint32_t reusable = debug(Debug::no_reuse) ? 0 : ~0U;
-  const uint32_t oldest = vertex_count_;  // Earlier vertices may belong to other instances.
-  uint32_t next = vertex_count_;
+  if (serial_ > INT32_MAX) {
+    recent_ = {};
+    serial_ = 1;
+  }
+  uint32_t* const ids = &vertex_ids_[vertex_count_];
+  const uint32_t first_vertex = vertex_count_;
+  const uint32_t first_serial = serial_;  // Earlier vertices may belong to other instances.
+  const uint64_t reusable = debug(Debug::no_reuse) ? 0 : INT32_MAX;
+  uint32_t added = 0;
   // Whether an index has been seen is too random to predict, so this loop has no branches.
   for (uint32_t element = 0; element < count; ++element) {
     const uint32_t id = index_at(element) + base_vertex;
-    uint16_t& slot = recent[(id ^ id >> 12) % std::tuple_size_v<decltype(recent_)>];
-    const uint32_t candidate = slot;
-    const uint32_t checked = candidate - oldest < ((next - oldest) & reusable) ? candidate : next;
-    ids[next] = id;
-    const uint32_t vertex = ids[checked] == id ? checked : next;
-    next += vertex == next ? 1 : 0;
-    slot = static_cast<uint16_t>(vertex);
-    out[element] = vertex;
+    uint64_t& slot = recent_[(id ^ id >> 11) % std::tuple_size_v<decltype(recent_)>];
+    const uint64_t earliest = uint64_t{id} << 32 | first_serial;
+    const uint64_t seen_as = slot - earliest;
+    const uint32_t is_new = seen_as >= reusable ? 1 : 0;
+    const uint32_t number = (added & -is_new) | (static_cast<uint32_t>(seen_as) & (is_new - 1));
+    ids[added] = id;
+    added += is_new;
+    slot = earliest + number;
+    out[element] = first_vertex + number;
   }
-  vertex_count_ = next;
+  serial_ += added;
+  vertex_count_ += added;
 }
 
 }  // namespace lp::driver

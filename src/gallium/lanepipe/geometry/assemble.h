@@ -38,8 +38,9 @@ class Assembler {
   std::vector<uint32_t> vertex_ids_;
   std::vector<uint32_t> instance_ids_;
   std::vector<uint32_t> elements_;
-  /// The vertex that an ID with these low bits last became. It is checked before use, and so never cleared.
-  std::array<uint16_t, 4096> recent_{};
+  /// By the low bits of an ID: the last such ID in the high word, and the serial number of its vertex in the low one.
+  std::array<uint64_t, 2048> recent_{};
+  uint32_t serial_ = 1;  ///< That of the next vertex.
 };
 
 }  // namespace lp::driver

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <span>
+#include <utility>
 
 #include "gallium/lanepipe/statistics.h"
 
@@ -28,13 +30,11 @@ void Binner::begin(Batch& batch, Vertices& vertices, BinMemory& memory) {
   vertices_ = &vertices;
   memory_ = &memory;
   varyings_ = nullptr;
-  if (!marked_.empty()) {  // The last batch ran out of memory.
-    std::ranges::fill(marks_, 0);
-    marked_.clear();
-  }
+  if (std::exchange(marked_count_, 0) != 0) std::ranges::fill(marks_, 0);  // The last batch ran out of memory.
   const PrimitiveState& state = *batch.draw->primitive;
   tiles_across_ = state.tiles_across;
   make_room(marks_, size_t{state.tiles_across} * state.tiles_down);
+  make_room(marked_, marks_.size());
 }
 
 void Binner::bin(const Primitives& triangles, uint32_t first, uint32_t count, unsigned provoking, TriangleKind kind) {
@@ -59,9 +59,11 @@ void Binner::bin(const Primitives& triangles, uint32_t first, uint32_t count, un
   }
 }
 
-void Binner::mark(uint32_t tile, uint64_t triangles) {
+/// Which tile comes next is too random to predict, so this has no branches.
+inline void Binner::mark(uint32_t tile, uint64_t triangles) {
   uint64_t& marks = marks_[(tile >> 16) * tiles_across_ + (tile & 0xffff)];
-  if (marks == 0) marked_.push_back(tile);
+  marked_[marked_count_] = tile;
+  marked_count_ += marks == 0 ? 1 : 0;
   marks |= triangles;
 }
 
@@ -73,19 +75,19 @@ void Binner::find_runs(uint32_t count) {
       const uint64_t bit = uint64_t{1} << (triangle - first);
       const uint32_t low = survivors_.first_tile[triangle];
       const uint32_t high = survivors_.last_tile[triangle];
-      if (high - low == 0 || high - low == 1 || high - low == 1U << 16) {
+      if (high - low <= 1 || high - low == 1U << 16) {
         mark(low, bit);
         mark(high, bit);
       } else {
         mark_large(triangle, bit);
       }
     }
-    for (const uint32_t tile : marked_) {
+    for (const uint32_t tile : std::span(marked_).first(marked_count_)) {
       const auto x = static_cast<uint16_t>(tile);
       const auto y = static_cast<uint16_t>(tile >> 16);
       runs_.push_back({std::exchange(marks_[y * tiles_across_ + x], 0), nullptr, first, x, y});
     }
-    marked_.clear();
+    marked_count_ = 0;
   }
 }
 

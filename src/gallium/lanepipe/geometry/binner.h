@@ -44,7 +44,8 @@ class Binner {
 
   Survivors survivors_;
   std::vector<uint64_t> marks_;   ///< By tile. All zero between runs.
-  std::vector<uint32_t> marked_;  ///< The tiles whose marks are not.
+  std::vector<uint32_t> marked_;  ///< The tiles whose marks are not,
+  size_t marked_count_ = 0;       ///< and their number.
   std::vector<Run> runs_;
 };
 
