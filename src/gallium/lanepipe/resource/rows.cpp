@@ -5,6 +5,7 @@
 #include "gallium/format/conversion.h"
 #include "gallium/format/pack.h"
 #include "gallium/lanepipe/resource/convert.h"
+#include "gallium/lanepipe/resource/memory.h"
 #include "gallium/lanepipe/statistics.h"
 #include "util/per_thread.h"
 
@@ -75,6 +76,12 @@ void for_each_strip(const Rect& part, const Visitor& visit) {
 template <typename Byte>
 Byte* host_texel(const pipe::HostRows<Byte>& rows, const Rect& area, int32_t x, int32_t y) {
   return rows.data + (y - area.y0) * rows.stride + ptrdiff_t{x - area.x0} * format::describe(rows.format).bytes;
+}
+
+template <typename Byte>
+[[gnu::always_inline]] inline void prefetch(const pipe::HostRows<Byte>& rows, const Rect& area, const Rect& part) {
+  prefetch_rows(host_texel(rows, area, part.x0, part.y0), size_t{format::describe(rows.format).bytes} * part.width(),
+                part.height(), rows.stride);
 }
 
 bool is_plain_bytes(const format::Description& layout) {
@@ -199,6 +206,7 @@ void read_tile(const Image& image, TileIndex tile, const Rect& area, const pipe:
   if (part.empty()) return;
   image.catch_up(tile);
   count(Counter::bytes_read, size_t{image.texel_bytes} * part.width() * part.height());
+  prefetch(rows, area, part);
   Buffers& buffers = per_thread<Buffers>();
   if (const Texel* value = image.clear_value(tile)) {
     return read_clear(image, *value, part, host_texel(rows, area, part.x0, part.y0), rows, buffers);
@@ -229,6 +237,7 @@ void write_tile(const Image& image, TileIndex tile, const Rect& area, const pipe
   const Rect part = area & tile.rect();
   if (part.empty()) return;
   image.catch_up(tile);
+  prefetch(rows, area, part);
   const bool merges = keeps_part(image.format, rows.format);
   image.open(tile, all_parts, merges ? Rect{} : area);
   Buffers& buffers = per_thread<Buffers>();
