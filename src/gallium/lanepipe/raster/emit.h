@@ -51,12 +51,16 @@ struct LinearPlane {
   LinearPlane from(const Point& point) const { return {along_x, along_y, at(point)}; }
 };
 
-/// StampHeader::place.
+/// StampHeader::place. Loading each byte takes fewer instructions than taking the word apart.
 struct StampPlace {
-  jit::U32 bits;
+  using Load = FunctionRef<jit::U32(int64_t offset, jit::Element)>;
 
-  jit::U32 tile_x() const { return (bits >> 8) & 0xff; }
-  jit::U32 tile_y() const { return bits >> 24; }
+  explicit StampPlace(Load load)
+      : bits(load(0, jit::Element::word)),
+        x(load(0, jit::Element::u8) & ~place_is_inside),
+        tile_x(load(1, jit::Element::u8)),
+        y(load(2, jit::Element::u8)),
+        tile_y(load(3, jit::Element::u8)) {}
 
   /// Each lane's pixel from the triangle's origin, as x | y << 16.
   jit::U32 packed_pixels(jit::Builder& b) const {
@@ -67,19 +71,26 @@ struct StampPlace {
     const auto load = [&](const PixelTable& table, jit::U32 first) {
       return b.load_lanes_invariant<jit::F32>(jit::Ptr(table.numbers.data()).at(first, block_size * sizeof(float)));
     };
-    return {load(pixel_columns, bits & place_from_origin & 0xff), load(pixel_rows, (bits & place_from_origin) >> 16)};
+    return {load(pixel_columns, x), load(pixel_rows, y)};
   }
 
   /// The first word of the stamp's texels in one sample of a target.
   jit::Ptr texels(jit::Builder& b, jit::Ptr call, unsigned target, unsigned texel_bytes, jit::U32 sample) const {
     const jit::Ptr tile = call + static_cast<int64_t>(offsetof(TileCall, targets) + target * sizeof(TileTarget));
-    jit::U32 offset = (tile_y() >> 2) * field<jit::U32>(b, tile, offsetof(TileTarget, row_pitch)) +
-                      tile_x() * (block_size * texel_bytes);
-    if (b.lanes() < block_texels) offset += (tile_y() & 3) * (block_size * std::min(texel_bytes, 4U));
+    const jit::U32 line_pitch = field<jit::U32>(b, tile, offsetof(TileTarget, row_pitch)) >> 2;
+    const jit::U32 within = b.lanes() < block_texels ? tile_y & 3 : jit::U32(0);
+    const jit::U32 offset = (tile_y - within) * line_pitch + tile_x * (block_size * texel_bytes) +
+                            within * (block_size * std::min(texel_bytes, 4U));
     const jit::Ptr first = field<jit::Ptr>(b, tile, offsetof(TileTarget, data));
     if (sample.constant() == 0U) return first + offset;
     return first + field<jit::U64>(b, tile, offsetof(TileTarget, sample_pitch)) * to_u64(sample) + offset;
   }
+
+  jit::U32 bits;
+  jit::U32 x;
+  jit::U32 tile_x;
+  jit::U32 y;
+  jit::U32 tile_y;
 };
 
 /// `call` points to a TileCall.

@@ -182,7 +182,7 @@ F32 FragmentIo::frag_coord(unsigned component) {
   const tgsi::Properties& properties = shader_.source().properties;
   const bool is_x = component == 0;
   const I32 stamp = field<I32>(invocation_.call, is_x ? offsetof(TileCall, x) : offsetof(TileCall, y)) +
-                    I32(is_x ? invocation_.place.tile_x() : invocation_.place.tile_y());
+                    I32(is_x ? invocation_.place.tile_x : invocation_.place.tile_y);
   F32 value = to_f32(stamp) + b.per_lane<F32>([&](unsigned lane) {
     return static_cast<float>(is_x ? lane_x(lane) : lane_y(lane)) + 0.5F;
   });

@@ -164,7 +164,8 @@ std::unique_ptr<Routine> compile_fragment_routine(const Shader& shader, const Sh
       const Ptr stamp = (stamps + offset).at(strand, pitch);
       // If the first stamp names the triangle, all that depends on it alone moves out of the loop.
       const U32 triangle = field<U32>(b, promise.triangle ? stamps + first : stamp, offsetof(StampHeader, setup));
-      const StampPlace place{field<U32>(b, stamp, offsetof(StampHeader, place))};
+      const Ptr word = stamp + offsetof(StampHeader, place);
+      const StampPlace place([&](int64_t at, Element size) { return b.load_invariant<U32>(word + at, size); });
       const auto coverage = [&](U32 sample) {
         return b.load_invariant<U32>((stamp + sizeof(StampHeader)).at(sample, 2), Element::u16);
       };

@@ -1,5 +1,6 @@
 #include "gallium/lanepipe/raster/raster.h"
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -39,14 +40,15 @@ class Rasteriser {
 
   void draw_vector(U32 triangles) {
     at_.setup = field<Ptr>(b, at_.call, offsetof(TileCall, setups)) + setups_used_.get();
-    const Bool narrow = emit_setup(b, key_, at_);
-    all_narrow_ = (triangles & ~b.to_bits(narrow)) == 0;
+    all_simple_ = (triangles & ~b.to_bits(emit_setup(b, key_, at_))) == 0;
 
     Var<U32> listed(b);
     b.for_each_bit(triangles, [&](U32 triangle) { list_stamps(triangle * 4, listed); });
     const U32 stamps_before = stamps_used_;
-    b.for_range(0, listed,
-                [&](U32 index) { draw_stamp(b.load<U32>(owners_.at(index, 4)), {b.load<U32>(places_.at(index, 4))}); });
+    b.for_range(0, listed, [&](U32 index) {
+      const StampPlace place([&](int64_t at, Element size) { return b.load<U32>(places_.at(index, 4) + at, size); });
+      draw_stamp(b.load<U32>(owners_.at(index, 4)), place);
+    });
     if (key_.shades) setups_used_ += select(stamps_used_.get() != stamps_before, U32(setup_rows * row_bytes_), U32(0));
   }
 
@@ -56,24 +58,26 @@ class Rasteriser {
     return b.load<T>(rows + owner + int64_t{row} * row_bytes_);
   }
 
+  using EdgeValues = std::array<I32, 3>;
+
   /// The left side of each edge's inequality. `pixels` are packed pairs.
-  std::array<I32, 3> edge_values(U32 owner, U32 pixels) {
-    std::array values{Var<I32>(b), Var<I32>(b), Var<I32>(b)};
-    const auto narrow = [&] {
-      for (unsigned edge = 0; edge < 3; ++edge)
-        values[edge] = mul_add_s16(pixels, word<U32>(at_.edges, owner, edge_steps + edge));
-    };
-    const auto wide = [&] {
-      for (unsigned edge = 0; edge < 3; ++edge) {
-        values[edge] = I32(pixels & 0xffff) * word<I32>(at_.edges, owner, edge_a + edge) +
-                       I32(pixels >> 16) * word<I32>(at_.edges, owner, edge_b + edge);
-      }
-    };
-    b.when(all_narrow_, narrow, wide);
-    return {values[0], values[1], values[2]};
+  EdgeValues edge_values(U32 owner, U32 pixels, bool is_simple) {
+    EdgeValues values;
+    for (unsigned edge = 0; edge < 3; ++edge) {
+      values[edge] = is_simple ? mul_add_s16(pixels, word<U32>(at_.edges, owner, edge_steps + edge))
+                               : I32(pixels & 0xffff) * word<I32>(at_.edges, owner, edge_a + edge) +
+                                     I32(pixels >> 16) * word<I32>(at_.edges, owner, edge_b + edge);
+    }
+    return values;
   }
 
-  Bool inside(U32 owner, const std::array<I32, 3>& values, unsigned first_threshold, Bool lanes) {
+  /// Emits `body` once for simple triangles, and once for any.
+  void by_simplicity(FunctionRef<void(bool is_simple)> body) {
+    b.when(
+        all_simple_, [&] { body(true); }, [&] { body(false); });
+  }
+
+  Bool inside(U32 owner, const EdgeValues& values, unsigned first_threshold, Bool lanes) {
     for (unsigned edge = 0; edge < 3; ++edge)
       lanes &= values[edge] > word<I32>(at_.edges, owner, first_threshold + edge);
     return lanes;
@@ -85,15 +89,17 @@ class Rasteriser {
   }
 
   /// For each place of a sample.
-  std::vector<Var<Bool>> coverage(U32 owner, StampPlace place) {
+  std::vector<Var<Bool>> coverage(U32 owner, const StampPlace& place) {
     std::vector<Var<Bool>> covered;
     for (unsigned index = 0; index < key_.samples.places(); ++index) covered.emplace_back(b, true);
     b.when((place.bits & place_is_inside) == 0, [&] {
-      const U32 pixels = place.packed_pixels(b);
-      const std::array<I32, 3> values = edge_values(owner, pixels);
-      for (unsigned index = 0; index < covered.size(); ++index) {
-        covered[index] = inside(owner, values, edge_threshold + 3 * index, is_in_box(owner, pixels));
-      }
+      by_simplicity([&](bool is_simple) {
+        const U32 pixels = place.packed_pixels(b);
+        const EdgeValues values = edge_values(owner, pixels, is_simple);
+        const Bool in_box = is_simple ? Bool(true) : is_in_box(owner, pixels);
+        for (unsigned index = 0; index < covered.size(); ++index)
+          covered[index] = inside(owner, values, edge_threshold + 3 * index, in_box);
+      });
     });
     return covered;
   }
@@ -112,7 +118,10 @@ class Rasteriser {
       b.loop([&] {
         const U32 places = region.get() + in_region;
         const U32 pixels = places & place_from_origin;
-        const std::array<I32, 3> values = edge_values(owner, pixels);
+        std::array chosen{Var<I32>(b), Var<I32>(b), Var<I32>(b)};
+        by_simplicity(
+            [&](bool is_simple) { std::ranges::copy(edge_values(owner, pixels, is_simple), chosen.begin()); });
+        const EdgeValues values{chosen[0], chosen[1], chosen[2]};
         const auto list = [&](U32 words, Bool lanes) {
           b.store_lanes(owners_.at(listed, 4), owner);
           listed += b.compress_store(places_.at(listed, 4), words, lanes);
@@ -134,17 +143,15 @@ class Rasteriser {
     });
   }
 
-  Bool stipple(StampPlace place) {
-    const I32 x =
-        I32(place.tile_x()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_x(lane)); });
-    const I32 y =
-        I32(place.tile_y()) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_y(lane)); });
+  Bool stipple(const StampPlace& place) {
+    const I32 x = I32(place.tile_x) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_x(lane)); });
+    const I32 y = I32(place.tile_y) + b.per_lane<I32>([](unsigned lane) { return static_cast<int32_t>(lane_y(lane)); });
     const U32 row = b.lookup<U32>(field<Ptr>(b, at_.values, offsetof(FragmentValues, stipple)), 32, y);
     return (((row >> (x & 31)) & 1) != 0) |
            (b.load_invariant<U32>(at_.part + offsetof(Part, is_polygon), Element::u8) == 0);
   }
 
-  void draw_stamp(U32 owner, StampPlace place) {
+  void draw_stamp(U32 owner, const StampPlace& place) {
     const std::vector<Var<Bool>> inside = coverage(owner, place);
     const LinearPlane depth =
         LinearPlane{word<F32>(at_.setup, owner, setup_depth), word<F32>(at_.setup, owner, setup_depth + 1),
@@ -171,7 +178,7 @@ class Rasteriser {
     if (!key_.shades) return;
     b.store(stamp + offsetof(StampHeader, setup), setups_used_.get() + owner);
     b.store(stamp + offsetof(StampHeader, place), place.bits);
-    stamps_used_ += select(any_passed != 0, U32(stamp_bytes(samples.count)), U32(0));
+    stamps_used_ = select(any_passed != 0, stamps_used_.get() + stamp_bytes(samples.count), stamps_used_.get());
   }
 
   Builder& b;
@@ -184,7 +191,7 @@ class Rasteriser {
   Var<U32> setups_used_;
   Var<U32> passed_;
 
-  Bool all_narrow_;  ///< Of the vector at hand.
+  Bool all_simple_;  ///< Of the vector at hand.
 };
 
 }  // namespace

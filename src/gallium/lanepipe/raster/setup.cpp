@@ -23,6 +23,7 @@ struct Extent {
   I32 origin;  ///< In the window.
   I32 first;   ///< These count from the origin.
   I32 last;
+  Bool is_uncut;  ///< By the scissor.
 };
 
 U32 pair(I32 x, I32 y) { return blend_bytes(U32(x), U32(y) << 16, 0b1100); }
@@ -40,11 +41,11 @@ class Setup {
 
   Bool emit() {
     store_box();
-    Bool narrow = true;
-    for (unsigned index = 0; index < 3; ++index) narrow &= store_edge(index);
+    Bool simple = across_.is_uncut & up_.is_uncut;
+    for (unsigned index = 0; index < 3; ++index) simple &= store_edge(index);
     store_planes();
     store_vertices();
-    return narrow;
+    return simple;
   }
 
  private:
@@ -65,11 +66,11 @@ class Setup {
     const I32 lowest = min(min(corners[0], corners[1]), corners[2]);
     const I32 highest = max(max(corners[0], corners[1]), corners[2]);
     const I32 first = max((lowest + (subpixels / 2 - 1 - reach)) >> pipe::subpixel_bits, tile);
-    const I32 last = (highest + (reach - subpixels / 2)) >> pipe::subpixel_bits;
+    const I32 last = min((highest + (reach - subpixels / 2)) >> pipe::subpixel_bits, tile + (tile_size - 1));
     const I32 origin = first & -int32_t{block_size};
     const I32 low = field<I32>(b, at_.part, offsetof(Part, bounds) + low_member);
-    const I32 high = min(field<I32>(b, at_.part, offsetof(Part, bounds) + high_member), tile + tile_size) - 1;
-    return {origin, max(first, low) - origin, min(last, high) - origin};
+    const I32 high = field<I32>(b, at_.part, offsetof(Part, bounds) + high_member) - 1;
+    return {origin, max(first, low) - origin, min(last, high) - origin, (first >= low) & (last <= high)};
   }
 
   unsigned stamp_height() const { return b.lanes() / block_size; }

@@ -37,7 +37,8 @@ struct SetupPointers {
 /// Goes through the vectors that hold any of the run's triangles. `body` gets a bit for each of those.
 void for_each_vector(jit::Builder& b, SetupPointers& pointers, FunctionRef<void(jit::U32 triangles)> body);
 
-/// Sets a vector of triangles up for one tile. Returns the lanes whose steps fit in 16 bits.
+/// Sets a vector of triangles up for one tile. Returns those that are *simple*: their steps fit in 16 bits, and the
+/// scissor cuts nothing off them.
 jit::Bool emit_setup(jit::Builder& b, const RasterKey& key, const SetupPointers& pointers);
 
 }  // namespace lp::driver

@@ -48,8 +48,8 @@ std::unique_ptr<Routine> compile_sketch_routine(bool float_depth) {
     const auto keep = [&](unsigned index, U32 words) {
       b.store_lanes(next + b.argument<U32>(3) * index, permute(words, sources), added);
     };
-    const StampPlace first{row(at.edges, edge_first_stamp)};
-    const U32 origin = tile + (first.tile_x() | first.tile_y() << 16) - (first.bits & place_from_origin);
+    const U32 place = row(at.edges, edge_first_stamp);
+    const U32 origin = tile + shr_u16(place, 8) - (place & place_from_origin);
     keep(sketch_first_pixel, origin + row(at.edges, edge_first_pixel));
     keep(sketch_last_pixel, origin + row(at.edges, edge_last_pixel));
     keep(sketch_origin, origin);
