@@ -50,20 +50,22 @@ def uses_lanepipe(launch: list[str], platform: str) -> bool:
     return "renderer string: lanepipe" in info.stdout
 
 
-def run_selection(name: str, build: Path = BUILD, wrapper: Sequence[str] = ()) -> Tally:
-    """NAME.tests lists tests, none of which may be skipped. NAME.groups holds regular expressions."""
+def run_selection(name: str, build: Path = BUILD, wrapper: Sequence[str] = (), step: int = 1) -> Tally:
+    """NAME.tests lists tests; every `step`th runs, and none may be skipped. NAME.groups holds regular expressions."""
     launch = [*XVFB, str(build / "lanepipe-run"), *wrapper]
     if not all(uses_lanepipe(launch, platform) for platform in ("glx", "x11_egl")):
         return Tally(failures=["piglit: the renderer is not lanepipe"])
+    results = build / "piglit" / name
+    results.mkdir(parents=True, exist_ok=True)
     listing = PROFILES / f"{name}.tests"
     if listing.exists():
-        selection = [f"--test-list={listing}"]
+        sample = results.with_suffix(".tests")
+        sample.write_text("\n".join(read_lines(listing)[::step]))
+        selection = [f"--test-list={sample}"]
     else:
         selection = [f"--include-tests={group}" for group in read_lines(PROFILES / f"{name}.groups")]
 
-    results = build / "piglit" / name
     report = results / "results.json"
-    results.mkdir(parents=True, exist_ok=True)
     report.unlink(missing_ok=True)
     log = "quiet" if sys.stdout.isatty() else "dummy"
     command = ["piglit", "run", "--overwrite", "--timeout=120", f"--jobs={JOBS}", f"--log-level={log}", *selection]

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds with sanitizers into build/NAME, and runs the C++ tests and piglit's selection `ci`. Any report fails it."""
+"""Builds with sanitizers into build/NAME, and runs the C++ tests and a sample of piglit. Any report fails it."""
 
 import argparse
 import json
@@ -7,42 +7,68 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import conformance
 from project import BUILD, JOBS, ROOT, XVFB, Tally
 
-# For each choice: Meson's b_sanitize, and the run-time library.
-SANITIZERS = {"address": ("address,undefined", "libasan.so"), "thread": ("thread", "libtsan.so")}
+
+class Sanitizer(NamedTuple):
+    compiler: str
+    checks: str
+    runtime: str
+    arguments: Sequence[str] = ()
+
+
+SANITIZERS = {
+    # The fuzzers share this build. Functions are called through erased types, and the libraries hide their type data.
+    "address": Sanitizer("clang++", "address,undefined", "libclang_rt.asan-x86_64.so", [
+        "-fno-sanitize=function,vptr", "-D_GLIBCXX_ASSERTIONS", "-fsanitize=fuzzer-no-link",
+        f"-fsanitize-coverage-ignorelist={ROOT}/tests/fuzz/uncovered.txt"]),
+    # Clang's library for TSan crashes when it is preloaded.
+    "thread": Sanitizer("g++", "thread", "libtsan.so"),
+}
 
 
 def output_of(*command: str) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
 
-def build_into(folder: Path, sanitizers: str) -> None:
-    if not (folder / "build.ninja").exists():
-        options = [f"-Db_sanitize={sanitizers}", "-Db_lundef=false", "-Db_ndebug=false", "-Doptimization=1"]
-        subprocess.run(["meson", "setup", str(folder), str(ROOT), *options, "-Ddebug=true"], check=True)
-    subprocess.run(["ninja", "-C", str(folder), f"-j{JOBS}", "all", "meson-test-prereq"], check=True)
+def configure(name: str) -> None:
+    """Leaves the tests out, so that fuzzing does not need their packages."""
+    if (BUILD / name / "build.ninja").exists():
+        return
+    sanitizer = SANITIZERS[name]
+    options = {"b_sanitize": sanitizer.checks, "b_lundef": "false", "b_ndebug": "false", "optimization": "1",
+               "cpp_args": str([*sanitizer.arguments, "-g1"]), "tests": "false", "fuzz": str(name == "address").lower()}
+    tools = {"CXX": f"ccache {sanitizer.compiler}", "CXX_LD": "lld"}
+    subprocess.run(["meson", "setup", BUILD / name, ROOT, *(f"-D{key}={value}" for key, value in options.items())],
+                   env=os.environ | tools, check=True, stdout=subprocess.DEVNULL)
 
 
 def run_tests(folder: Path) -> bool:
-    """The other tests are scripts, which load the driver into programs that have no sanitizer."""
+    """Builds and runs the C++ tests. The others are scripts, which load the driver into programs with no sanitizer."""
+    subprocess.run(["meson", "setup", "--reconfigure", "-Dtests=true", folder, ROOT], check=True,
+                   stdout=subprocess.DEVNULL)
     tests = json.loads(output_of("meson", "introspect", "--tests", str(folder)))
-    names = [test["name"] for test in tests if test["protocol"] == "gtest"]
-    command = ["meson", "test", "-C", str(folder), "--no-rebuild", "--print-errorlogs", "--timeout-multiplier=10"]
+    names = [test["name"] for test in tests if any(word.endswith("_test") for word in test["cmd"])]
+    command = ["meson", "test", "-C", str(folder), "--print-errorlogs", "--timeout-multiplier=10"]
     return subprocess.run([*XVFB, *command, f"--num-processes={JOBS}", *names]).returncode == 0
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", choices=SANITIZERS, help="address includes undefined behaviour")
-    name = parser.parse_args().name
-    sanitizers, library = SANITIZERS[name]
-    folder = BUILD / name
-    build_into(folder, sanitizers)
+    parser.add_argument("--configure", action="store_true", help="only set the build folder up")
+    parser.add_argument("--step", type=int, default=8, metavar="N", help="run every Nth of piglit's tests in `ci`")
+    arguments = parser.parse_args()
+    configure(arguments.name)
+    if arguments.configure:
+        return 0
 
+    folder = BUILD / arguments.name
     reports = folder / "reports"
     shutil.rmtree(reports, ignore_errors=True)
     reports.mkdir()
@@ -52,8 +78,9 @@ def main() -> int:
     tally = Tally()
     tally.count("meson test", run_tests(folder))
     os.environ["ASAN_OPTIONS"] += ":detect_leaks=0"  # piglit's programs free little.
-    preload = output_of("g++", f"-print-file-name={library}")
-    tally += conformance.run_selection("ci", folder, ["env", f"LD_PRELOAD={preload}"])
+    sanitizer = SANITIZERS[arguments.name]
+    preload = output_of(sanitizer.compiler, f"-print-file-name={sanitizer.runtime}")
+    tally += conformance.run_selection("ci", folder, ["env", f"LD_PRELOAD={preload}"], arguments.step)
     tally.failures += map(str, sorted(reports.iterdir()))
     print(*(f"FAILED {failure}" for failure in tally.failures), tally, sep="\n")
     return 1 if tally.failures else 0

@@ -1,6 +1,8 @@
 # Optimising tests would take far longer than it saves.
+test_args = get_option('optimization') in ['1', '2', '3'] ? ['-O0'] : []
+test_args += get_option('b_sanitize') == 'none' ? [] : ['-DLP_SANITIZED']
 gtest_dep = declare_dependency(
-  compile_args: get_option('optimization') in ['2', '3'] ? ['-O0'] : [],
+  compile_args: test_args,
   dependencies: dependency('gtest', main: true),
   include_directories: include_directories('.'))
 

@@ -1,4 +1,4 @@
-// The reader of program binaries, and the lowering of what it accepts. An input is a binary, or only its IR.
+// The reader of program binaries, and the use of what it accepts. An input is a binary, or only its IR.
 
 #include "glsl/store/binary.h"
 
@@ -27,7 +27,7 @@ void test(std::string_view input) {
   const bool is_whole = input.starts_with("lanepipe") && input.size() >= magic_and_version + 2 * word;
   std::string error;
   const auto program = is_whole ? glsl::read_binary(mended(input)).program : glsl::deserialize(input, error);
-  if (program) check_lowering(*program);
+  if (program) check_program(*program);
 }
 
 }  // namespace lp::fuzz

@@ -1,5 +1,5 @@
-// The preprocessor, compiler, linker and lowering. An input is a byte of settings, and then shaders with form feeds
-// between them. Each starts with a digit for its stage, and may include the last of them as "/last".
+// The preprocessor, compiler, linker and all that follows. An input is a byte of settings, and then shaders with form
+// feeds between them. Each starts with a digit for its stage, and may include the last of them as "/last".
 
 #include "program.h"
 #include "target.h"

@@ -9,6 +9,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   lp::options().debug.set(lp::Debug::validate);
   lp::options().cache.clear();
+  lp::options().timeout_ms = 100;
   lp::fuzz::test({reinterpret_cast<const char*>(data), size});
   return 0;
 }

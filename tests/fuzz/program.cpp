@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "draw.h"
 #include "gallium/tgsi/validate.h"
 #include "glsl/link/validate.h"
 #include "glsl/store/binary.h"
@@ -28,12 +29,20 @@ void check_round_trip(const glsl::Program& program) {
 
 }  // namespace
 
-void check_lowering(const glsl::Program& program) {
-  for (const auto& stage : program.stages) {
+void check_program(const glsl::Program& program) {
+  unsigned stages = 0;
+  bool is_new = false;
+  for (unsigned stage = 0; stage < glsl::stage_count; ++stage) {
+    if (!program.stages[stage]) continue;
     std::string error;
-    if (!stage) continue;
-    if (const auto shader = gl::lower_to_tgsi(*stage, {}, error)) expect_no_fault(tgsi::validate(*shader));
+    const std::optional<tgsi::Shader> shader = gl::lower_to_tgsi(*program.stages[stage], {}, error);
+    if (!shader) return;
+    expect_no_fault(tgsi::validate(*shader));
+    stages |= 1U << stage;
+    is_new |= is_worth_drawing(*shader);
   }
+  options().debug.set(Debug::validate);
+  if (is_new) draw_with_binary(glsl::write_binary({.bindings = {.partial = true}}, program), stages);
 }
 
 void check_sources(std::vector<glsl::Source> sources, const glsl::Bindings& bindings) {
@@ -53,7 +62,7 @@ void check_sources(std::vector<glsl::Source> sources, const glsl::Bindings& bind
   if (!build.program) return;
   expect_no_fault(glsl::validate(*build.program));
   check_round_trip(*build.program);
-  check_lowering(*build.program);
+  check_program(*build.program);
   if (const char* folder = std::getenv("FUZZ_BINARIES")) {
     save(folder, glsl::write_binary(build.recipe, *build.program));
     save(folder, glsl::serialize(*build.program));

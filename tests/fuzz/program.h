@@ -7,8 +7,8 @@
 
 namespace lp::fuzz {
 
-/// Every stage must lower to valid TGSI, unless it is too large.
-void check_lowering(const glsl::Program& program);
+/// Every stage must lower to valid TGSI, unless it is too large. If that is new, the program is drawn with.
+void check_program(const glsl::Program& program);
 
 /// Links those of the sources that compile. What comes of each step must pass its validator.
 /// If FUZZ_BINARIES names a folder, the program is saved there, whole and as bare IR.

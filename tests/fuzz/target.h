@@ -7,6 +7,9 @@
 #include <string>
 #include <string_view>
 
+/// libFuzzer's own change to bytes. It is weak for the builds that only run files.
+extern "C" [[gnu::weak]] size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
+
 namespace lp::fuzz {
 
 /// Each target defines this. It ends the process if the input shows a fault.

@@ -1,9 +1,9 @@
 #include "glsl/bounds.h"
 
 #include <fmt/core.h>
-#include <pthread.h>
 
 #include "glsl/compiling.h"
+#include "support/small_stack.h"
 
 namespace lp::glsl::test {
 namespace {
@@ -24,18 +24,7 @@ std::string nest(std::string_view open, std::string_view core, std::string_view 
 
 /// Compiles on a thread with a small stack. The result is empty if the IR is valid.
 std::string verdict(std::string text) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, size_t{256} << 10);
-  const auto run = [](void* erased) -> void* {
-    std::string& shared = *static_cast<std::string*>(erased);
-    shared = std::string(accepts(Stage::fragment, shared).message());
-    return nullptr;
-  };
-  pthread_t thread;
-  EXPECT_EQ(pthread_create(&thread, &attributes, run, &text), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
+  lp::test::on_small_stack([&] { text = accepts(Stage::fragment, text).message(); });
   return text;
 }
 

@@ -1,6 +1,5 @@
 // Bounded queries, huge shaders and draws, small stacks, fork and exit.
 
-#include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <string>
 
 #include "support/gl_test.h"
+#include "support/small_stack.h"
 
 namespace lp::test {
 namespace {
@@ -41,21 +41,6 @@ void expect_green(const std::string& fragment_shader) {
   clear_to(black);
   draw_rect();
   EXPECT_TRUE(all_pixels_are(green));
-}
-
-void on_small_stack(std::function<void()> work) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, size_t{256} << 10);
-  const auto run = [](void* erased) -> void* {
-    const GlContext context;
-    (*static_cast<std::function<void()>*>(erased))();
-    return nullptr;
-  };
-  pthread_t thread;
-  ASSERT_EQ(pthread_create(&thread, &attributes, run, &work), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
 }
 
 template <typename Function>
@@ -119,6 +104,7 @@ TEST_F(Robustness, AViewportFarAwayDrawsNothing) {
 
 TEST(SmallStack, HoldsTheDeepestNesting) {
   on_small_stack([] {
+    const GlContext context;
     const std::string first = "float f0(float x) { return x + 1.0; }";
     expect_green(checking_shader(
         first + repeated("float f#(float x) { for (float y = x * zero; y < 1.0; ++y) x = f@(x); return x; }", 250),
@@ -132,6 +118,7 @@ TEST(SmallStack, HoldsTheDeepestNesting) {
 
 TEST(SmallStack, HoldsTheDeepestExpressionInTheDeepestCallsThatStayOnIt) {
   on_small_stack([] {
+    const GlContext context;
     const std::string deep = repeated("(1.0 + ", 240) + "x" + repeated(")", 240);
     expect_green(checking_shader(
         "float f0(float x) { return " + deep + "; }" + repeated("float f#(float x) { return f@(x); }", 60),
@@ -141,6 +128,7 @@ TEST(SmallStack, HoldsTheDeepestExpressionInTheDeepestCallsThatStayOnIt) {
 
 TEST(SmallStack, HoldsLongShaders) {
   on_small_stack([] {
+    const GlContext context;
     expect_green(checking_shader("", "x = x" + repeated(" + (1.0 + zero)", 5000) + ";", 5000));
     expect_green(checking_shader(
         "", "while (x < 1.0) { if (x < 2.0) {" + repeated("if (x > #.0) break; ++x;", 1000) + "} }", 1000));

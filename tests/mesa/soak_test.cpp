@@ -106,7 +106,7 @@ TEST(Soak, MemoryStaysFlat) {
   std::printf("%d contexts: heap from %ld to %ld KB, resident from %ld to %ld KB\n", round * thread_count, warm.heap,
               last.heap, warm.resident, last.resident);
   // A sanitizer holds freed memory back, and finds leaks by itself.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifndef LP_SANITIZED
   EXPECT_LT(last.heap, warm.heap + 1024);
   EXPECT_LT(last.resident, warm.resident + 8192);
 #endif

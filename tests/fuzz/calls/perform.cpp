@@ -7,10 +7,8 @@
 
 #include "calls/shaders.h"
 #include "calls/values.h"
-#include "gallium/lanepipe/screen.h"
-#include "mesa/framebuffer/drawable.h"
+#include "context.h"
 #include "target.h"
-#include "util/options.h"
 
 namespace lp::fuzz {
 namespace {
@@ -53,11 +51,6 @@ char* output_pool() {
   return pool.data();
 }
 
-template <typename Result = void, typename... Args>
-Result call(std::string_view name, Args... args) {
-  return reinterpret_cast<Result (*)(Args...)>(gl::proc_address(name))(args...);
-}
-
 GLint get(GLenum name) {
   GLint value = 0;
   call("glGetIntegerv", name, &value);
@@ -74,20 +67,8 @@ int64_t at_most(int64_t value, int64_t most) { return value < 0 ? -1 : value % (
 class Session {
  public:
   /// The number chooses the API and the samples.
-  explicit Session(uint64_t number) : api_(static_cast<gl::Api>(number % 4)) {
-    const unsigned version = api_ == gl::Api::es1 ? 11 : 32;
-    context_ = gl::create_context(driver::screen(), {.api = api_, .version = version, .debug = (number & 8) != 0});
-    const gl::Visual visual{format::Format::r8g8b8a8_unorm, format::Format::z24_unorm_s8_uint,
-                            static_cast<uint8_t>(number & 4 ? 4 : 1), 16, true};
-    const auto drawable = std::make_shared<gl::Drawable>(driver::screen(), visual, 40, 24);
-    gl::make_current(context_.get(), drawable, drawable);
-  }
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
-  ~Session() {
-    gl::finish(*context_);
-    gl::make_current(nullptr, nullptr, nullptr);
-  }
+  explicit Session(uint64_t number)
+      : api_(static_cast<gl::Api>(number % 4)), context_(api_, number & 4 ? 4 : 1, (number & 8) != 0) {}
 
   void perform(const Command& command, std::string_view numbers) {
     std::vector<Argument> arguments;
@@ -223,7 +204,7 @@ class Session {
   std::vector<void*> syncs_{nullptr};
   bool has_client_arrays_ = false;
   gl::Api api_;
-  gl::ContextPtr context_;
+  CurrentContext context_;
 };
 
 }  // namespace
@@ -235,7 +216,6 @@ const Command* find_command(std::string_view name) {
 }
 
 void test(std::string_view input) {
-  if (options().timeout_ms == 0) options().timeout_ms = 200;
   std::unique_ptr<Session> session;
   while (!input.empty()) {
     std::string_view line = take_until(input, '\n');

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <tuple>
 #include <utility>
@@ -51,6 +52,14 @@ uint64_t read_element(const Instr& instr, uint64_t address) {
     case Element::word: break;
   }
   return read<uint32_t>(address);
+}
+
+/// As in native code, an aligned word is read whole, and before whatever is read next. Routines count on that for words
+/// that other threads change atomically.
+uint64_t read_in_order(const Instr& instr, uint64_t address) {
+  const bool is_word = instr.type != Type::wide && element_of(instr) == Element::word && address % 4 == 0;
+  if (!is_word) return read_element(instr, address);
+  return std::atomic_ref(*reinterpret_cast<uint32_t*>(address)).load(std::memory_order_acquire);
 }
 
 void write_element(unsigned size, uint64_t address, uint64_t bits) {
@@ -124,7 +133,7 @@ class Execution {
       case Op::constant: return instr.imm;
       case Op::argument: return arguments_[instr.imm];
       case Op::local: return reinterpret_cast<uintptr_t>(frame_ + locals_offset + instr.imm);
-      case Op::load: return read_element(instr, address(instr));
+      case Op::load: return read_in_order(instr, address(instr));
       case Op::to_bits: return bits_of(words(a));
       case Op::extract: return words(a)[words(b)[0] & (lanes_ - 1)];
       case Op::permute2: return words(words(c)[0] & lanes_ ? b : a)[0];
@@ -185,7 +194,8 @@ class Execution {
     switch (instr.op) {
       case Op::load_lanes: return read_each([&](unsigned lane) { return at(lane * size); });
       case Op::load_masked: return read_each([&](unsigned lane) { return b[lane] ? at(4 * lane) : 0; });
-      case Op::gather: return read_each([&](unsigned lane) { return c[lane] ? at(b[lane]) : 0; });
+      case Op::gather:
+        return read_each([&](unsigned lane) { return c[lane] ? read_in_order(instr, start + int32_t(b[lane])) : 0; });
       default:
         return read_each(
             [&](unsigned lane) { return instr.mode == 0 || instr.mode == lane / 4 ? at(4 * (lane % 4)) : b[lane]; });
