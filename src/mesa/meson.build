@@ -42,5 +42,6 @@ mesa_generated = custom_target('gl_api',
 mesa_needs = [pipe_dep, lower_dep]
 mesa_dep = declare_dependency(
   dependencies: mesa_needs,
+  sources: mesa_generated[1], # What mesa/gl.h includes.
   link_with: static_library('mesa', mesa_sources, mesa_generated, dependencies: mesa_needs,
     implicit_include_directories: false))
