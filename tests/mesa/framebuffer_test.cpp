@@ -113,6 +113,20 @@ TEST_F(Reads, LeavePaddingAndPixelsOutsideTheFramebufferAlone) {
   EXPECT_EQ(bytes[0], 9);
 }
 
+TEST(OverlappingRows, AreReadFromTheBottomUp) {
+  const GlContext context({.width = 128, .height = 2});
+  clear_to(red);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(0, 1, 128, 1);
+  clear_to(green);
+  glPixelStorei(GL_PACK_ROW_LENGTH, 32);
+  std::vector<Pixel> expected(32, {255, 0, 0, 255});
+  expected.resize(32 + 128, {0, 255, 0, 255});
+  std::vector<Pixel> pixels(expected.size());
+  glReadPixels(0, 0, 128, 2, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+  EXPECT_EQ(pixels, expected);
+}
+
 TEST_F(Reads, SumLuminance) {
   clear_to({0.2F, 0.2F, 0.4F, 1});
   EXPECT_EQ(read_value<uint8_t>(0, 0, GL_LUMINANCE, GL_UNSIGNED_BYTE), 204);

@@ -1,5 +1,6 @@
 #include "gallium/lanepipe/context/transfers.h"
 
+#include <cstdlib>
 #include <cstring>
 
 #include "gallium/format/pack.h"
@@ -81,6 +82,13 @@ void clear_depth_stencil(Queue& queue, const pipe::Surface& surface, const Rect&
 }
 
 void read_rows(Queue& queue, const pipe::Surface& surface, const Rect& area, const pipe::HostRows<std::byte>& rows) {
+  // Where rows overlap, the upper one stays. Tiles would be written in any order.
+  if (area.height() > 1 && std::abs(rows.stride) < ptrdiff_t{area.width()} * format::describe(rows.format).bytes) {
+    for (int32_t y = area.y0; y < area.y1; ++y) {
+      read_rows(queue, surface, {area.x0, y, area.x1, y + 1}, {rows.format, rows.data + (y - area.y0) * rows.stride});
+    }
+    return;
+  }
   const Texture& texture = driver_texture(*surface.texture);
   const auto work = [image = image_of(surface), area, rows](TileIndex tile) { read_tile(image, tile, area, rows); };
   pool().wait_for_users(texture, Use::sample, queue.timeline().get());
