@@ -23,6 +23,7 @@ using enum BaseType;
 using Do = IntrinsicOp;
 
 constexpr std::string_view bit_encoding = "330 es300 ARB_shader_bit_encoding ARB_gpu_shader5";
+constexpr std::string_view integer_arithmetic = "integers 110+lenient es100+lenient";
 constexpr std::string_view derivatives = "fs: 110 es300 OES_standard_derivatives";
 constexpr std::string_view derivative_control = "fs: 450 ARB_derivative_control";
 constexpr std::string_view interpolation = "fs: sample_interpolation";
@@ -36,8 +37,9 @@ constexpr std::string_view mipmapped =
 constexpr std::string_view old = "110-410 compat es100-100 es300+lenient";
 constexpr std::string_view old_desktop = "110-410 compat";
 constexpr std::string_view old_desktop_lod = "vs+110-120 130-410 130+compat ARB_shader_texture_lod";
-constexpr std::string_view old_lod = "vs+110-120 130-410 130+compat ARB_shader_texture_lod vs+es100-100";
-constexpr std::string_view old_3d_lod = "vs+110-120 130-410 130+compat ARB_shader_texture_lod vs+OES_texture_3D";
+constexpr std::string_view old_lod = "vs+110-120 130-410 130+compat ARB_shader_texture_lod vs+es100-100 es300+lenient";
+constexpr std::string_view old_3d_lod =
+    "vs+110-120 130-410 130+compat ARB_shader_texture_lod vs+OES_texture_3D es300+lenient";
 
 Term operate(const BuiltinCall& call, Op op) {
   Term operands[3];

@@ -1,6 +1,7 @@
 // Lists the active uniform and storage blocks and their members, and tells each stage which buffers it uses.
 
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
 #include <utility>
 
@@ -39,16 +40,16 @@ uint32_t block_count(const Variable& variable) { return is_instance(variable) ? 
 
 constexpr uint64_t max_listed_members = 1 << 18;
 
-/// Whether only the first element of a member is listed: OpenGL 4.6, 7.3.1.1.
+/// A storage block lists only the first element of such a member: OpenGL 4.6, 7.3.1.1.
 bool is_array_of_aggregates(const Type* type) { return type->is_array() && !type->element->is_basic(); }
 
-/// How many resources a type gives. Of a block, as if it were a storage block: uniform blocks are too small to matter.
-uint64_t listed_count(const Type* type) {
+/// How many resources a type gives, up to just past the limit.
+uint64_t listed_count(const Type* type, bool is_storage_block = false) {
   if (is_array_of_aggregates(type)) return std::min(type->length * listed_count(type->element), max_listed_members + 1);
   uint64_t count = type->fields.empty() ? 1 : 0;
   for (const Field& field : type->fields) {
     if (count > max_listed_members) break;
-    count += listed_count(type->is_block() && is_array_of_aggregates(field.type) ? field.type->element : field.type);
+    count += listed_count(is_storage_block && is_array_of_aggregates(field.type) ? field.type->element : field.type);
   }
   return count;
 }
@@ -152,7 +153,8 @@ class BlockAssigner {
     const Type* type = variable.block;
     const uint32_t count = block_count(variable);
     const int32_t binding = variable.qualifiers.binding;
-    if (listed_count(type) > max_listed_members) {
+    const uint64_t member_count = listed_count(type, kind_.mode == Mode::buffer);
+    if (member_count > max_listed_members) {
       return linker_.error("{} '{}' has more than {} members to list", kind_.name, type->name, max_listed_members);
     }
     declaration.layout = buffer_layout(type, packing_of(variable), linker_.program.arena);
@@ -167,6 +169,7 @@ class BlockAssigner {
       return linker_.error("{} '{}' goes beyond the last binding", kind_.name, type->name);
     }
 
+    members_.reserve(std::bit_ceil(members_.size() + member_count));
     declaration.first_block = static_cast<uint32_t>(blocks_.size());
     BufferBlock block{.size = align_up(declaration.layout->size, 16),
                       .first_member = static_cast<uint32_t>(members_.size())};

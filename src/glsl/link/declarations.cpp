@@ -23,12 +23,13 @@ bool have_same_layout(const Linker& linker, const Field& a, const Field& b) {
   const Qualifiers& first = a.qualifiers;
   const Qualifiers& second = b.qualifiers;
   const Type* inner = a.type->without_arrays();
-  const bool order_matters =
-      inner->is_matrix() || inner->is_struct() || (linker.language.es && !linker.support.from_binary);
-  return interpolation_of(first) == interpolation_of(second) && first.sampling == second.sampling &&
-         first.patch == second.patch && first.packing == second.packing && first.location == second.location &&
-         component_of(first) == component_of(second) && first.offset == second.offset &&
-         have_same_access(linker, first, second) && first.stream == second.stream &&
+  // Desktop GLSL lets one shader size an array for another, and heeds an order only where there may be matrices.
+  const bool is_exact = linker.language.es && !linker.support.from_binary;
+  const bool order_matters = is_exact || inner->is_matrix() || inner->is_struct();
+  return (!is_exact || a.type->length == b.type->length) && interpolation_of(first) == interpolation_of(second) &&
+         first.sampling == second.sampling && first.patch == second.patch && first.packing == second.packing &&
+         first.location == second.location && component_of(first) == component_of(second) &&
+         first.offset == second.offset && have_same_access(linker, first, second) && first.stream == second.stream &&
          first.xfb_offset == second.xfb_offset && (first.xfb_offset < 0 || first.xfb_buffer == second.xfb_buffer) &&
          (!order_matters || first.row_major == second.row_major);
 }
@@ -79,7 +80,7 @@ std::string block_difference(const Type* a, const Type* b, FunctionRef<bool(cons
     const Field& second = b->fields[i];
     if (first.name != second.name) return fmt::format("a name: '{}' or '{}'", first.name, second.name);
     if (!are_compatible(first.type, second.type)) return fmt::format("the type of '{}'", first.name);
-    if (!are_alike(first, second)) return fmt::format("the qualifiers of '{}'", first.name);
+    if (!are_alike(first, second)) return fmt::format("the size or qualifiers of '{}'", first.name);
   }
   return {};
 }

@@ -1,6 +1,7 @@
 #include "glsl/link/leaves.h"
 
-#include <fmt/core.h>
+#include <string>
+#include <utility>
 
 namespace lp::glsl {
 namespace {
@@ -16,7 +17,7 @@ struct LeafWalker {
       vector += type->slots;
     } else if (type->is_array()) {
       for (uint32_t i = 0; i < type->length; ++i) {
-        if (length > 0) name += fmt::format("[{}]", i);
+        if (length > 0) name.append("[").append(std::to_string(i)).append("]");
         walk(element, part(0), layout ? offset + i * layout->stride : 0);
         name.resize(length);
       }

@@ -15,11 +15,12 @@ namespace {
 struct Varying {
   Variable* output = nullptr;  ///< Null at the open end of a partial program.
   Variable* input = nullptr;   ///< Likewise, or if only its own stage or transform feedback wants it.
-  unsigned interpolation = 0;  ///< Varyings share a register only if they agree in this.
+  unsigned group = 0;          ///< Varyings share a register only within one.
   uint32_t words = 0;
 };
 
-unsigned interpolation_class(const Variable& variable) {
+/// The same for varyings that are interpolated alike.
+unsigned interpolation_group(const Variable& variable) {
   const Qualifiers& qualifiers = variable.qualifiers;
   if (qualifiers.interpolation == Interpolation::flat) return 0;
   return 1 + 2 * static_cast<unsigned>(qualifiers.sampling) +
@@ -108,7 +109,7 @@ class Crossing {
     }
     const bool may_be_interpolated = is_open_ || (input && stage == Stage::fragment);
     varyings_.push_back(
-        {output, input, may_be_interpolated ? interpolation_class(either) : 0, word_count(vertex_type(stage, either))});
+        {output, input, may_be_interpolated ? interpolation_group(either) : 0, word_count(vertex_type(stage, either))});
   }
 
   void choose(const std::unordered_set<const Variable*>& recorded) {
@@ -142,9 +143,7 @@ class Crossing {
   void place_by_name(bool has_room) {
     std::ranges::sort(varyings_, {},
                       [](const Varying& each) { return matching_name(*(each.input ? each.input : each.output)); });
-    if (has_room) {
-      for (unsigned i = 0; Varying & varying : varyings_) varying.interpolation = i++;
-    }
+    for (unsigned i = 0; has_room && i < varyings_.size(); ++i) varyings_[i].group = i;
     pack(Limits{}.max_varying_components / 4);
   }
 
@@ -152,11 +151,11 @@ class Crossing {
   void pack(uint32_t first_register) {
     constexpr unsigned rank_by_remainder[] = {0, 2, 1, 3};
     std::ranges::stable_sort(varyings_, {}, [&](const Varying& varying) {
-      return varying.interpolation * 4 + rank_by_remainder[varying.words % 4];
+      return varying.group * 4 + rank_by_remainder[varying.words % 4];
     });
     uint32_t next = 4 * first_register;
     for (size_t i = 0; i < varyings_.size(); ++i) {
-      if (i > 0 && varyings_[i].interpolation != varyings_[i - 1].interpolation) next = align_up(next, 4);
+      if (i > 0 && varyings_[i].group != varyings_[i - 1].group) next = align_up(next, 4);
       for (Variable* side : {varyings_[i].output, varyings_[i].input}) {
         if (!side) continue;
         side->slot = static_cast<int32_t>(next / 4);

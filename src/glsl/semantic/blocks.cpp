@@ -30,10 +30,7 @@ class BlockReader {
   void read() {
     read_storage();
     const bool is_builtin = !is_in_buffer() && (name_ == "gl_PerVertex" || name_ == "gl_PerFragment");
-    if (Symbol* symbol = is_builtin ? nullptr : claim_name(an_, location_, name_, Meaning::block)) {
-      if (symbol->blocks.has(mode_)) an_.error(location_, "there is already a block called `{}`", name_);
-      symbol->blocks.set(mode_);
-    }
+    if (!is_builtin) claim_block_name();
     FieldList fields(an_, is_builtin);
     an_.in_storage_block = mode_ == Mode::buffer;
     for (const ast::Declaration& member : declaration_.members) read_member(member, fields);
@@ -45,6 +42,15 @@ class BlockReader {
 
  private:
   bool is_in_buffer() const { return mode_ == Mode::uniform || mode_ == Mode::buffer; }
+
+  void claim_block_name() {
+    if (instance_ && instance_->name == name_) {
+      an_.env.warn_unless_strict(instance_->location, "an instance should not have the name of its block");
+    } else if (Symbol* symbol = claim_name(an_, location_, name_, Meaning::block)) {
+      if (symbol->blocks.has(mode_)) an_.error(location_, "there is already a block called `{}`", name_);
+      symbol->blocks.set(mode_);
+    }
+  }
 
   void read_storage() {
     if (!an_.scopes.is_global()) an_.env.fatal(location_, "a block must be at global scope");

@@ -41,7 +41,8 @@ const Type* define_structure(Analyzer& an, const ast::Expr& definition) {
   FieldList fields(an);
   for (const ast::Declaration* member = definition.members; member; member = member->next) {
     const Specifiers specifiers = read_specifiers(an, *member);
-    allow_only(an, specifiers, "a member of a structure", common_keywords);
+    allow_only(an, specifiers, "a member of a structure",
+               an.env.support.from_binary ? common_keywords : precision_keywords);
     if (defines_structure(*member->type)) {
       an.env.require(member->location, "a structure that is defined within another", "110-110");
     }

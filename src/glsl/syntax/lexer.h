@@ -36,10 +36,8 @@ class Lexer {
     line_start_ = match_ + 1;
   }
   void pass_space() { after_space_ = true; }
-  void open_comment() {
-    after_space_ = true;
-    comment_ = location();
-  }
+  /// Counts the lines of the `/*` comment that has just been matched. Gives its length, or 0 if it never ends.
+  size_t pass_comment();
 
  private:
   /// A place in the joined text where a source string starts, or where a continued line was spliced.
@@ -62,7 +60,6 @@ class Lexer {
   const char* line_start_ = nullptr;
   uint32_t line_ = 1;
   uint16_t string_ = 0;
-  Location comment_;  ///< Where the last one started.
   bool after_space_ = false;
   bool ended_ = false;
 };

@@ -12,30 +12,30 @@
 
 %{
 #define YY_USER_ACTION yyextra->start_match(yytext);
+/* Makes the match longer than its rule. The first step puts back the character that Flex hides after a match. */
+#define EXTEND_MATCH(length) do { yyless(0); const auto whole = static_cast<int>(length); yyless(whole); } while (false)
 /* Only allocation can fail. Naming the default handler keeps it from being reported as unused. */
 #define YY_FATAL_ERROR(message) (static_cast<void>(yy_fatal_error), throw std::bad_alloc())
 %}
 
-%x COMMENT
 /* The rest of a line that a conditional leaves out, in which only comments matter. */
 %s SKIM
 
 DIGIT [0-9]
 WORD  [A-Za-z0-9_]
+REAL  {DIGIT}+\.?{DIGIT}*|\.{DIGIT}+
 
 %%
 
 <SKIM>[^\n/]+
 [ \t\v\f]+|"//".*  yyextra->pass_space();
-"/*"               { yyextra->open_comment(); BEGIN(COMMENT); }
-<COMMENT>[^*\n]+|"*"
-<COMMENT>\n        yyextra->start_line();
-<COMMENT>"*/"      BEGIN(INITIAL);
-<COMMENT><<EOF>>   { BEGIN(INITIAL); return TOKEN_OPEN_COMMENT; }
+"/*"               { EXTEND_MATCH(yyextra->pass_comment()); if (yyleng == 0) return TOKEN_OPEN_COMMENT; }
 
 \n[ \t]*           { BEGIN(INITIAL); return TOKEN_NEWLINE; }
 [A-Za-z_]{WORD}*   return TOKEN_IDENTIFIER;
-({DIGIT}+\.?{DIGIT}*|\.{DIGIT}+)([eE][+-]?{DIGIT}+)?{WORD}*  return TOKEN_NUMBER;
+{REAL}([eE][+-]{DIGIT})?{WORD}*  return TOKEN_NUMBER;
+  /* With this rule no match ever has to back up, which takes a branch out of the scanner's inner loop. */
+{REAL}[eE][+-]     { yyless(yyleng - 1); return TOKEN_NUMBER; }
 
 "++"               return TOKEN_INCREMENT;
 "--"               return TOKEN_DECREMENT;
@@ -79,7 +79,7 @@ Token Lexer::next() {
   // Flex would turn to standard input if it were called again after the end.
   const auto kind = static_cast<int16_t>(ended_ ? TOKEN_END : yylex(scanner_));
   ended_ = kind == TOKEN_END || kind == TOKEN_OPEN_COMMENT;
-  if (ended_) return {.kind = kind, .location = kind == TOKEN_END ? location() : comment_};
+  if (ended_) return {.kind = kind, .location = location()};
   const Location start = location();
   if (kind == TOKEN_NEWLINE) start_line();
   const auto length = static_cast<size_t>(yyget_leng(scanner_));

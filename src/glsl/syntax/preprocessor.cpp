@@ -198,6 +198,10 @@ void Preprocessor::define(Tokens line) {
   if (!rest.empty() && (rest.front().kind == TOKEN_PASTE || rest.back().kind == TOKEN_PASTE)) {
     environment_.fatal(name.location, "macro `{}` starts or ends with `##`", name.text);
   }
+  if (environment_.language.es && !environment_.support.from_binary &&
+      std::ranges::count(rest, TOKEN_PASTE, &Token::kind) != 0) {
+    environment_.error(name.location, "macro `{}` cannot hold `##` in GLSL ES", name.text);
+  }
   if (const auto hash = std::ranges::find(rest, '#', &Token::kind); hash != rest.end()) {
     environment_.fatal(hash->location, "a macro cannot hold `#`: GLSL has no strings");
   }

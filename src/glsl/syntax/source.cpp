@@ -55,6 +55,20 @@ std::span<char> Lexer::join(std::span<const std::string_view> sources, Arena& ar
   return {start, out};
 }
 
+size_t Lexer::pass_comment() {
+  const char* const start = match_;
+  const std::string_view rest(start + 2, seams_.back().at);
+  const size_t close = rest.find("*/");
+  if (close == rest.npos) return 0;
+  const std::string_view body = rest.substr(0, close);
+  for (size_t at = body.find('\n'); at != body.npos; at = body.find('\n', at + 1)) {
+    start_match(&body[at]);
+    start_line();
+  }
+  after_space_ = true;
+  return close + 4;
+}
+
 void Lexer::cross_seams(const char* text) {
   for (; seams_[seams_crossed_].at <= text; ++seams_crossed_) {
     const Seam& seam = seams_[seams_crossed_];

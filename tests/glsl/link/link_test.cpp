@@ -327,6 +327,13 @@ TEST(Link, BlocksOfGlslEsAgreeInOrderEvenWithoutMatrices) {
                          {vs("#version 300 es\nlayout(row_major)" + block), fs("#version 300 es\n" + block)}));
 }
 
+TEST(Link, BlocksOfGlslEsAgreeInTheSizeOfTheirLastArray) {
+  const std::vector<Source> sources{vs("#version 310 es\nbuffer B { int i[]; }; void main() {}"),
+                                    fs("#version 310 es\nbuffer B { int i[1]; }; void main() {}")};
+  EXPECT_TRUE(fails_with("size or qualifiers of 'i'", sources));
+  EXPECT_TRUE(build(sources, {}, nullptr, {.from_binary = true}).program);
+}
+
 TEST(Link, StrictRefusesWhatOtherDriversLetPass) {
   const auto geometry = [](const std::string& vertices) {
     return std::vector{vs("void main() {}"),

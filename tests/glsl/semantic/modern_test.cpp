@@ -74,6 +74,8 @@ TEST(Modern, BinariesAreSparedTheRulesThatCameAfterThem) {
   for (const std::string_view source : {
            "#version 300 es\nvoid main() { int[]; }",
            "#version 300 es\nlayout(row_major) uniform mat4 m;",
+           "#version 300 es\n#define JOIN(a, b) a##b",
+           "#version 460\nstruct S { precise float x; };",
            "#version 320 es\nlayout(location = 1) out B { vec4 a; layout(location = 0) mat2 b; };",
            "#version 460\nlayout(rgba8i) uniform iimage2D i; void main() { imageAtomicAdd(i, ivec2(0), 1); }",
        }) {

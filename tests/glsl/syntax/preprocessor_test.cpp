@@ -34,6 +34,13 @@ TEST(Preprocessor, FindsCommentsInGroupsThatItSkips) {
   EXPECT_EQ(after("#if 0\na / b /*\n#else\n*/ c // /*\n  #elif 1\n#define V 4\n#endif", "V + __LINE__"), Numbers{12});
 }
 
+TEST(Preprocessor, CountsTheLinesOfComments) {
+  EXPECT_EQ(after("/*/ *\n \\\n\0 **//**/"sv, "/*\n*/__LINE__"), Numbers{5});
+  EXPECT_EQ(after("#define V 0x1e+1", "V"), Numbers{31});
+  expect_mistakes(Stage::vertex, "",
+                  {{"/* a\n b */ float x = @1e+y;", "not a number"}, {"int a; @/*/\n", "never ends"}});
+}
+
 TEST(Preprocessor, KeepsManyMacrosApart) {
   std::string directives;
   for (size_t i = 1; i <= 500; ++i) directives += fmt::format("#define {}{} {}\n", std::string(i % 20 + 1, 'M'), i, i);
@@ -112,6 +119,9 @@ TEST(Leniency, EndsWhenStrict) {
            "float a = 1.0f;",
            "#version 100\nfloat a = 1.0f;",
            "#version 120\nuniform int n; void main() { int m = min(n, 4); }",
+           "#version 100\nuniform int n; void main() { int m = min(n, 4); }",
+           "#version 300 es\nuniform sampler2D s; void main() { texture2DLod(s, vec2(0), 0.0); }",
+           "#version 330\nuniform Light { vec4 color; } Light; void main() { gl_Position = Light.color; }",
        }) {
     EXPECT_TRUE(accepts(Stage::vertex, source));
     EXPECT_FALSE(accepts(Stage::vertex, source, {.strict = true})) << source;
