@@ -22,8 +22,10 @@ constexpr unsigned lane_y(unsigned lane) { return lane / block_size; }
 /// One coordinate of each lane's pixel, for the stamps along an axis. A load leaves the arithmetic units free.
 struct alignas(64) PixelTable {
   constexpr explicit PixelTable(unsigned (*within_block)(unsigned lane)) {
-    for (unsigned index = 0; index < numbers.size(); ++index)
-      numbers[index] = static_cast<float>(index / block_texels * block_size + within_block(index % block_texels));
+    for (unsigned index = 0; index < numbers.size(); ++index) {
+      const unsigned block = index / block_texels;
+      numbers[index] = static_cast<float>(block * block_size + within_block(index % block_texels));
+    }
   }
 
   std::array<float, size_t{2} * tile_size * block_size> numbers{};
