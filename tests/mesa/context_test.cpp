@@ -104,6 +104,31 @@ TEST_F(Queries, EveryListedLanguageVersionCompiles) {
   }
 }
 
+TEST(LanguageVersions, StartWithTheLatestOfTheContextsProfile) {
+  for (const Profile profile : {Profile::compat, Profile::core}) {
+    const GlContext context({profile});
+    EXPECT_STREQ(reinterpret_cast<const char*>(glGetStringi(GL_SHADING_LANGUAGE_VERSION, 0)),
+                 profile == Profile::core ? "460 core" : "460 compatibility");
+  }
+}
+
+TEST_F(Queries, OfCoordinatesThatAUnitLacksWriteNothing) {
+  const GLuint unit = get_integer(GL_MAX_TEXTURE_COORDS);
+  for (const GLenum name : {GL_CURRENT_TEXTURE_COORDS, GL_CURRENT_RASTER_TEXTURE_COORDS, GL_TEXTURE_STACK_DEPTH}) {
+    Color values = green;
+    glGetFloati_v(name, unit, values.data());
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION);
+    EXPECT_EQ(values, green) << name;
+  }
+}
+
+TEST_F(Errors, ASmallNumberIsNoSyncObject) {
+  GLsync sync = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+  glDeleteSync(reinterpret_cast<GLsync>(1));
+  EXPECT_GL_ERROR(GL_INVALID_VALUE);
+  EXPECT_TRUE(glIsSync(sync));
+}
+
 TEST_F(Queries, ConvertToTheTypeAskedFor) {
   glLineWidth(2.5F);
   EXPECT_EQ(get_integer(GL_LINE_WIDTH), 3);

@@ -70,6 +70,12 @@ def table_functions(table: str, rows: list[StateRow]) -> list[str]:
             + switch('get_pointer', table, pointers, get_pointer_case))
 
 
+def per_unit_function(rows: list[Row]) -> list[str]:
+    cases = [f'    case {name}:' for name in sorted({row.name for row in rows if 'per_unit' in row.words})]
+    return ['bool is_per_unit(GLenum pname) {', '  switch (pname) {', *cases, '      return true;',
+            '    default: return false;', '  }', '}']
+
+
 def joined_functions(tables: list[str]) -> list[str]:
     lines = []
     for function, parameters in FUNCTIONS.items():

@@ -10,10 +10,16 @@ import emit_state
 from registry import APIS, Command, Contents, Registry
 from tables import Row, TableError, read_table
 
-GATE_BEGIN_END, GATE_BATCHED, GATE_COMPILING = 2, 4, 8  # As lp::gl::Gate.
 API_GROUPS = {'desktop': ('compat', 'core'), 'fixed': ('compat', 'es1')}
 STATE_KINDS = ('get', 'pointer', 'enable')
-KINDS = ('include', 'version', 'extension', 'absent', 'object', 'entry', 'record', *STATE_KINDS)
+API_WORDS = {*APIS, *API_GROUPS}
+STATE_WORDS = API_WORDS | {'indexed', 'only_indexed', 'per_unit'}
+# The kinds of row, and the words that each may have.
+KINDS: dict[str, set[str]] = {
+    'include': set(), 'version': API_WORDS, 'extension': API_WORDS, 'absent': API_WORDS,
+    'object': {'by', 'suffix'}, 'entry': {'inside', 'batch', 'with'},
+    'record': {'count', 'unpacked', 'image', 'unless', 'refused'},
+    'get': STATE_WORDS, 'pointer': API_WORDS, 'enable': STATE_WORDS | {'dirty', 'set', 'read_only'}}
 
 
 def api_mask(test: Callable[[str], bool]) -> int:
@@ -45,9 +51,7 @@ class Generator:
     def __init__(self, registry: Registry, tables: dict[str, list[Row]]) -> None:
         self.registry = registry
         self.tables = {name: self.without_aliases(rows) for name, rows in tables.items()}
-        for row in self.rows():
-            if row.kind not in KINDS:
-                raise row.error(f'`{row.kind}` is not a kind of row')
+        self.check_words()
         self.versions = {api: int(row.name.replace('.', '')) for row in self.rows('version') for api in named_apis(row)}
         self.extensions = {f'GL_{row.name}': named_apis(row) or registry.default_apis(f'GL_{row.name}')
                            for row in self.rows('extension')}
@@ -66,6 +70,13 @@ class Generator:
 
     def rows(self, *kinds: str) -> list[Row]:
         return [row for rows in self.tables.values() for row in rows if not kinds or row.kind in kinds]
+
+    def check_words(self) -> None:
+        for row in self.rows():
+            if row.kind not in KINDS:
+                raise row.error(f'`{row.kind}` is not a kind of row')
+            if unknown := sorted(set(row.words) - KINDS[row.kind]):
+                raise row.error(f'`{unknown[0]}` is not a word of `{row.kind}` rows')
 
     def api_contents(self, api: str) -> Contents:
         advertised = [name for name, apis in self.extensions.items() if api in apis]
@@ -93,6 +104,8 @@ class Generator:
         for row in self.rows(*STATE_KINDS):
             if row.name not in self.registry.enums:
                 raise row.error('gl.xml has no such enumerant')
+            if not self.state_row_apis(row):
+                raise row.error('no advertised version or extension has it')
             for api in named_apis(row) or APIS:
                 key = self.registry.enums[row.name], 'only_indexed' in row.words, api
                 if (first := seen.setdefault(key, row)) is not row:
@@ -109,10 +122,11 @@ class Generator:
         named = named_apis(row)
         return api_mask(lambda api: api in named) if named else self.value_apis(self.registry.enums[row.name])
 
-    def gates(self, name: str) -> int:
-        words = self.entries[name].words if name in self.entries else {}
-        return ((0 if 'inside' in words else GATE_BEGIN_END) | (0 if {'inside', 'batch'} & set(words) else GATE_BATCHED)
-                | (GATE_COMPILING if name in self.records else 0))
+    def gates(self, name: str) -> str:
+        words = set(self.entries[name].words) if name in self.entries else set()
+        closes = {'gate_begin_end': 'inside' not in words, 'gate_batched': not words & {'inside', 'batch'},
+                  'gate_compiling': name in self.records}
+        return ' | '.join(gate for gate, is_closed in closes.items() if is_closed) or '0'
 
     def missing(self) -> list[str]:
         wanted = {self.target(name) for contents in self.contents.values() for name in contents.commands}
@@ -196,7 +210,8 @@ class Generator:
         lines += ['Proc entry_address(Entry entry) {', '  switch (entry) {']
         lines += [f'    case Entry::{name}: return reinterpret_cast<Proc>(&lp::gl::{name});' for name in self.entries]
         lines += ['    default: return nullptr;', '  }', '}']
-        return in_namespace(['"mesa/api/lookup.h"'], lines + emit_state.joined_functions(list(self.tables)))
+        lines += emit_state.joined_functions(list(self.tables)) + emit_state.per_unit_function(self.rows(*STATE_KINDS))
+        return in_namespace(['"mesa/api/lookup.h"', '"mesa/context/get.h"'], lines)
 
     def files(self) -> dict[str, list[str]]:
         files = {'registry.h': self.registry_header(), 'registry_enums.h': self.enums_header(),

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "mesa/api/lookup.h"
 #include "mesa/buffer/commands.h"
 #include "mesa/buffer_api.h"
 #include "mesa/feedback/feedback.h"
@@ -87,9 +88,7 @@ bool check_not_empty(Context& ctx, ByteRange range) {
 void bind_range(Context& ctx, GLenum target_name, GLuint index, GLuint name, ByteRange range) {
   const auto target = indexed_target(ctx, target_name);
   if (!target) return;
-  if (index >= target->ranges.size())
-    return ctx.invalid_value("index {} is not below {}", index, target->ranges.size());
-  if (!check_alignment(ctx, *target, range)) return;
+  if (!check_index(ctx, index, std::ssize(target->ranges)) || !check_alignment(ctx, *target, range)) return;
   auto buffer = buffer_to_bind(ctx, name);
   if (!buffer) return;
   *binding_point(ctx, target_name) = *buffer;

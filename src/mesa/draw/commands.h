@@ -39,6 +39,8 @@ struct IndirectCommands {
 /// Without an index type, the commands are those of glDrawArraysIndirect.
 void draw_indirect(Context& ctx, GLenum mode, std::optional<GLenum> index_type, const IndirectCommands& commands);
 
+/// For the commands of several draws: whether none of the numbers is negative.
+bool are_counts(const GLsizei* counts, GLsizei draw_count);
 /// For IBM_multimode_draw_arrays, whose modes are `stride` bytes apart.
 GLenum mode_at(const GLenum* modes, GLint stride, GLsizei index);
 

@@ -64,10 +64,7 @@ void submit_elements(Context& ctx, pipe::Draw& draw, const Elements& elements) {
 }
 
 bool check_counts(Context& ctx, const GLsizei* counts, GLsizei draw_count) {
-  if (draw_count < 0 || std::any_of(counts, counts + draw_count, [](GLsizei count) { return count < 0; })) {
-    return ctx.fail(GL_INVALID_VALUE, "a count or a first vertex is negative");
-  }
-  return true;
+  return are_counts(counts, draw_count) || ctx.fail(GL_INVALID_VALUE, "a count or a first vertex is negative");
 }
 
 }  // namespace
@@ -116,6 +113,18 @@ const Pipeline* prepare_draw(Context& ctx) {
 void set_primitive_sink(Context& ctx, pipe::PrimitiveSink* sink) {
   ctx.set(ctx.tracker.sink, sink, {Dirty::legacy_program, Dirty::rasterizer});
   ctx.pipe->set_primitive_sink(sink);
+}
+
+InternalDraws::InternalDraws(Context& ctx, Options options) : ctx_(ctx) {
+  ctx.pipe->set_stream_output(nullptr);
+  ctx.pipe->set_primitive_sink(options.sink);
+  ctx.pipe->pause_queries(!options.counted);
+}
+
+InternalDraws::~InternalDraws() {
+  ctx_.pipe->set_stream_output(ctx_.feedback.output());
+  ctx_.pipe->set_primitive_sink(ctx_.tracker.sink);
+  ctx_.pipe->pause_queries(false);
 }
 
 void draw_from(Context& ctx, std::span<const pipe::VertexArray, slot_count> arrays, uint32_t slots,
@@ -182,6 +191,10 @@ void api::multi_draw_elements_base_vertex(Context& ctx, GLenum mode, const GLsiz
     draw.first_draw_id = i;
     submit_elements(ctx, draw, {counts[i], type, indices[i], base_vertices ? base_vertices[i] : 0});
   }
+}
+
+bool are_counts(const GLsizei* counts, GLsizei draw_count) {
+  return draw_count >= 0 && std::all_of(counts, counts + draw_count, [](GLsizei count) { return count >= 0; });
 }
 
 GLenum mode_at(const GLenum* modes, GLint stride, GLsizei index) {

@@ -33,6 +33,23 @@ bool render_condition_passes(Context& ctx);
 /// error, which is then raised.
 const Pipeline* prepare_draw(Context& ctx);
 
+/// While it lives, the driver's draws are not the application's primitives: no kind of feedback or selection sees them.
+class InternalDraws {
+ public:
+  struct Options {
+    pipe::PrimitiveSink* sink = nullptr;  ///< Null for the rasteriser.
+    bool counted = false;                 ///< By the active queries.
+  };
+
+  InternalDraws(Context& ctx, Options options);
+  InternalDraws(const InternalDraws&) = delete;
+  InternalDraws& operator=(const InternalDraws&) = delete;
+  ~InternalDraws();
+
+ private:
+  Context& ctx_;
+};
+
 /// A draw that the application did not ask for as such. It is one window-aligned rectangle, which is not culled,
 /// clipped, offset, stippled or recorded.
 struct RectangleDraw {

@@ -5,7 +5,6 @@
 
 #include "gallium/tgsi/builder.h"
 #include "mesa/draw/draw.h"
-#include "mesa/feedback/feedback.h"
 #include "mesa/state_tracker/tracker.h"
 
 namespace lp::gl {
@@ -108,25 +107,6 @@ void send_fixed_state(Context& ctx, const RectangleDraw& rectangle) {
   ctx.dirty |= {Dirty::rasterizer, Dirty::viewport, Dirty::tests, Dirty::blend};
 }
 
-/// While it lives, draws go to pixels alone.
-class PixelsOnly {
- public:
-  PixelsOnly(Context& ctx, bool pause_queries) : ctx_(ctx) {
-    ctx.pipe->set_stream_output(nullptr);
-    ctx.pipe->set_primitive_sink(nullptr);
-    ctx.pipe->pause_queries(pause_queries);
-  }
-  PixelsOnly(const PixelsOnly&) = delete;
-  ~PixelsOnly() {
-    ctx_.pipe->set_stream_output(ctx_.feedback.output());
-    ctx_.pipe->set_primitive_sink(ctx_.tracker.sink);
-    ctx_.pipe->pause_queries(false);
-  }
-
- private:
-  Context& ctx_;
-};
-
 }  // namespace
 
 void draw_rectangle(Context& ctx, const RectangleDraw& rectangle) {
@@ -140,7 +120,7 @@ void draw_rectangle(Context& ctx, const RectangleDraw& rectangle) {
   send_shaders(ctx, rectangle);
   send_fixed_state(ctx, rectangle);
 
-  const PixelsOnly pixels_only(ctx, target != nullptr);
+  const InternalDraws internal(ctx, {.counted = target == nullptr});
   constexpr pipe::DrawRange range{0, corner_count};
   ctx.pipe->draw({.topology = pipe::Topology::triangle_strip, .ranges = {&range, 1}});
 }

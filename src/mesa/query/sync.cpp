@@ -8,9 +8,15 @@
 #include "mesa/query_api.h"
 
 namespace lp::gl {
+namespace {
+
+/// A handle is this plus the object's name: as with other drivers' pointers, no small number is one.
+constexpr uintptr_t handle_base = uintptr_t{1} << 16;
+
+}  // namespace
 
 std::shared_ptr<Sync> find_sync(Context& ctx, const void* handle) {
-  const auto name = reinterpret_cast<uintptr_t>(handle);
+  const uintptr_t name = reinterpret_cast<uintptr_t>(handle) - handle_base;
   return name <= UINT32_MAX ? ctx.shared->syncs.find(static_cast<GLuint>(name)) : nullptr;
 }
 
@@ -27,7 +33,7 @@ GLsync api::fence_sync(Context& ctx, GLenum condition, GLbitfield flags) {
   sync->fence = ctx.pipe->flush();
   ctx.shared->syncs.generate(1, &sync->name);
   ctx.shared->syncs.insert(sync->name, sync);
-  return reinterpret_cast<GLsync>(uintptr_t{sync->name});
+  return reinterpret_cast<GLsync>(handle_base + sync->name);
 }
 
 void api::delete_sync(Context& ctx, GLsync handle) {
@@ -71,7 +77,7 @@ void api::get_synciv(Context& ctx, GLsync handle, GLenum pname, GLsizei capacity
     case GL_SYNC_FLAGS: break;
     default: return ctx.invalid_enum("sync parameter", pname);
   }
-  if (capacity > 0) *values = value;
+  if (capacity > 0 && values) *values = value;
   if (length) *length = capacity > 0 ? 1 : 0;
 }
 

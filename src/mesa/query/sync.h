@@ -6,7 +6,7 @@
 
 namespace lp::gl {
 
-/// Its handle is its name, so that a wrong handle is an error and never a wild pointer.
+/// Its handle is made from its name, so that a wrong handle is an error and never a wild pointer.
 struct Sync : Object {
   using Object::Object;
 

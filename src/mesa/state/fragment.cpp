@@ -36,6 +36,11 @@ void store_blend_equations(Context& ctx, std::optional<GLuint> buffer, GLenum rg
   }
 }
 
+bool is_blend_factor(const Context& ctx, GLenum factor) {
+  // ES 1.1 knows GL_SRC1_ALPHA, but as a parameter of texture environments.
+  return to_blend_factor(factor) && ctx.knows(factor) && !(ctx.is_es1() && factor == GL_SRC1_ALPHA);
+}
+
 bool clamps(Context& ctx, GLenum choice) { return describe_draw_framebuffer(ctx).clamps(choice); }
 
 }  // namespace
@@ -116,7 +121,7 @@ void set_blend_equations(Context& ctx, std::optional<GLuint> buffer, GLenum rgb,
 
 void set_blend_factors(Context& ctx, std::optional<GLuint> buffer, const std::array<GLenum, 4>& factors) {
   for (const GLenum factor : factors) {
-    if (!to_blend_factor(factor)) return ctx.invalid_enum("blend factor", factor);
+    if (!is_blend_factor(ctx, factor)) return ctx.invalid_enum("blend factor", factor);
   }
   for (BlendTarget& target : blend_targets(ctx, buffer)) {
     ctx.set(target.source_rgb, factors[0], {Dirty::blend});
@@ -168,12 +173,13 @@ bool clamps_fragment_color(Context& ctx) { return clamps(ctx, ctx.state.color.cl
 
 bool clamps_vertex_color(Context& ctx) { return clamps(ctx, ctx.state.shading.clamp_vertex_color); }
 
+pipe::Vec4 clamped_color(pipe::Vec4 color) {
+  for (float& component : color) component = std::clamp(component, 0.0F, 1.0F);
+  return color;
+}
+
 pipe::Vec4 queried_color(Context& ctx, const pipe::Vec4& color) {
-  pipe::Vec4 result = color;
-  if (clamps_fragment_color(ctx)) {
-    for (float& component : result) component = std::clamp(component, 0.0F, 1.0F);
-  }
-  return result;
+  return clamps_fragment_color(ctx) ? clamped_color(color) : color;
 }
 
 }  // namespace lp::gl

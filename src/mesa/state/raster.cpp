@@ -24,8 +24,9 @@ RenderState::RenderState(const Context& ctx) {
 
 void api::patch_parameteri(Context& ctx, GLenum pname, GLint value) {
   if (pname != GL_PATCH_VERTICES) return ctx.invalid_enum("patch parameter", pname);
-  if (value <= 0 || value > GLint{pipe::max_patch_vertices})
+  if (value <= 0 || value > limits::patch_vertices) {
     return ctx.invalid_value("no patch has {} vertices", value);
+  }
   ctx.set(ctx.state.patch.vertices, value, {Dirty::patches});
 }
 
@@ -152,8 +153,9 @@ void api::min_sample_shading(Context& ctx, GLfloat value) {
 }
 
 void api::alpha_to_coverage_dither_control_nv(Context& ctx, GLenum mode) {
-  if (mode < GL_ALPHA_TO_COVERAGE_DITHER_DEFAULT_NV || mode > GL_ALPHA_TO_COVERAGE_DITHER_DISABLE_NV)
+  if (mode < GL_ALPHA_TO_COVERAGE_DITHER_DEFAULT_NV || mode > GL_ALPHA_TO_COVERAGE_DITHER_DISABLE_NV) {
     return ctx.invalid_enum("dither mode", mode);
+  }
   ctx.set(ctx.state.multisample.coverage_dither, mode, {Dirty::tests});
 }
 

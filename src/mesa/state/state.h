@@ -190,14 +190,12 @@ struct RenderState {
 /// Whether colours are clamped to [0, 1] now: the choice of glClampColor, resolved for the draw framebuffer.
 bool clamps_fragment_color(Context& ctx);
 bool clamps_vertex_color(Context& ctx);
+/// Each component clamped to [0, 1].
+pipe::Vec4 clamped_color(pipe::Vec4 color);
 /// A colour as queries return it: clamped if fragment colours are.
 pipe::Vec4 queried_color(Context& ctx, const pipe::Vec4& color);
 
 /// Fits every viewport and scissor to a context's first drawable.
 void fit_viewports(Context& ctx, GLint width, GLint height);
-
-// As glIsEnabled and glEnable.
-bool is_enabled(Context& ctx, GLenum cap);
-void set_enabled(Context& ctx, GLenum cap, bool on);
 
 }  // namespace lp::gl

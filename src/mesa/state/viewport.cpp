@@ -1,7 +1,6 @@
 // Viewports, depth ranges and scissors: GL 4.6 sections 13.8 and 14.9.2.
 #include <algorithm>
 #include <span>
-#include <utility>
 
 #include "mesa/framebuffer/drawable.h"
 #include "mesa/hooks.h"
@@ -27,9 +26,10 @@ bool check_sizes(Context& ctx, GLsizei count, const T* boxes) {
 
 std::array<float, 4> bounded_viewport(const GLfloat* box) {
   constexpr auto size = static_cast<float>(limits::viewport_size);
+  constexpr auto bound = static_cast<float>(limits::viewport_bounds);
   // In this order, min and max replace a NaN.
   const auto within = [](float value, float low, float high) { return std::max(low, std::min(high, value)); };
-  return {within(box[0], -2 * size, 2 * size - 1), within(box[1], -2 * size, 2 * size - 1), within(box[2], 0, size),
+  return {within(box[0], -bound, bound - 1), within(box[1], -bound, bound - 1), within(box[2], 0, size),
           within(box[3], 0, size)};
 }
 
@@ -67,8 +67,10 @@ void api::viewport(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height
 
 void api::viewport_arrayv(Context& ctx, GLuint first, GLsizei count, const GLfloat* boxes) {
   if (!check_range(ctx, first, count) || !check_sizes(ctx, count, boxes)) return;
-  for (auto& box : std::span(ctx.state.viewport.boxes).subspan(first, count))
-    ctx.set(box, bounded_viewport(std::exchange(boxes, boxes + 4)), {Dirty::viewport});
+  for (auto& box : std::span(ctx.state.viewport.boxes).subspan(first, count)) {
+    ctx.set(box, bounded_viewport(boxes), {Dirty::viewport});
+    boxes += 4;
+  }
   if (count != 0) hint_at_window_size(ctx, first);
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <type_traits>
 
 #include "mesa/vertex/vertex_array.h"
@@ -25,11 +24,17 @@ inline pipe::VertexConversion normalization(const Context& ctx) {
 /// An integer of `bits` bits as a float.
 float convert_component(int64_t value, unsigned bits, bool is_signed, pipe::VertexConversion conversion);
 
+/// The missing components are those of (0, 0, 0, 1).
+template <unsigned size, typename T>
+pipe::Vec4 padded_vector(const T* components) {
+  pipe::Vec4 vector{0, 0, 0, 1};
+  for (unsigned i = 0; i < size; ++i) vector[i] = static_cast<float>(components[i]);
+  return vector;
+}
+
 template <unsigned size, typename T>
 void set_scaled_attribute(Context& ctx, GLuint index, const T* components) {
-  pipe::Vec4 value{0, 0, 0, 1};
-  for (unsigned i = 0; i < size; ++i) value[i] = static_cast<float>(components[i]);
-  set_generic_attribute(ctx, index, std::bit_cast<pipe::Bits4>(value));
+  set_generic_attribute(ctx, index, std::bit_cast<pipe::Bits4>(padded_vector<size>(components)));
 }
 
 template <typename T>

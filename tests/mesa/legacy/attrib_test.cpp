@@ -1,4 +1,6 @@
 #include <array>
+#include <cstdint>
+#include <vector>
 
 #include "support/gl_test.h"
 
@@ -46,6 +48,22 @@ TEST_F(AttribStacks, RestoreEachGroupAndNoOther) {
       glPopAttrib();
     }
   }
+}
+
+TEST_F(AttribStacks, RestoreEveryCapability) {
+  std::vector<GLenum> lost;
+  for (GLenum capability = 0; capability <= UINT16_MAX; ++capability) {
+    const bool was_on = glIsEnabled(capability);
+    if (glGetError() != GL_NO_ERROR) continue;
+    glPushAttrib(GL_ENABLE_BIT);
+    glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+    (was_on ? glDisable : glEnable)(capability);
+    glPopClientAttrib();
+    glPopAttrib();
+    if (static_cast<bool>(glIsEnabled(capability)) != was_on) lost.push_back(capability);
+  }
+  // The state tables put these in neither group.
+  EXPECT_EQ(lost, (std::vector<GLenum>{GL_DEBUG_OUTPUT_SYNCHRONOUS, GL_BLEND_ADVANCED_COHERENT_KHR, GL_DEBUG_OUTPUT}));
 }
 
 TEST_F(AttribStacks, ReachTheNextDraw) {

@@ -50,6 +50,39 @@ TEST_F(Es1, DrawsFromFixedPoint) {
   EXPECT_GL_ERROR(GL_INVALID_ENUM);
 }
 
+TEST_F(Es1, ClipsToEveryPlaneThatItReports) {
+  const GLenum last = GL_CLIP_PLANE0 + get_integer(GL_MAX_CLIP_PLANES) - 1;
+  const GLfloat right_half[] = {1, 0, 0, 0};
+  const GLfloat corners[] = {-1, -1, 1, -1, -1, 1, 1, 1};
+  clear_to(black);
+  call("glClipPlanef", last, right_half);
+  glEnable(last);
+  glVertexPointer(2, GL_FLOAT, 0, corners);
+  glEnableClientState(GL_VERTEX_ARRAY);
+  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  EXPECT_TRUE(area_is(0, 0, 16, size, black));
+  EXPECT_TRUE(area_is(16, 0, 16, size, white));
+}
+
+TEST_F(Es1, RefusesWhatOnlyOpenGlHas) {
+  static Color values{};
+  void (*const calls[])() = {
+      [] { glBlendFunc(GL_CONSTANT_COLOR, GL_ONE); },
+      [] { glBlendFunc(GL_SRC1_ALPHA, GL_ONE); },
+      [] { glLightModelf(GL_LIGHT_MODEL_LOCAL_VIEWER, 1); },
+      [] { glMaterialfv(GL_FRONT, GL_AMBIENT, values.data()); },
+      [] { glMaterialfv(GL_FRONT_AND_BACK, GL_COLOR_INDEXES, values.data()); },
+      [] { glGetMaterialfv(GL_FRONT, GL_COLOR_INDEXES, values.data()); },
+      [] { glTexEnvi(GL_TEXTURE_ENV, GL_SRC0_RGB, GL_ONE); },
+      [] { glGetTexEnvfv(GL_TEXTURE_ENV, GL_SOURCE3_RGB_NV, values.data()); },
+      [] { glGetFloatv(GL_ALPHA_SCALE, values.data()); },
+  };
+  for (size_t index = 0; index < std::size(calls); ++index) {
+    calls[index]();
+    EXPECT_GL_ERROR(GL_INVALID_ENUM) << index;
+  }
+}
+
 TEST_F(Es1, PointsTakeTheirSizesFromAnArray) {
   const GLfloat places[] = {-0.5F, 0, 0.5F, 0};
   const GLfloat sizes[] = {2, 8};

@@ -151,6 +151,32 @@ TEST_F(Lists, KeepCopiesOfArraysAndPixels) {
   EXPECT_TRUE(all_pixels_are(green));
 }
 
+TEST_F(Lists, KeepClearsAndUniformsByAnyOfTheirNames) {
+  const GLuint program = use_program("#version 400\nuniform double u; void main() { gl_Position = vec4(u); }",
+                                     "#version 400\nvoid main() {}");
+  const GLint location = glGetUniformLocation(program, "u");
+  glBindTexture(GL_TEXTURE_2D, 1);
+  glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA32F, 1, 1);
+  clear_to(black);
+  const GLuint list = compile([&] {
+    Color color = green;
+    glClearTexImage(1, 0, GL_RGBA, GL_FLOAT, color.data());
+    glClearNamedFramebufferfv(0, GL_COLOR, 0, color.data());
+    reinterpret_cast<PFNGLPROGRAMUNIFORM1DEXTPROC>(eglGetProcAddress("glProgramUniform1dEXT"))(program, location, 1);
+    color = red;
+  });
+  for (const bool has_run : {false, true}) {
+    if (has_run) glCallList(list);
+    Color texel{};
+    double uniform = -1;
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, texel.data());
+    glGetUniformdv(program, location, &uniform);
+    EXPECT_EQ(texel, has_run ? green : clear);
+    EXPECT_EQ(uniform, has_run ? 1 : 0);
+    EXPECT_TRUE(all_pixels_are(has_run ? green : black));
+  }
+}
+
 TEST_F(Lists, RaiseErrorsWhenTheyRun) {
   const std::array lists{compile([] { glVertexAttrib1f(1000, 0); }), compile([] { glDrawArrays(GL_POINTS, 0, -1); }),
                          compile([] { glLineWidth(-1); })};

@@ -1,4 +1,5 @@
 #include <array>
+#include <string>
 #include <vector>
 
 #include "support/gl_test.h"
@@ -56,6 +57,20 @@ TEST_F(Selection, FeedsBackColoursAndTextureCoordinates) {
   });
   EXPECT_EQ(values,
             (std::vector<float>{GL_PASS_THROUGH_TOKEN, 7, GL_POINT_TOKEN, 16, 24, 0.5F, 0, 1, 0, 1, 3, 4, 0, 1}));
+}
+
+TEST_F(Selection, FeedsBackTheColourThatTessellationGives) {
+  const std::string version = "#version 400 compatibility\n";
+  const std::string evaluation =
+      "layout(isolines, point_mode) in;"
+      "void main() { gl_Position = vec4(0, 0, 0, 1); gl_TexCoord[0] = vec4(7); gl_FrontColor = vec4(0, 1, 0, 1); }";
+  glUseProgram(
+      link_program({{GL_VERTEX_SHADER, version + "void main() {}"},
+                    {GL_TESS_EVALUATION_SHADER, version + evaluation},
+                    {GL_FRAGMENT_SHADER, version + "void main() { gl_FragColor = gl_Color + gl_TexCoord[0]; }"}}));
+  auto values = feed_back(GL_3D_COLOR_TEXTURE, [] { glDrawArrays(GL_PATCHES, 0, 3); });
+  values.resize(12);
+  EXPECT_EQ(values, (std::vector<float>{GL_POINT_TOKEN, 16, 16, 0.5F, 0, 1, 0, 1, 7, 7, 7, 7}));
 }
 
 TEST_F(Evaluators, FollowACurveAndLeaveTheColourAlone) {

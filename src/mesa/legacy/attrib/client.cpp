@@ -14,8 +14,13 @@ struct SavedClientState {
     }
     if (mask & GL_CLIENT_VERTEX_ARRAY_BIT) {
       const VertexState& vertex = ctx.vertex;
-      arrays = {vertex.array,   *vertex.array,       ctx.buffers.array, ctx.immediate.client_active_texture,
-                vertex.restart, vertex.restart_index};
+      arrays = {.object = vertex.array,
+                .contents = *vertex.array,
+                .buffer = ctx.buffers.array,
+                .active_texture = ctx.immediate.client_active_texture,
+                .restart = vertex.restart,
+                .restart_fixed_index = vertex.restart_fixed_index,
+                .restart_index = vertex.restart_index};
     }
   }
 
@@ -31,6 +36,7 @@ struct SavedClientState {
     std::shared_ptr<Buffer> buffer;
     unsigned active_texture = 0;
     bool restart = false;
+    bool restart_fixed_index = false;
     GLuint restart_index = 0;
   };
 
@@ -58,6 +64,7 @@ void restore(Context& ctx, const SavedClientState::Arrays& saved) {
   ctx.buffers.array = if_named(ctx, saved.buffer);
   ctx.immediate.client_active_texture = saved.active_texture;
   vertex.restart = saved.restart;
+  vertex.restart_fixed_index = saved.restart_fixed_index;
   vertex.restart_index = saved.restart_index;
   if (saved.object != vertex.default_array && vertex.names.find(saved.object->name) != saved.object) return;
   vertex.array = saved.object;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "mesa/attrib_api.h"
+#include "mesa/context/get.h"
 #include "mesa/framebuffer/state.h"
 #include "mesa/legacy/attrib/state.h"
 #include "mesa/legacy/attrib/textures.h"
@@ -19,45 +20,17 @@ namespace lp::gl {
 namespace {
 
 /// The capabilities of GL_ENABLE_BIT that have neither an index nor a unit, other than lights and clip planes.
-constexpr auto capabilities = std::to_array<GLenum>({GL_ALPHA_TEST,
-                                                     GL_AUTO_NORMAL,
-                                                     GL_COLOR_LOGIC_OP,
-                                                     GL_COLOR_MATERIAL,
-                                                     GL_COLOR_SUM,
-                                                     GL_CULL_FACE,
-                                                     GL_DEPTH_CLAMP,
-                                                     GL_DEPTH_TEST,
-                                                     GL_DITHER,
-                                                     GL_FOG,
-                                                     GL_FRAGMENT_PROGRAM_ARB,
-                                                     GL_FRAMEBUFFER_SRGB,
-                                                     GL_INDEX_LOGIC_OP,
-                                                     GL_LIGHTING,
-                                                     GL_LINE_SMOOTH,
-                                                     GL_LINE_STIPPLE,
-                                                     GL_MULTISAMPLE,
-                                                     GL_NORMALIZE,
-                                                     GL_POINT_SMOOTH,
-                                                     GL_POINT_SPRITE,
-                                                     GL_POLYGON_OFFSET_FILL,
-                                                     GL_POLYGON_OFFSET_LINE,
-                                                     GL_POLYGON_OFFSET_POINT,
-                                                     GL_POLYGON_SMOOTH,
-                                                     GL_POLYGON_STIPPLE,
-                                                     GL_PROGRAM_POINT_SIZE,
-                                                     GL_RASTERIZER_DISCARD,
-                                                     GL_RESCALE_NORMAL,
-                                                     GL_SAMPLE_ALPHA_TO_COVERAGE,
-                                                     GL_SAMPLE_ALPHA_TO_ONE,
-                                                     GL_SAMPLE_COVERAGE,
-                                                     GL_SAMPLE_MASK,
-                                                     GL_SAMPLE_SHADING,
-                                                     GL_STENCIL_TEST_TWO_SIDE_EXT,
-                                                     GL_DEPTH_BOUNDS_TEST_EXT,
-                                                     GL_STENCIL_TEST,
-                                                     GL_TEXTURE_CUBE_MAP_SEAMLESS,
-                                                     GL_VERTEX_PROGRAM_ARB,
-                                                     GL_VERTEX_PROGRAM_TWO_SIDE});
+// clang-format off
+constexpr auto capabilities = std::to_array<GLenum>({
+    GL_ALPHA_TEST, GL_AUTO_NORMAL, GL_COLOR_LOGIC_OP, GL_COLOR_MATERIAL, GL_COLOR_SUM, GL_CULL_FACE,
+    GL_DEPTH_BOUNDS_TEST_EXT, GL_DEPTH_CLAMP, GL_DEPTH_TEST, GL_DITHER, GL_FOG, GL_FRAGMENT_PROGRAM_ARB,
+    GL_FRAMEBUFFER_SRGB, GL_INDEX_LOGIC_OP, GL_LIGHTING, GL_LINE_SMOOTH, GL_LINE_STIPPLE, GL_MULTISAMPLE, GL_NORMALIZE,
+    GL_POINT_SMOOTH, GL_POINT_SPRITE, GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT,
+    GL_POLYGON_SMOOTH, GL_POLYGON_STIPPLE, GL_PROGRAM_POINT_SIZE, GL_RASTERIZER_DISCARD, GL_RESCALE_NORMAL,
+    GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK, GL_SAMPLE_SHADING,
+    GL_STENCIL_TEST, GL_STENCIL_TEST_TWO_SIDE_EXT, GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_VERTEX_PROGRAM_ARB,
+    GL_VERTEX_PROGRAM_TWO_SIDE});
+// clang-format on
 
 }  // namespace
 
@@ -68,8 +41,9 @@ class SavedServerState {
   SavedServerState(Context& ctx, GLbitfield groups, Context& target) : source_(ctx), ctx_(target), mask_(groups) {
     for (unsigned unit = 0; unit < targets_.size(); ++unit) targets_[unit] = ctx.textures.units[unit].enabled_targets;
     if (has(GL_TEXTURE_BIT)) textures_.emplace(ctx.textures);
-    for (size_t i = 0; has(GL_ENABLE_BIT) && i < capabilities.size(); ++i)
+    for (size_t i = 0; has(GL_ENABLE_BIT) && i < capabilities.size(); ++i) {
       enabled_[i] = is_enabled(ctx, capabilities[i]);
+    }
   }
 
   void restore() const {
@@ -87,8 +61,9 @@ class SavedServerState {
     // The colour comes before the materials, which it would otherwise overwrite.
     if (has(GL_LIGHTING_BIT)) ctx_.fixed.lighting = lighting_;
     if (has(GL_ENABLE_BIT)) restore_enables();
-    if (has(GL_LIGHTING_BIT | GL_FOG_BIT | GL_TRANSFORM_BIT | GL_TEXTURE_BIT | GL_ENABLE_BIT))
+    if (has(GL_LIGHTING_BIT | GL_FOG_BIT | GL_TRANSFORM_BIT | GL_TEXTURE_BIT | GL_ENABLE_BIT)) {
       fixed_state_replaced(ctx_);
+    }
   }
 
  private:

@@ -56,11 +56,11 @@ void draw_texture(Context& ctx, const std::array<float, 5>& place) {
   const auto [x, y, z, width, height] = place;
   if (!(width > 0 && height > 0)) return ctx.invalid_value("the size is not positive");
   if (!prepare_draw(ctx)) return;
-  pipe::Vec4 color = current_value(ctx, slot_color);
-  for (float& component : color) component = std::clamp(component, 0.0F, 1.0F);
+  const pipe::Vec4 color = clamped_color(current_value(ctx, slot_color));
   std::vector<RectangleDraw::Input> inputs{{tgsi::Semantic::color, 0, color, color}};
-  for (const unsigned unit : SetBits(ctx.textures.enabled_units))
+  for (const unsigned unit : SetBits(ctx.textures.enabled_units)) {
     inputs.push_back(cropped_coordinates(*ctx.textures.units[unit].binding(Target::tex_2d), unit));
+  }
   const auto [near, far] = ctx.state.viewport.depth_ranges[0];
   draw_rectangle(ctx, {.corners = {x, y, x + width, y + height},
                        .depth = static_cast<float>(std::lerp(near, far, std::clamp(z, 0.0F, 1.0F))),

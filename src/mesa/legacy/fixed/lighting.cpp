@@ -43,6 +43,8 @@ MaterialSet colors_named(GLenum pname) {
   }
 }
 
+bool names_color_indexes(const Context& ctx, GLenum pname) { return pname == GL_COLOR_INDEXES && ctx.is_compat(); }
+
 MaterialSet tracked_material(const LightingState& lighting) {
   if (!lighting.color_material) return 0;
   return faces_named(lighting.color_material_face) & colors_named(lighting.color_material_mode);
@@ -144,7 +146,7 @@ void get_light(Context& ctx, GLenum name, GLenum pname, Results& out) {
 
 void set_light_model(Context& ctx, GLenum pname, const Params& params) {
   LightingState& lighting = ctx.fixed.lighting;
-  switch (pname) {
+  switch (ctx.knows(pname) ? pname : GL_NONE) {
     case GL_LIGHT_MODEL_AMBIENT:
       if (!check_vector(ctx, pname, params)) return;
       lighting.model_ambient = params.as_color();
@@ -163,14 +165,14 @@ void set_light_model(Context& ctx, GLenum pname, const Params& params) {
 
 void set_material(Context& ctx, GLenum face, GLenum pname, const Params& params) {
   const MaterialSet faces = faces_named(face);
-  if (!faces) return ctx.invalid_enum("face", face);
+  if (!faces || (ctx.is_es1() && face != GL_FRONT_AND_BACK)) return ctx.invalid_enum("face", face);
   if (pname == GL_SHININESS) {
     const float exponent = params.as_float();
     if (check_exponent(ctx, exponent)) change_material(ctx, faces & on_both_faces(shininess), {exponent, 0, 0, 1});
     return;
   }
   const MaterialSet colors = colors_named(pname);
-  if (!colors && pname != GL_COLOR_INDEXES) return ctx.invalid_enum("material parameter", pname);
+  if (!colors && !names_color_indexes(ctx, pname)) return ctx.invalid_enum("material parameter", pname);
   if (!check_vector(ctx, pname, params)) return;
   if (colors) return change_material(ctx, faces & colors, params.as_color());
   const std::array indexes{params.as_float(0), params.as_float(1), params.as_float(2)};
@@ -183,7 +185,7 @@ void get_material(Context& ctx, GLenum face, GLenum pname, Results& out) {
   const LightingState& lighting = ctx.fixed.lighting;
   const unsigned side = face == GL_BACK ? 1 : 0;
   if (pname == GL_SHININESS) return out.put(lighting.material[material_index(side, shininess)][0]);
-  if (pname == GL_COLOR_INDEXES) return out.put(lighting.color_indexes[side]);
+  if (names_color_indexes(ctx, pname)) return out.put(lighting.color_indexes[side]);
   const unsigned color = faces_named(face) & colors_named(pname);
   if (!std::has_single_bit(color)) return ctx.invalid_enum("material parameter", pname);
   out.put(normalized(lighting.material[std::countr_zero(color)]));

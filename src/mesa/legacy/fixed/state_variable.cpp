@@ -1,6 +1,6 @@
 #include "mesa/legacy/fixed/state_variable.h"
 
-#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <optional>
@@ -87,11 +87,8 @@ Vec4 light_state(const Context& ctx, const StateVariable& variable) {
   }
 }
 
-Vec4 fragment_color(const Context& ctx, Vec4 color) {
-  if (ctx.tracker.framebuffer.clamps(ctx.state.color.clamp_fragment)) {
-    for (float& component : color) component = std::clamp(component, 0.0F, 1.0F);
-  }
-  return color;
+Vec4 fragment_color(const Context& ctx, const Vec4& color) {
+  return ctx.tracker.framebuffer.clamps(ctx.state.color.clamp_fragment) ? clamped_color(color) : color;
 }
 
 /// With no distance between start and end the scale is infinite, which makes the fog a step.

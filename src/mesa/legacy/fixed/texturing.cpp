@@ -35,8 +35,9 @@ FixedUnit& environment(Context& ctx, FixedUnit& spare) {
   return unit < limits::fixed_texture_units ? ctx.fixed.units[unit] : spare;
 }
 
-/// Null if `pname` is not one of the parameters whose value is an enumerant.
-GLenum* find_choice(FixedUnit& unit, GLenum pname) {
+/// Null if `pname` is not one of the context's parameters whose value is an enumerant.
+GLenum* find_choice(const Context& ctx, FixedUnit& unit, GLenum pname) {
+  if (!ctx.knows(pname)) return nullptr;
   if (pname == GL_TEXTURE_ENV_MODE) return &unit.env_mode;
   if (pname == GL_COMBINE_RGB) return &unit.rgb.function;
   if (pname == GL_COMBINE_ALPHA) return &unit.alpha.function;
@@ -47,7 +48,8 @@ GLenum* find_choice(FixedUnit& unit, GLenum pname) {
   return nullptr;
 }
 
-bool is_valid_choice(GLenum pname, GLenum value) {
+bool is_valid_choice(const Context& ctx, GLenum pname, GLenum value) {
+  if (!ctx.knows(value)) return false;
   if (pname == GL_TEXTURE_ENV_MODE) {
     return value == GL_REPLACE || value == GL_MODULATE || value == GL_DECAL || value == GL_BLEND || value == GL_ADD ||
            value == GL_COMBINE || value == GL_COMBINE4_NV;
@@ -57,18 +59,17 @@ bool is_valid_choice(GLenum pname, GLenum value) {
     return op && (pname == GL_COMBINE_RGB || *op < CombineOp::dot3_rgb);
   }
   if (pname < GL_OPERAND0_RGB) {
+    if (value == GL_ZERO || value == GL_ONE) return ctx.has(Extension::ATI_texture_env_combine3);
     return value == GL_TEXTURE || value == GL_CONSTANT || value == GL_PRIMARY_COLOR || value == GL_PREVIOUS ||
-           value == GL_ZERO || value == GL_ONE || value - GL_TEXTURE0 < limits::fixed_texture_units;
+           value - GL_TEXTURE0 < limits::fixed_texture_units;
   }
   return value == GL_SRC_ALPHA || value == GL_ONE_MINUS_SRC_ALPHA ||
          (pname < GL_OPERAND0_ALPHA && (value == GL_SRC_COLOR || value == GL_ONE_MINUS_SRC_COLOR));
 }
 
 void set_environment(Context& ctx, FixedUnit& unit, GLenum pname, const Params& params) {
-  if (GLenum* choice = find_choice(unit, pname)) {
-    if (!ctx.knows(pname)) return ctx.invalid_enum("environment parameter", pname);
-    if (!is_valid_choice(pname, params.as_enum()) || !ctx.knows(params.as_enum()))
-      return ctx.invalid_enum("value", params.as_enum());
+  if (GLenum* choice = find_choice(ctx, unit, pname)) {
+    if (!is_valid_choice(ctx, pname, params.as_enum())) return ctx.invalid_enum("value", params.as_enum());
     return ctx.set(*choice, params.as_enum(), {Dirty::legacy_program});
   }
   if (pname == GL_RGB_SCALE || pname == GL_ALPHA_SCALE) {
@@ -84,7 +85,7 @@ void set_environment(Context& ctx, FixedUnit& unit, GLenum pname, const Params& 
 }
 
 void get_environment(Context& ctx, FixedUnit& unit, GLenum pname, Results& out) {
-  if (const GLenum* choice = find_choice(unit, pname)) return out.put(*choice);
+  if (const GLenum* choice = find_choice(ctx, unit, pname)) return out.put(*choice);
   switch (pname) {
     case GL_RGB_SCALE: return out.put(unit.rgb.scale);
     case GL_ALPHA_SCALE: return out.put(unit.alpha.scale);
@@ -103,8 +104,9 @@ bool check_lone_parameter(Context& ctx, GLenum target, GLenum pname) {
 }  // namespace
 
 std::optional<Substitution<unsigned>> select_unit(Context& ctx, GLenum texture) {
-  if (texture - GL_TEXTURE0 < ctx.textures.units.size())
+  if (texture - GL_TEXTURE0 < ctx.textures.units.size()) {
     return Substitution(ctx.textures.active_unit, texture - GL_TEXTURE0);
+  }
   ctx.invalid_enum("texture unit", texture);
   return std::nullopt;
 }
@@ -120,13 +122,15 @@ void set_texgen(Context& ctx, GLenum coordinate, GLenum pname, const Params& par
   const std::span<TexGen> texgens = find_texgens(ctx, coordinate);
   if (texgens.empty()) return;
   if (pname == GL_TEXTURE_GEN_MODE) {
-    if (!can_generate(params.as_enum(), coordinate))
+    if (!can_generate(params.as_enum(), coordinate)) {
       return ctx.invalid_enum("mode for that coordinate", params.as_enum());
+    }
     for (TexGen& texgen : texgens) ctx.set(texgen.mode, params.as_enum(), {Dirty::legacy_program});
     return;
   }
-  if ((pname != GL_OBJECT_PLANE && pname != GL_EYE_PLANE) || ctx.is_es1())
+  if ((pname != GL_OBJECT_PLANE && pname != GL_EYE_PLANE) || ctx.is_es1()) {
     return ctx.invalid_enum("generation parameter", pname);
+  }
   if (!check_vector(ctx, pname, params)) return;
   if (pname == GL_OBJECT_PLANE) {
     texgens[0].object_plane = params.as_vec4();

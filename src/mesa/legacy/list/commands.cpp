@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mesa/api/dispatch.h"
+#include "mesa/formats/pixel_format.h"
 #include "mesa/legacy/immediate/immediate.h"
 #include "mesa/legacy/list/compiler.h"
 #include "mesa/legacy/list/state.h"
@@ -145,6 +146,11 @@ void record_priorities(Context& ctx, GLsizei count, const GLuint* textures, cons
 int list_name_bytes(GLenum type) {
   constexpr std::array sizes{1, 1, 2, 2, 4, 4, 4, 2, 3, 4};
   return type >= GL_BYTE && type <= GL_4_BYTES ? sizes[type - GL_BYTE] : 0;
+}
+
+int texel_bytes(GLenum format, GLenum type) {
+  const PixelFormatResult pixels = describe_pixels(Api::compat, format, type);
+  return pixels.error == GL_NO_ERROR ? pixels.format.layout.bytes : 0;
 }
 
 int value_count(GLenum pname) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "mesa/api/call.h"
@@ -39,6 +40,8 @@ std::array<float, 2> corner(T x, T y) {
 
 /// How many values a parameter of lighting, fog, points, textures or samplers has.
 int value_count(GLenum pname);
+/// The size of one pixel; zero if the two do not describe any.
+int texel_bytes(GLenum format, GLenum type);
 /// The size of one name of glCallLists; zero for a wrong type.
 int list_name_bytes(GLenum type);
 bool is_proxy(const Context& ctx, GLenum target);

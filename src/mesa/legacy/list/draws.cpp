@@ -45,10 +45,6 @@ std::span<const std::byte> index_memory(Context& ctx, const void* indices, size_
   return {ctx.pipe->map(*buffer->storage, pipe::Access::read) + offset, std::min(size, buffer->size() - offset)};
 }
 
-bool are_counts(const GLsizei* counts, GLsizei draw_count) {
-  return draw_count >= 0 && std::all_of(counts, counts + draw_count, [](GLsizei count) { return count >= 0; });
-}
-
 }  // namespace
 
 void record_begin(Context& ctx, GLenum mode) { ctx.lists.compiler->vertices().begin(mode); }

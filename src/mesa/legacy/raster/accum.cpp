@@ -52,8 +52,8 @@ void return_band(Context& ctx, const FramebufferImages& target, const Band& accu
     if (!target.draw[buffer]) continue;
     Band color(*ctx.pipe, target.draw[buffer].surface, area);
     const uint8_t mask = ctx.state.color.targets[target.broadcasts ? 0 : buffer].write_mask;
-    update(
-        color, accum, [=](float /*old*/, float sum) { return sum * value; }, mask);
+    const auto scaled = [=](float /*old*/, float sum) { return sum * value; };
+    update(color, accum, scaled, mask);
   }
 }
 

@@ -109,8 +109,9 @@ class Painter {
     for (int32_t y = 0; y < area_.height(); ++y) {
       const auto* from = reinterpret_cast<const T*>(source.row(source_of(y_, area_.y0 + y, source.size.height)));
       auto* to = reinterpret_cast<T*>(result.row(y));
-      for (int32_t x = 0; x < area_.width(); ++x)
+      for (int32_t x = 0; x < area_.width(); ++x) {
         to[x] = merge(to[x], from[source_of(x_, area_.x0 + x, source.size.width)]);
+      }
     }
     write_surface(*ctx_.pipe, surface, area_.x0, area_.y0, result, {});
   }
@@ -162,8 +163,9 @@ void api::draw_pixels(Context& ctx, GLsizei width, GLsizei height, GLenum format
   const std::optional<PixelFormat> layout = pixel_format(ctx, format, type);
   if (!layout || !check_depth_and_stencil(ctx, *target, *layout)) return;
   const std::optional<PixelImage> image = unpack_source(ctx, *layout, 2, {width, height, 1}, pixels);
-  if (image && ctx.raster.position.valid && !divert_pixels(ctx, GL_DRAW_PIXEL_TOKEN))
+  if (image && ctx.raster.position.valid && !divert_pixels(ctx, GL_DRAW_PIXEL_TOKEN)) {
     paint_zoomed(ctx, *target, *image);
+  }
 }
 
 void api::copy_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum type) {
@@ -173,9 +175,8 @@ void api::copy_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei hei
   }
   const FramebufferImages* target = start(ctx, width, height);
   const FramebufferImages* source = target ? images_to_read(ctx) : nullptr;
-  const Format format = !source    ? Format::none
-                        : to_color ? Format::s8_uint_z24_unorm
-                                   : format_to_copy(ctx, *source, type);
+  if (!source) return;
+  const Format format = to_color ? Format::s8_uint_z24_unorm : format_to_copy(ctx, *source, type);
   if (format == Format::none) return;
   const PixelFormat layout = PixelFormat::of(format);
   if (!check_depth_and_stencil(ctx, *source, layout)) return;
@@ -185,9 +186,10 @@ void api::copy_pixels(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei hei
   const pipe::Rect area = clip_to(source->bounds(), x, y, width, height);
   PixelBuffer image(layout, {area.width(), area.height(), 1});
   read_framebuffer(ctx, image, *source, area.x0, area.y0, {});
-  if (to_color)
+  if (to_color) {
     image.format =
         PixelFormat::of(type == GL_DEPTH_STENCIL_TO_RGBA_NV ? Format::a8b8g8r8_unorm : Format::a8r8g8b8_unorm);
+  }
   paint_zoomed(ctx, *target, image, 1.0 * area.x0 - x, 1.0 * area.y0 - y);
 }
 

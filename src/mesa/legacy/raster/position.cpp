@@ -4,10 +4,12 @@
 #include <bit>
 #include <cmath>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "mesa/feedback/feedback.h"
+#include "mesa/draw/draw.h"
+#include "mesa/legacy/fixed/commands.h"
 #include "mesa/legacy/fixed/shaders.h"
 #include "mesa/legacy/fixed/state.h"
 #include "mesa/legacy/raster/commands.h"
@@ -38,29 +40,17 @@ RasterPosition from_current_values(Context& ctx) {
 
 void commit(Context& ctx, RasterPosition position) {
   if (clamps_vertex_color(ctx)) {
-    for (pipe::Vec4& color : position.colors) {
-      for (float& component : color) component = std::clamp(component, 0.0F, 1.0F);
-    }
+    for (pipe::Vec4& color : position.colors) color = clamped_color(color);
   }
   ctx.raster.position = position;
   select_raster_position(ctx, position.window[2]);
 }
 
-/// While it lives, it takes the place of the rasteriser and notes the point that survives clipping.
-class PointCatcher final : pipe::PrimitiveSink {
+/// Takes the place of the rasteriser, and notes the point that survives clipping.
+class PointCatcher final : public pipe::PrimitiveSink {
  public:
-  PointCatcher(Context& ctx, const tgsi::Shader& shader, RasterPosition& position)
-      : ctx_(ctx), shader_(shader), position_(position) {
+  PointCatcher(const tgsi::Shader& shader, RasterPosition& position) : shader_(shader), position_(position) {
     position.valid = false;
-    ctx.pipe->set_stream_output(nullptr);
-    ctx.pipe->set_primitive_sink(this);
-    ctx.pipe->pause_queries(true);
-  }
-  PointCatcher(const PointCatcher&) = delete;
-  ~PointCatcher() {
-    ctx_.pipe->set_stream_output(ctx_.feedback.output());
-    ctx_.pipe->set_primitive_sink(ctx_.tracker.sink);
-    ctx_.pipe->pause_queries(false);
   }
 
  private:
@@ -76,7 +66,6 @@ class PointCatcher final : pipe::PrimitiveSink {
     }
   }
 
-  Context& ctx_;
   const tgsi::Shader& shader_;
   RasterPosition& position_;
 };
@@ -100,7 +89,8 @@ RasterPosition transform(Context& ctx, const ExecutableStage& stage, const pipe:
   pipe.set_enabled_arrays(1U << slot_generic0);
 
   RasterPosition position = from_current_values(ctx);
-  const PointCatcher catcher(ctx, stage.shader->source(), position);
+  PointCatcher catcher(stage.shader->source(), position);
+  const InternalDraws internal(ctx, {.sink = &catcher});
   constexpr pipe::DrawRange range{0, 1};
   pipe.draw({.topology = pipe::Topology::points, .ranges = {&range, 1}});
   return position;
@@ -129,10 +119,10 @@ void set_window_position(Context& ctx, const pipe::Vec4& window) {
   commit(ctx, position);
 }
 
-pipe::Vec4 raster_texture_coords(Context& ctx) {
-  const unsigned unit = ctx.textures.active_unit;
-  if (unit >= limits::texture_coords) return ctx.fail(GL_INVALID_OPERATION, "unit {} has no coordinates", unit);
-  return ctx.raster.position.texcoords[unit];
+std::span<const float> raster_texture_coords(Context& ctx) {
+  const std::optional<unsigned> unit = active_coordinate_unit(ctx);
+  if (!unit) return {};
+  return ctx.raster.position.texcoords[*unit];
 }
 
 }  // namespace lp::gl

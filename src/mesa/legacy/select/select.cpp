@@ -44,9 +44,16 @@ void put_vertex(SelectState& state, const pipe::Vec4& window, const pipe::Vec4& 
   if (type >= GL_3D_COLOR_TEXTURE) put(texcoord, 4);
 }
 
+/// Of the last stage before the rasteriser.
+const std::vector<tgsi::Varying>& final_outputs(const Pipeline& pipeline) {
+  const ExecutableStage* last = pipeline.stage(pipe::Stage::geometry);
+  if (!last) last = pipeline.stage(pipe::Stage::tess_eval);
+  if (!last) last = pipeline.stage(pipe::Stage::vertex);
+  return last->shader->source().outputs;
+}
+
 pipe::Vec4 output_of(const Pipeline& pipeline, const pipe::SinkVertex& vertex, tgsi::Semantic semantic) {
-  const ExecutableStage* geometry = pipeline.stage(pipe::Stage::geometry);
-  const auto& outputs = (geometry ? geometry : pipeline.stage(pipe::Stage::vertex))->shader->source().outputs;
+  const std::vector<tgsi::Varying>& outputs = final_outputs(pipeline);
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i].semantic == semantic && outputs[i].index == 0) return vertex.outputs[i];
   }
@@ -58,8 +65,9 @@ GLint leave_mode(SelectState& state) {
   write_hit(state);
   GLint result = 0;
   if (state.mode == GL_SELECT) result = state.hits.has_overflowed() ? -1 : state.hit_count;
-  if (state.mode == GL_FEEDBACK)
+  if (state.mode == GL_FEEDBACK) {
     result = state.feedback.has_overflowed() ? -1 : static_cast<GLint>(state.feedback.count);
+  }
   state.hits.count = state.feedback.count = 0;
   state.hit_count = 0;
   state.names.clear();
@@ -152,8 +160,9 @@ void api::load_name(Context& ctx, GLuint name) {
 }
 
 void api::push_name(Context& ctx, GLuint name) {
-  if (ctx.select.names.size() == limits::name_stack_depth)
+  if (ctx.select.names.size() == limits::name_stack_depth) {
     return ctx.error(GL_STACK_OVERFLOW, "the name stack is full");
+  }
   if (auto* names = names_to_change(ctx)) names->push_back(name);
 }
 
