@@ -37,6 +37,21 @@ constexpr auto formats = [] {
   return table;
 }();
 
+constexpr bool es_can_fill(GLenum name) {
+  constexpr GLenum listed[] = {
+#define LP_ES_FORMAT(format, type, internal) internal,
+#define LP_ES_UNSIZED(...)
+#include "mesa/formats/es_formats.def"
+#undef LP_ES_FORMAT
+#undef LP_ES_UNSIZED
+  };
+  return std::ranges::count(listed, name) != 0;
+}
+
+#define LP_INTERNAL_FORMAT(name, base, layout, apis, render) \
+  static_assert(((apis)&es) == 0 || es_can_fill(name), #name " needs a row in es_formats.def");
+#include "mesa/formats/internal_formats.def"
+
 struct GenericFormat {
   GLenum name;
   GLenum stand_in;

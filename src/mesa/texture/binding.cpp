@@ -130,11 +130,6 @@ std::optional<TextureRef> texture_made_on_use(Context& ctx, GLuint name, GLenum 
   return TextureRef{*target, *texture, target_name, false, texture};
 }
 
-bool check_unit_range(Context& ctx, GLuint first, GLsizei count, unsigned units) {
-  if (count < 0) return ctx.fail(GL_INVALID_VALUE, "the count is negative");
-  return uint64_t{first} + count <= units || ctx.fail(GL_INVALID_OPERATION, "there are only {} units", units);
-}
-
 void set_enabled_targets(Context& ctx, unsigned unit, uint8_t targets) {
   TextureState& state = ctx.textures;
   ctx.set(state.units[unit].enabled_targets, targets, {Dirty::legacy_program, Dirty::textures});
@@ -179,7 +174,7 @@ void api::bind_texture_unit(Context& ctx, GLuint unit, GLuint name) {
 }
 
 void api::bind_textures(Context& ctx, GLuint first, GLsizei count, const GLuint* names) {
-  if (!check_unit_range(ctx, first, count, limits::combined_texture_units)) return;
+  if (!check_binding_span(ctx, first, count, limits::combined_texture_units)) return;
   for (GLsizei i = 0; i < count; ++i) bind_to_own_target(ctx, first + i, names ? names[i] : 0);
 }
 
@@ -232,7 +227,7 @@ void api::bind_sampler(Context& ctx, GLuint index, GLuint name) {
 }
 
 void api::bind_samplers(Context& ctx, GLuint first, GLsizei count, const GLuint* names) {
-  if (!check_unit_range(ctx, first, count, limits::combined_texture_units)) return;
+  if (!check_binding_span(ctx, first, count, limits::combined_texture_units)) return;
   for (GLsizei i = 0; i < count; ++i) bind_sampler(ctx, first + i, names ? names[i] : 0);
 }
 

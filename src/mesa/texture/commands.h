@@ -31,9 +31,6 @@ std::optional<TextureRef> texture_of_unit(Context& ctx, GLenum unit, GLenum targ
 std::optional<TextureRef> named_texture(Context& ctx, GLuint name);
 std::optional<TextureRef> texture_made_on_use(Context& ctx, GLuint name, GLenum target);
 
-/// For the commands that bind to several of `units` units.
-bool check_unit_range(Context& ctx, GLuint first, GLsizei count, unsigned units);
-
 void set_texture_parameter(Context& ctx, const TextureRef& ref, GLenum pname, const Params& value);
 void get_texture_parameter(Context& ctx, const TextureRef& ref, GLenum pname, Results& out);
 void get_level_parameter(Context& ctx, const TextureRef& ref, GLint level, GLenum pname, Results& out);

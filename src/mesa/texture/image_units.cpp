@@ -79,7 +79,7 @@ void api::bind_image_texture(Context& ctx, GLuint index, GLuint name, GLint leve
 }
 
 void api::bind_image_textures(Context& ctx, GLuint first, GLsizei count, const GLuint* names) {
-  if (!check_unit_range(ctx, first, count, limits::image_units)) return;
+  if (!check_binding_span(ctx, first, count, limits::image_units)) return;
   for (GLsizei i = 0; i < count; ++i) bind_whole_level(ctx, first + i, names ? names[i] : 0);
 }
 

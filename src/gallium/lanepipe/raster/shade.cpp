@@ -164,11 +164,14 @@ unsigned strands_for(size_t code_size) { return code_size <= 8 << 10 ? 3 : code_
 }  // namespace
 
 std::unique_ptr<Routine> compile_shade_routine(const Shader& shader, const ShadeKey& key, const UnitKeys& units) {
-  std::unique_ptr<Routine> plain = compile_fragment_routine(shader, key, units, {});
-  const unsigned strands = strands_for(plain->code_size());
   const tgsi::ShaderInfo& info = shader.info();
   const bool needs_order = key.tests_first || info.has_side_effects() || info.framebuffer_read != 0;
-  if (strands == 1 || key.per_sample || needs_order || debug(Debug::no_opt)) return plain;
+  if (key.per_sample || needs_order || debug(Debug::no_opt)) return compile_fragment_routine(shader, key, units, {});
+  UnitKeys quick_to_compile = units;
+  for (SamplerKey& sampler : quick_to_compile.samplers) sampler.windows = Windows::none;
+  std::unique_ptr<Routine> plain = compile_fragment_routine(shader, key, quick_to_compile, {});
+  const unsigned strands = strands_for(plain->code_size());
+  if (strands == 1) return plain;
   return std::make_unique<WarmingRoutine>(std::move(plain), strands, shader, key, units);
 }
 

@@ -8,6 +8,7 @@
 #include "gallium/lanepipe/shader/operands.h"
 #include "gallium/lanepipe/shader/subgroup.h"
 #include "gallium/lanepipe/shader/unroll.h"
+#include "gallium/lanepipe/texel/sampler.h"
 #include "gallium/pipe/limits.h"
 
 namespace lp::driver {
@@ -46,6 +47,8 @@ class Translator {
         killed_(b, false) {}
 
   ShaderResult translate() {
+    for (const unsigned unit : SetBits(info_.samplers))
+      prepare_sampler(b_, io_.sampler_key(unit), io_.sampler_descriptor(unit));
     run({0, uint32_t(shader_.instructions.size())}, 0);
     return {outputs(), live()};
   }

@@ -92,8 +92,9 @@ bool repeats_powers_of_two(const SamplerKey& key, const LevelLayout& base) {
 
 /// Single texels are left out: programs bind them in place of textures, and they would double the variants.
 bool is_one_row(const SamplerKey& key, const LevelLayout& base) {
+  if (!key.shortcuts || key.addressing == Addressing::huge || base.height > 1 || base.width == 1) return false;
   const bool borderless = key.wrap[1] == Wrap::clamp_to_edge || key.wrap[1] == Wrap::repeat;
-  return key.shortcuts && key.target == TextureTarget::tex_2d && base.height == 1 && base.width > 1 && borderless;
+  return key.target == TextureTarget::tex_1d || (key.target == TextureTarget::tex_2d && borderless);
 }
 
 float bounded(float value, float limit) { return format::within(value, -limit, limit); }
@@ -139,14 +140,15 @@ SamplerKey make_sampler_key(const tgsi::Sampler& declared, const pipe::SamplerVi
 
   key.addressing = addressing_of(*layout);
   key.shortcuts = !debug(Debug::no_fast_sample);
-  key.windows = key.shortcuts && key.addressing != Addressing::huge && !jit::cpu_gathers_quickly();
+  if (key.shortcuts) key.windows = jit::cpu_gathers_quickly() ? Windows::for_many_gathers : Windows::for_any_gather;
   if (is_multisampled(key.target)) return key;
 
   const ViewRange range(view);
   add_sampler_state(key, state, range.levels);
-  key.power_of_two = repeats_powers_of_two(key, layout->levels[range.first_level]);
-  if (key.addressing != Addressing::huge && is_one_row(key, layout->levels[range.first_level]))
-    key.addressing = Addressing::one_row;
+  const LevelLayout& base = layout->levels[range.first_level];
+  key.power_of_two = repeats_powers_of_two(key, base);
+  if (is_one_row(key, base))
+    key.addressing = base.width <= short_row_texels ? Addressing::short_row : Addressing::one_row;
   key.shadow = declared.shadow && state.compare_enabled && texel.has_depth();
   if (key.shadow) key.compare = state.compare;
   return key;
@@ -162,7 +164,6 @@ SamplerDescriptor make_texture_descriptor(const pipe::SamplerView& view, const p
       .memory = memory,
       .size = {base.width, base.height, range.layers},
       .last_level = range.levels - 1,
-      .last_block = in_units(layout.bytes - size_t{block_texels} * layout.texel_bytes),
       .samples = layout.samples,
       .sample_pitch = in_units(base.sample_pitch),
       .max_anisotropy = static_cast<float>(std::clamp<unsigned>(state.max_anisotropy, 1, pipe::max_anisotropy)),

@@ -18,10 +18,20 @@ constexpr int fixed_one = 1 << fraction_bits;
 
 /// How far apart the texels of a texture can lie.
 enum class Addressing : uint8_t {
-  one_row,  ///< The image is one texel high and has no border there, like many a lookup table.
-  narrow,   ///< A row of texels is below 32 KB, so a 16-bit multiply finds it.
+  short_row,  ///< Like the next, and at most `short_row_texels` wide.
+  one_row,    ///< The image is one texel high and has no border there, like many a lookup table.
+  narrow,     ///< A row of texels is below 32 KB, so a 16-bit multiply finds it.
   wide,
   huge,  ///< Byte offsets would overflow, so the descriptor's count units of `huge_unit` bytes.
+};
+
+constexpr unsigned short_row_texels = 64;
+
+/// Which lookups in two dimensions try a window (window.h). Its code runs faster, and takes longer to compile.
+enum class Windows : uint8_t {
+  none,
+  for_many_gathers,
+  for_any_gather,  ///< Where gathers are slow.
 };
 
 /// State that cannot affect a result is left at its default, so equal code has equal bytes.
@@ -41,11 +51,14 @@ struct SamplerKey {
   bool seamless = false;
   bool anisotropic = false;
   bool power_of_two = false;  ///< Each axis that repeats has such a size.
-  bool shortcuts = false;     ///< Texels that no lane gives any weight are not read.
-  bool windows = false;       ///< See window.h.
-  bool on_demand = false;     ///< A tile may have to be asked for: see TileSupply.
+  bool shortcuts = false;     ///< The fast paths of docs/sampling.md.
+  Windows windows = Windows::none;
+  bool on_demand = false;  ///< A tile may have to be asked for: see TileSupply.
 
   bool operator==(const SamplerKey&) const = default;
+  bool is_one_row() const { return addressing <= Addressing::one_row; }
+  /// Whether the level of detail can change a result.
+  bool uses_lod() const { return mip_filter != pipe::MipFilter::none || min_filter != mag_filter; }
   /// Whether a lookup may combine several texels.
   bool mixes() const {
     return min_filter == pipe::Filter::linear || mag_filter == pipe::Filter::linear ||
@@ -78,7 +91,6 @@ struct SamplerDescriptor {
   const std::byte* memory = nullptr;
   std::array<uint32_t, 3> size{};  ///< Of level 0: width, height, and layers or slices.
   uint32_t last_level = 0;
-  uint32_t last_block = 0;  ///< The offset of the last block in `memory`.
   uint32_t samples = 0;
   uint32_t sample_pitch = 0;
   float lod_bias = 0;

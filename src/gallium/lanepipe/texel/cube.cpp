@@ -43,9 +43,9 @@ F32 flip(F32 value, U32 sign) { return as<F32>(as<U32>(value) ^ sign); }
 TexelWords read_neighbour(const Unit& unit, const Image& cube, I32 face, const Footprint& footprint, unsigned tap) {
   const unsigned column = tap % 2;
   const unsigned row = tap / 2;
-  const Bool leaves_x = footprint.x.outside[column];
+  const Bool leaves_x = footprint.x.outside(column);
   const I32 edge = (face << 2) + select(leaves_x, I32(column), I32(2 + row));
-  const I32 position = single(select(leaves_x, footprint.y.index[row], footprint.x.index[column]));
+  const I32 position = single(select(leaves_x, footprint.y.index(row), footprint.x.index(column)));
   const U32 crossing = unit.b.lookup<U32>(Ptr(crossings.data()), crossings.size(), edge);
   const auto coordinate = [&](unsigned axis) {
     const U32 flags = crossing >> (flags_per_axis * axis);
@@ -85,7 +85,7 @@ Vector CubeFace::to_face(const Vector& vector) const {
 
 void read_across_edges(const Unit& unit, const Image& cube, I32 face, const Footprint& footprint, Taps& taps) {
   Builder& b = unit.b;
-  const auto outside = [&](unsigned tap) { return footprint.x.outside[tap % 2] | footprint.y.outside[tap / 2]; };
+  const auto outside = [&](unsigned tap) { return footprint.x.outside(tap % 2) | footprint.y.outside(tap / 2); };
   TapVars joined(b, taps);
   b.rarely(any(outside(0) | outside(3)), [&] {
     Taps replaced = taps;

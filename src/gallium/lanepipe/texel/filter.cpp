@@ -120,20 +120,20 @@ Components Filter::channels(const Mixture& mixture) const {
 
 Mixture Filter::mix_two(U32 weight, FunctionRef<Mixture(Bool second)> make) const {
   Builder& b = unit_.b;
-  const Bool one_suffices = unit_.key.shortcuts ? none((weight & (fixed_one - 1)) != 0) : Bool(false);
+  const Bool one_suffices = unit_.key.shortcuts ? !b.any_strand((weight & (fixed_one - 1)) != 0) : Bool(false);
   WordVars result(b);
   Var<U32> pass(b);
-  b.loop([&] {
-    const Bool second = pass.get() != 0;
-    const Mixture made = make(second);
-    b.when(second, [&] {
-      result.set(mix(result.get(), made, weight));
-      b.break_loop();
-    });
-    result.set(made);
-    b.break_if(one_suffices);
-    pass = 1;
+  b.begin_loop(Uniformity::optional);
+  const Bool second = pass.get() != 0;
+  const Mixture made = make(second);
+  b.when(second, [&] {
+    result.set(mix(result.get(), made, weight));
+    b.break_loop();
   });
+  result.set(made);
+  b.break_if(one_suffices);
+  pass = 1;
+  b.end_loop();
   return result.get();
 }
 

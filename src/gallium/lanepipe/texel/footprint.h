@@ -15,13 +15,8 @@ struct Footprint {
 
   unsigned tap_count() const { return columns * rows; }
   /// A tap's x in the low half, and its y in the high half.
-  U32 corner(unsigned column, unsigned row) const { return blend_bytes(x.index[column], y.index[row], 0b1100); }
+  U32 corner(unsigned column, unsigned row) const { return blend_bytes(x.index(column), y.index(row), 0b1100); }
 };
-
-constexpr uint32_t pack(uint32_t x, uint32_t y) { return x | y << 16; }
-
-/// The lanes of four taps in a column of blocks that is `rows` texels high, given the first and the last corner.
-std::array<I32, 4> lanes_of_taps(U32 first_corner, U32 last_corner, unsigned rows);
 
 /// The texels of a footprint, row by row. Bits past the end of a small texel mean nothing.
 using Taps = std::array<TexelWords, 4>;
@@ -41,13 +36,21 @@ class TapVars {
   std::array<WordVars, 4> taps_;
 };
 
-/// Ignores Span::outside. `minified` says that neighbouring lanes are likely to be up to two texels apart.
-Taps read_footprint(const Unit& unit, const Image& image, const Footprint& footprint, bool minified);
+/// For lanes that may lie anywhere. It ignores Span::outside.
+Taps read_footprint(const Unit& unit, const Image& image, const Footprint& footprint);
 
 using SegmentAccess = FunctionRef<void(Ptr base, I32 offset, Bool lanes)>;
 /// Offsets of 32 bits cannot span a huge texture, so each gigabyte that some lane touches has an access of its own. A
 /// lane's place is `units` times `huge_unit`, plus `bytes`.
 void for_each_segment(jit::Builder& b, Ptr memory, U32 units, U32 bytes, SegmentAccess access);
+
+struct TexelPlaces {
+  Ptr base;
+  I32 offset;
+};
+
+/// (x, y) lies within the image, which is not huge.
+TexelPlaces locate_texel(const Unit& unit, const Image& image, TwinIndex x, TwinIndex y);
 
 /// (x, y) lies within the image.
 TexelWords gather_texel(const Unit& unit, const Image& image, TwinIndex x, TwinIndex y);

@@ -88,8 +88,8 @@ class DemandReader {
   /// Other threads may be drawing the tiles of the other lanes.
   U32 gather(unsigned tap, Bool lanes) {
     const Image image = unit_.image(0);
-    const I32 x = single(footprint_.x.index[tap % 2]);
-    const I32 y = single(footprint_.y.index[tap / 2]);
+    const I32 x = single(footprint_.x.index(tap % 2));
+    const I32 y = single(footprint_.y.index(tap / 2));
     const I32 column = (x >> 2) * unit_.block_bytes() + (x & 3) * unit_.lane_bytes();
     const I32 row = (y >> 2) * I32(image.row_pitch) + (y & 3) * (block_size * unit_.lane_bytes());
     return b.gather<U32>(unit_.memory() + image.offset, row + column, lanes);

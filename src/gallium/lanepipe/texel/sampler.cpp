@@ -5,6 +5,8 @@
 #include "gallium/lanepipe/texel/brick.h"
 #include "gallium/lanepipe/texel/filter.h"
 #include "gallium/lanepipe/texel/lod.h"
+#include "gallium/lanepipe/texel/table.h"
+#include "gallium/lanepipe/texel/window.h"
 
 namespace lp::driver {
 namespace {
@@ -49,7 +51,7 @@ class Lookup {
   /// GL 4.6, section 8.14.2: one component of each texel of a linear footprint in the base level.
   Components gather() const {
     const Image level = unit_.image(0);
-    const Taps taps = read(level, layer_, footprint_at(level, coordinates_, true), false);
+    const Taps taps = read_flat(level, footprint_at(level, coordinates_, true));
     const U32 wanted = instruction_.sources[tgsi::tex_level][0];
     constexpr std::array<unsigned, 4> order{2, 3, 1, 0};
     Components result;
@@ -81,8 +83,7 @@ class Lookup {
   }
 
   I32 base_lod() const {
-    const bool matters = key_.mip_filter != MipFilter::none || key_.min_filter != key_.mag_filter;
-    if (!matters && instruction_.op != Op::lodq) return 0;
+    if (!key_.uses_lod() && instruction_.op != Op::lodq) return 0;
     if (instruction_.op == Op::txl) return fixed_lod(scalar(tgsi::tex_level));
     if (instruction_.op == Op::txd) return lod_from_gradients(unit_, given_gradients());
     return instruction_.has_quads ? lod_from_quads(unit_, operand_, face()) : 0;
@@ -100,37 +101,41 @@ class Lookup {
   /// Where lanes differ in their filter, the nearest one is a linear one with weights of zero.
   Footprint footprint_at(const Image& level, const Vector& coordinates, Bool linear) const {
     const unsigned taps = linear.constant() == false ? 1 : 2;
-    const bool one_row = key_.addressing == Addressing::one_row && instruction_.op != Op::tg4;
+    const bool one_row = key_.is_one_row() && instruction_.op != Op::tg4;
     if (unit_.dimensions == 1 || one_row) return {span_at(level, coordinates, 0, linear), {}, taps, 1};
     return {span_at(level, coordinates, 0, linear), span_at(level, coordinates, 1, linear), taps, taps};
   }
 
+  Image image_in(const Image& level, I32 layer) const { return level.at_layer(face_ ? layer + face_->index() : layer); }
+
   /// Reads a footprint, with the border or the neighbouring faces where it lies outside the image.
   Taps read(const Image& level, I32 layer, const Footprint& footprint, Bool layer_outside) const {
-    const Image image = level.at_layer(face_ ? layer + face_->index() : layer);
-    Taps taps = read_footprint(unit_, image, footprint, key_.mip_filter != MipFilter::none && !level.shared);
+    Taps taps = read_footprint(unit_, image_in(level, layer), footprint);
     if (key_.seamless) {
       if (footprint.tap_count() == 4) read_across_edges(unit_, level.at_layer(layer), face_->index(), footprint, taps);
       return taps;
     }
     for (unsigned tap = 0; tap < footprint.tap_count(); ++tap) {
-      const Bool outside = footprint.x.outside[tap % 2] | footprint.y.outside[tap / 2] | layer_outside;
+      const Bool outside = footprint.x.outside(tap % 2) | footprint.y.outside(tap / 2) | layer_outside;
       for (unsigned word = 0; word < word_count(unit_.layout); ++word)
         taps[tap][word] = select(outside, unit_.border(word), taps[tap][word]);
     }
     return taps;
   }
 
+  Taps read_flat(const Image& level, const Footprint& footprint) const {
+    return read_nearby(unit_, image_in(level, layer_), footprint,
+                       [&] { return read(level, layer_, footprint, false); });
+  }
+
   /// Programs that draw images one to one, as all user interfaces do, mostly leave the filter linear.
   Mixture sample_flat(const Image& level, const Footprint& footprint) const {
-    const auto filtered = [&](const Footprint& used) {
-      return filter_.footprint(used, read(level, layer_, used, false));
-    };
+    const auto filtered = [&](const Footprint& used) { return filter_.footprint(used, read_flat(level, used)); };
     const bool likely = key_.mip_filter == MipFilter::none && !face_ && !key_.shadow && instruction_.has_quads;
     if (!key_.shortcuts || !likely || footprint.tap_count() != 4) return filtered(footprint);
     WordVars color(unit_.b);
     unit_.b.when(
-        any(((footprint.x.fraction | footprint.y.fraction) & (fixed_one - 1)) != 0),
+        unit_.b.any_strand(((footprint.x.fraction | footprint.y.fraction) & (fixed_one - 1)) != 0),
         [&] { color.set(filtered(footprint)); },
         [&] {
           color.set(filtered({footprint.x, footprint.y}));
@@ -146,17 +151,18 @@ class Lookup {
       return filter_.footprint(footprint, read(level, single(slice), footprint, outside));
     };
     const Span z = span_at(level, coordinates, 2, linear);
-    if (footprint.tap_count() == 1) return sample_slice(z.index[0], z.outside[0]);
+    if (footprint.tap_count() == 1) return sample_slice(z.index(0), z.outside(0));
     const auto slice_by_slice = [&] {
       return filter_.mix_two(z.fraction, [&](Bool second) {
-        return sample_slice(select(second, z.index[1], z.index[0]), select(second, z.outside[1], z.outside[0]));
+        return sample_slice(select(second, z.index(1), z.index(0)), select(second, z.outside(1), z.outside(0)));
       });
     };
-    if (!Brick::suits(unit_, level)) return slice_by_slice();
+    if (!has_windows(unit_) || !level.shared) return slice_by_slice();
     const Brick brick(unit_, level, footprint, z);
     WordVars color(unit_.b);
     unit_.b.when(
-        brick.holds_all_taps(), [&] { color.set(brick.filtered(filter_)); }, [&] { color.set(slice_by_slice()); });
+        unit_.b.any_strand(brick.misses()), [&] { color.set(slice_by_slice()); },
+        [&] { color.set(brick.filtered(filter_)); });
     return color.get();
   }
 
@@ -174,7 +180,7 @@ class Lookup {
       return sample_levels(coordinates_, choice);
     WordVars color(unit_.b);
     unit_.b.when(
-        any((key_.mip_filter == MipFilter::linear ? choice.fraction : U32(choice.level)) != 0),
+        unit_.b.any_strand((key_.mip_filter == MipFilter::linear ? choice.fraction : U32(choice.level)) != 0),
         [&] { color.set(sample_levels(coordinates_, choice)); },
         [&] { color.set(sample_level(coordinates_, 0, choice.linear)); });
     return color.get();
@@ -188,15 +194,19 @@ class Lookup {
     const I32 probes = to_i32(plan.probes);
     const F32 share = 1.0F / plan.probes;
     WordVars sums(b);
-    b.for_range(0, U32(reduce_max(probes)), [&](U32 probe) {
-      // A lane that has finished repeats its last probe, and so stays near the others.
-      const F32 along = fma(to_f32(min(I32(probe), probes - 1)) + 0.5F, share, -0.5F);
-      const Vector position{fma(plan.axis[0], along, coordinates_[0]), fma(plan.axis[1], along, coordinates_[1])};
-      Components added = filter_.channels(sample_levels(position, choice));
-      const Components before = sums.get();
-      for (unsigned c = 0; c < 4; ++c) added[c] = as<U32>(as<F32>(before[c]) + as<F32>(added[c]));
-      sums.set(select_words(I32(probe) < probes, added, before));
-    });
+    Var<I32> counter(b);
+    b.begin_loop(Uniformity::optional);
+    const I32 probe = counter;
+    // A lane that has finished repeats its last probe, and so stays near the others.
+    const F32 along = fma(to_f32(min(probe, probes - 1)) + 0.5F, share, -0.5F);
+    const Vector position{fma(plan.axis[0], along, coordinates_[0]), fma(plan.axis[1], along, coordinates_[1])};
+    Components added = filter_.channels(sample_levels(position, choice));
+    const Components before = sums.get();
+    for (unsigned c = 0; c < 4; ++c) added[c] = as<U32>(as<F32>(before[c]) + as<F32>(added[c]));
+    sums.set(select_words(probe < probes, added, before));
+    counter = probe + 1;
+    b.break_if(!b.any_strand(probe + 1 < probes));
+    b.end_loop();
     Components mean = sums.get();
     for (U32& channel : mean) channel = as<U32>(as<F32>(channel) * share);
     return mean;
@@ -236,8 +246,10 @@ TexelWords fetch_texel(const Unit& unit, const TextureInstruction& instruction) 
     texel[axis] = within(coordinates[axis] + instruction.sources[tgsi::tex_offset][axis], image.size[axis]);
   if (is_array(target)) texel[2] = within(coordinates[unit.dimensions], unit.size(2));
 
-  const Footprint footprint{.x = {.index = {twin(texel[0])}}, .y = {.index = {twin(texel[1])}}};
-  return select_words(outside, {}, read_footprint(unit, image.at_layer(texel[2]), footprint, false)[0]);
+  const Footprint footprint{Span::at_texel(texel[0], image.size[0]), Span::at_texel(texel[1], image.size[1])};
+  image = image.at_layer(texel[2]);
+  const Taps taps = read_nearby(unit, image, footprint, [&] { return read_footprint(unit, image, footprint); });
+  return select_words(outside, {}, taps[0]);
 }
 
 Components query_size(const Unit& unit, I32 level) {
@@ -252,6 +264,11 @@ Components query_size(const Unit& unit, I32 level) {
 
 }  // namespace
 
+void prepare_sampler(Builder& b, const SamplerKey& key, Ptr descriptor) {
+  const Unit unit(b, key, descriptor, true);
+  if (is_table(unit)) preload_table(unit);
+}
+
 Components emit_texture(Builder& b, const SamplerKey& key, Ptr descriptor, const TextureInstruction& instruction) {
   const Op op = instruction.op;
   const bool filters = op != Op::txf && op != Op::txq;
@@ -261,7 +278,10 @@ Components emit_texture(Builder& b, const SamplerKey& key, Ptr descriptor, const
     const U32 gathered = select(instruction.sources[tgsi::tex_level][0] == 3, color[3], color[0]);
     return op == Op::tg4 ? Components{gathered, gathered, gathered, gathered} : color;
   }
-  const Unit unit(b, key, descriptor, instruction.wanted);
+  // Only the lanes of a stamp are likely to be neighbours along both axes.
+  SamplerKey used = key;
+  if (!instruction.has_quads) used.windows = Windows::none;
+  const Unit unit(b, used, descriptor, instruction.wanted);
   switch (op) {
     case Op::txf:
       return apply_swizzle(key.swizzle, decode_channels(unit.layout, fetch_texel(unit, instruction)), key.integer);

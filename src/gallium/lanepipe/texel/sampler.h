@@ -16,6 +16,9 @@ struct TextureInstruction {
   jit::Bool wanted = true;  ///< The other lanes may get anything.
 };
 
+/// Call it ahead of all branches, so that lookups in several of them share what they need of the texture.
+void prepare_sampler(jit::Builder& b, const SamplerKey& key, jit::Ptr descriptor);
+
 /// Runs any texture opcode on all lanes, active or not. `descriptor` points to a SamplerDescriptor that does not change
 /// while the routine runs. Components of the result that are never used cost nothing.
 Components emit_texture(jit::Builder& b, const SamplerKey& key, jit::Ptr descriptor,

@@ -45,7 +45,6 @@ class Unit {
   Ptr memory() const { return field<Ptr>(offsetof(Data, memory)); }
   I32 size(unsigned axis) const { return field<I32>(offsetof(Data, size), axis); }
   I32 last_level() const { return field<I32>(offsetof(Data, last_level)); }
-  U32 last_block() const { return field<U32>(offsetof(Data, last_block)); }
   U32 samples() const { return field<U32>(offsetof(Data, samples)); }
   U32 sample_pitch() const { return field<U32>(offsetof(Data, sample_pitch)); }
   F32 lod_bias() const { return field<F32>(offsetof(Data, lod_bias)); }
@@ -62,6 +61,11 @@ class Unit {
 
   unsigned block_bytes() const { return block_texels * layout.bytes; }
   unsigned lane_bytes() const { return layout.bytes < 4 ? layout.bytes : 4; }
+
+  /// One word of each texel of a block.
+  U32 load_block(Ptr block, unsigned word) const {
+    return b.load_lanes<U32>(block + word * word_pitch, word_element(layout));
+  }
 
   /// Layer 0 of a level that exists.
   Image image(I32 level) const {

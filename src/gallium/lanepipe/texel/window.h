@@ -1,35 +1,47 @@
 #pragma once
 
-// Where gathers are slow, taps that lie close together are picked out of whole blocks with permutes.
+// The taps of neighbouring pixels lie close together, so permutes can pick them out of whole blocks of texels, which is
+// quicker than gathering them. A vector must hold a whole block.
 
 #include "gallium/lanepipe/texel/footprint.h"
 
 namespace lp::driver::sampling {
 
-/// In blocks. The rows come in pairs.
-struct WindowShape {
-  unsigned columns;
-  unsigned rows;
-};
+/// Whether a Square can be laid over the images of this unit.
+bool has_windows(const Unit& unit);
 
-/// The blocks from the least x and y of a footprint on. A vector must hold a whole block.
-class Window {
+/// A square of texels that lies within an image, and starts at the least taps of a stamp's corners. A tap in it needs
+/// no wrapping. Each word here has x in its low half and y in its high half.
+class Square {
  public:
-  Window(const Unit& unit, const Image& image, const Footprint& footprint);
+  Square(const Unit& unit, const Span& x, const Span& y, unsigned side);
 
-  Bool holds_all_taps(WindowShape shape) const;
-  Taps read(WindowShape shape) const;
+  /// Not zero in the lanes that have a tap outside.
+  U32 excess() const { return excess_; }
+  /// The same in every lane.
+  U32 origin() const { return origin_; }
+  /// Each lane's first tap, from the origin.
+  U32 from_origin() const { return sub_16(corner_, origin_); }
+  /// The same, from the block of the origin.
+  U32 first_tap() const;
+
+  /// For each tap, its lane in a column of blocks that is `rows` texels high, and then repeats.
+  std::array<I32, 4> lanes(unsigned rows) const;
+  /// The lanes of a block that lie left of the origin's column, or of the one `further` on.
+  Bool columns_before(unsigned further = 0) const;
+  /// Those that lie below its row.
+  Bool rows_before() const;
+  /// The block that holds the first texel of one of the square's rows.
+  Ptr block(const Image& image, unsigned row) const;
 
  private:
-  Bool reaches(unsigned tap, unsigned column, unsigned row) const;
-  Ptr row_address(unsigned row) const;
-
   const Unit& unit_;
-  const Image& image_;
-  unsigned tap_count_;
-  // These hold x in their low half and y in their high half.
+  U32 corner_;
   U32 origin_;
-  std::array<U32, 2> corners_;  ///< The first and the last tap, from the origin.
+  U32 excess_;
 };
+
+/// The taps of a footprint from a window, if that pays and has them all, and otherwise from `general`.
+Taps read_nearby(const Unit& unit, const Image& image, const Footprint& footprint, FunctionRef<Taps()> general);
 
 }  // namespace lp::driver::sampling

@@ -94,7 +94,7 @@ std::unique_ptr<Routine> compile(const Case& shown, const SamplerKey& key) {
 void sample(benchmark::State& state, const Case& shown, bool windows) {
   const Binding binding = bind(shown);
   SamplerKey key = binding.key();
-  key.windows = windows;
+  if (!windows) key.windows = Windows::none;
   const SamplerDescriptor descriptor = binding.descriptor();
   const auto routine = compile(shown, key);
   const FloatMode mode;

@@ -131,6 +131,25 @@ class Sampler : public testing::Test {
     return operands;
   }
 
+  /// Fills the texture, chooses wrap modes, and runs the fast paths of 16 lanes beside the general one.
+  void compare_with_gathers(Binding& binding, Op op, FunctionRef<Block()> coordinates) {
+    binding.texture->fill(random);
+    const Wrap common = one_of({Wrap::repeat, Wrap::clamp_to_edge});
+    for (Wrap& wrap : binding.state.wrap) wrap = below(4) ? common : static_cast<Wrap>(below(8));
+    SamplerKey key = binding.key();
+    key.windows = one_of({Windows::for_many_gathers, Windows::for_any_gather});
+    const bool native = jit::cpu_supports(jit::Isa::avx512);
+    const TextureRoutine fast(key, op, native ? jit::target_for(jit::Isa::avx512) : jit::Target{}, {});
+    key.shortcuts = false;
+    key.addressing = Addressing::narrow;
+    const TextureRoutine general(key, op, {}, {});
+    for (unsigned block = 0; block < 100; ++block) {
+      const BlockOperands operands{{{}, coordinates()}};
+      ASSERT_EQ(fast(binding.descriptor(), operands), general(binding.descriptor(), operands))
+          << testing::PrintToString(key);
+    }
+  }
+
   /// Each level holds its own number.
   static Binding numbered_levels(TextureTarget target) {
     const unsigned layers = is_cube(target) ? 6 : 1;
@@ -185,12 +204,12 @@ TEST_F(Sampler, EveryPathAndBackEndGivesTheSameBitsForAnyInput) {
     const Op op = one_of({Op::tex, Op::tex, Op::txp, Op::txb, Op::txl, Op::txd, Op::txf, Op::tg4});
     const bool offsets = below(3) == 0;
     SamplerKey general_key = binding.key();
-    general_key.shortcuts = general_key.windows = false;
+    general_key.shortcuts = false;
     general_key.addressing = one_of({Addressing::narrow, Addressing::wide});
     const TextureRoutine general(general_key, op, {}, {.offsets = offsets});
     for (const jit::Target target : all_targets()) {
       SamplerKey key = binding.key();
-      key.windows = below(3) != 0;
+      key.windows = one_of({Windows::none, Windows::for_many_gathers, Windows::for_any_gather});
       const TextureRoutine fast(key, op, target, {.offsets = offsets, .divergent = below(4) == 0});
       for (unsigned block = 0; block < 6; ++block) {
         BlockOperands operands = random_operands(binding);
@@ -214,19 +233,44 @@ TEST_F(Sampler, AMagnifiedVolumeGivesTheBitsOfGathers) {
     pipe::TextureShape shape = random_shape(TextureTarget::tex_3d);
     shape.layers = 1 + below(9);
     Binding binding(TextureTarget::tex_3d, shape);
-    binding.texture->fill(random);
     binding.state = {.min_filter = Filter::linear, .mag_filter = Filter::linear};
-    for (Wrap& wrap : binding.state.wrap) wrap = one_of({Wrap::repeat, Wrap::clamp_to_edge, Wrap::mirrored_repeat});
-    SamplerKey general_key = binding.key();
-    general_key.shortcuts = general_key.windows = false;
-    const TextureRoutine general(general_key, Op::tex, {}, {});
-    const TextureRoutine fast(binding.key(), Op::tex,
-                              jit::cpu_supports(jit::Isa::avx512) ? jit::target_for(jit::Isa::avx512) : jit::Target{},
-                              {});
-    for (unsigned block = 0; block < 100; ++block) {
-      const BlockOperands operands{
-          {{}, ramp(four_between(-0.3F, 1.3F), four_between(-0.05F, 0.05F), four_between(-0.05F, 0.05F))}};
-      ASSERT_EQ(fast(binding.descriptor(), operands), general(binding.descriptor(), operands)) << trial;
+    ASSERT_NO_FATAL_FAILURE(compare_with_gathers(binding, Op::tex, [&] {
+      return ramp(four_between(-0.3F, 1.3F), four_between(-0.05F, 0.05F), four_between(-0.05F, 0.05F));
+    })) << trial;
+  }
+}
+
+TEST_F(Sampler, WindowsGiveTheBitsOfGathers) {
+  for (unsigned trial = 0; trial < 200; ++trial) {
+    const TextureTarget target = one_of({TextureTarget::tex_2d, TextureTarget::tex_2d, TextureTarget::array_2d});
+    const pipe::TextureShape shape = random_shape(target);
+    Binding binding(target, shape);
+    binding.state = {.min_filter = one_of({Filter::nearest, Filter::linear, Filter::linear}),
+                     .mag_filter = one_of({Filter::nearest, Filter::linear, Filter::linear}),
+                     .mip_filter = static_cast<MipFilter>(below(3))};
+    const float dx = 1 / static_cast<float>(shape.width);
+    const float dy = 1 / static_cast<float>(shape.height);
+    ASSERT_NO_FATAL_FAILURE(compare_with_gathers(binding, one_of({Op::tex, Op::tex, Op::tex, Op::tg4}), [&] {
+      if (below(4) == 0) {  // On the centres of a block, either way up.
+        const Floats start{(4 * below(10) + 0.5F) * dx, (4 * below(6) + 0.5F) * dy};
+        return below(2) ? ramp(start, {dx}, {0, dy}) : ramp({start[0], start[1] - dy}, {dx}, {0, -dy});
+      }
+      const float reach = one_of({0.3F, 1.0F, 2.0F});
+      const auto step = [&] { return Floats{between(-reach, reach) * dx, between(-reach, reach) * dy}; };
+      return ramp(four_between(-0.1F, 1.1F), step(), step());
+    })) << trial;
+  }
+}
+
+TEST_F(Sampler, ATableGivesTheBitsOfGathers) {
+  for (const unsigned width : {2, 5, 16, 17, 33, 63, 64, 65}) {
+    for (const Op op : {Op::tex, Op::txl, Op::tg4}) {
+      const TextureTarget target = op == Op::tex ? TextureTarget::tex_1d : TextureTarget::tex_2d;
+      Binding binding(target, {random_shape(target).format, width});
+      binding.state = {.min_filter = Filter::linear, .mag_filter = one_of({Filter::nearest, Filter::linear})};
+      ASSERT_NO_FATAL_FAILURE(compare_with_gathers(binding, op, [&] {
+        return ramp(four_between(-0.3F, 1.3F), four_between(-0.1F, 0.1F), four_between(-0.3F, 0.3F));
+      })) << width;
     }
   }
 }
