@@ -26,7 +26,8 @@ foreach isa : ['avx512', 'avx2', 'portable']
   endforeach
 endforeach
 foreach name, setting : picture_settings
-  test('pictures, ' + name, picture_test, env: setting, protocol: 'gtest', depends: vendor_libraries, timeout: 300)
+  test('pictures, ' + name, picture_test, env: setting, protocol: 'gtest', depends: vendor_libraries, timeout: 300,
+    suite: 'pictures')
 endforeach
 
 # A sanitizer would not share malloc with the last.
