@@ -76,6 +76,15 @@ class Lookup {
   F32 project(F32 value) const { return instruction_.op == Op::txp ? value * (1.0F / scalar(tgsi::tex_level)) : value; }
   const CubeFace* face() const { return face_ ? &*face_ : nullptr; }
 
+  /// `general` if any lane needs it, and otherwise `quick`.
+  Mixture either(Bool needs_general, FunctionRef<Mixture()> general, FunctionRef<Mixture()> quick) const {
+    Builder& b = unit_.b;
+    WordVars color(b);
+    b.when(
+        b.any_strand(needs_general), [&] { color.set(general()); }, [&] { color.set(quick()); });
+    return color.get();
+  }
+
   Gradients given_gradients() const {
     const Vector x = to_vector(instruction_.sources[tgsi::tex_level]);
     const Vector y = to_vector(instruction_.sources[tgsi::tex_gradient_y]);
@@ -128,19 +137,18 @@ class Lookup {
                        [&] { return read(level, layer_, footprint, false); });
   }
 
+  Mixture sample_centres(const Image& level, const Footprint& first_tap) const {
+    const auto general = [&] { return read(level, layer_, first_tap, false); };
+    return filter_.texel(read_one_to_one(unit_, image_in(level, layer_), first_tap, general)[0]);
+  }
+
   /// Programs that draw images one to one, as all user interfaces do, mostly leave the filter linear.
   Mixture sample_flat(const Image& level, const Footprint& footprint) const {
-    const auto filtered = [&](const Footprint& used) { return filter_.footprint(used, read_flat(level, used)); };
+    const auto filtered = [&] { return filter_.footprint(footprint, read_flat(level, footprint)); };
     const bool likely = key_.mip_filter == MipFilter::none && !face_ && !key_.shadow && instruction_.has_quads;
-    if (!key_.shortcuts || !likely || footprint.tap_count() != 4) return filtered(footprint);
-    WordVars color(unit_.b);
-    unit_.b.when(
-        unit_.b.any_strand(((footprint.x.fraction | footprint.y.fraction) & (fixed_one - 1)) != 0),
-        [&] { color.set(filtered(footprint)); },
-        [&] {
-          color.set(filtered({footprint.x, footprint.y}));
-        });
-    return color.get();
+    if (!key_.shortcuts || !likely || footprint.tap_count() != 4) return filtered();
+    const Bool between_centres = ((footprint.x.fraction | footprint.y.fraction) & (fixed_one - 1)) != 0;
+    return either(between_centres, filtered, [&] { return sample_centres(level, {footprint.x, footprint.y}); });
   }
 
   Mixture sample_level(const Vector& coordinates, I32 index, Bool linear) const {
@@ -159,11 +167,7 @@ class Lookup {
     };
     if (!has_windows(unit_) || !level.shared) return slice_by_slice();
     const Brick brick(unit_, level, footprint, z);
-    WordVars color(unit_.b);
-    unit_.b.when(
-        unit_.b.any_strand(brick.misses()), [&] { color.set(slice_by_slice()); },
-        [&] { color.set(brick.filtered(filter_)); });
-    return color.get();
+    return either(brick.misses(), slice_by_slice, [&] { return brick.filtered(filter_); });
   }
 
   Mixture sample_levels(const Vector& coordinates, const LevelChoice& choice) const {
@@ -178,12 +182,10 @@ class Lookup {
   Mixture sample_isotropically(const LevelChoice& choice) const {
     if (!key_.shortcuts || key_.mip_filter == MipFilter::none || key_.target != TextureTarget::tex_2d)
       return sample_levels(coordinates_, choice);
-    WordVars color(unit_.b);
-    unit_.b.when(
-        unit_.b.any_strand((key_.mip_filter == MipFilter::linear ? choice.fraction : U32(choice.level)) != 0),
-        [&] { color.set(sample_levels(coordinates_, choice)); },
-        [&] { color.set(sample_level(coordinates_, 0, choice.linear)); });
-    return color.get();
+    const Bool past_base = (key_.mip_filter == MipFilter::linear ? choice.fraction : U32(choice.level)) != 0;
+    return either(
+        past_base, [&] { return sample_levels(coordinates_, choice); },
+        [&] { return sample_level(coordinates_, 0, choice.linear); });
   }
 
   Components sample_anisotropically() const {
@@ -248,7 +250,7 @@ TexelWords fetch_texel(const Unit& unit, const TextureInstruction& instruction) 
 
   const Footprint footprint{Span::at_texel(texel[0], image.size[0]), Span::at_texel(texel[1], image.size[1])};
   image = image.at_layer(texel[2]);
-  const Taps taps = read_nearby(unit, image, footprint, [&] { return read_footprint(unit, image, footprint); });
+  const Taps taps = read_one_to_one(unit, image, footprint, [&] { return read_footprint(unit, image, footprint); });
   return select_words(outside, {}, taps[0]);
 }
 

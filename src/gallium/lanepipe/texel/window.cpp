@@ -98,7 +98,6 @@ Taps read_square(const Unit& unit, const Image& image, const Footprint& footprin
   return unless(unit.b, (square.excess() | (image.offset ^ extract(image.offset, 0))) != 0, read, general);
 }
 
-/// For one tap. Where a pass reads an image of its target's size, each stamp has one block.
 Taps read_block(const Unit& unit, const Image& image, const Footprint& footprint, FunctionRef<Taps()> general) {
   const TexelPlaces places = locate_texel(unit, image, footprint.x.index(0), footprint.y.index(0));
   const I32 start_bits = -static_cast<int>(block_texels * unit.lane_bytes());
@@ -156,11 +155,16 @@ Ptr Square::block(const Image& image, unsigned row) const {
 }
 
 Taps read_nearby(const Unit& unit, const Image& image, const Footprint& footprint, FunctionRef<Taps()> general) {
-  if (unit.key.windows == Windows::none || !has_windows(unit) || unit.dimensions != 2) return general();
-  if (footprint.tap_count() == 4 || unit.key.windows == Windows::for_any_gather)
-    return read_square(unit, image, footprint, general);
+  const Windows needed = footprint.tap_count() == 4 ? Windows::for_many_gathers : Windows::for_any_gather;
+  if (unit.key.windows < needed || !has_windows(unit) || unit.dimensions != 2) return general();
+  return read_square(unit, image, footprint, general);
+}
+
+Taps read_one_to_one(const Unit& unit, const Image& image, const Footprint& footprint, FunctionRef<Taps()> general) {
   const bool has_border = footprint.x.edges == Edges::bordered || footprint.y.edges == Edges::bordered;
-  return has_border ? general() : read_block(unit, image, footprint, general);
+  if (unit.key.windows != Windows::for_many_gathers || !has_windows(unit) || unit.dimensions != 2 || has_border)
+    return read_nearby(unit, image, footprint, general);
+  return read_block(unit, image, footprint, general);
 }
 
 }  // namespace lp::driver::sampling

@@ -44,4 +44,7 @@ class Square {
 /// The taps of a footprint from a window, if that pays and has them all, and otherwise from `general`.
 Taps read_nearby(const Unit& unit, const Image& image, const Footprint& footprint, FunctionRef<Taps()> general);
 
+/// The same for one tap in an image that may well have its target's size. Each stamp then reads one block.
+Taps read_one_to_one(const Unit& unit, const Image& image, const Footprint& footprint, FunctionRef<Taps()> general);
+
 }  // namespace lp::driver::sampling
