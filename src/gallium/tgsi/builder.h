@@ -88,7 +88,6 @@ class Builder {
   Src lrp(const Src& weight, const Src& a, const Src& b) { return op(Op::lrp, weight, a, b); }
   Src dp3(const Src& a, const Src& b) { return op(Op::dp3, a, b).x(); }
   Src dp4(const Src& a, const Src& b) { return op(Op::dp4, a, b).x(); }
-  Src normalize3(const Src& v) { return mul(v, op(Op::rsq, dp3(v, v)).x()); }
   Src saturate(const Src& value);
   /// The value without modifiers, for an instruction that takes bits.
   Src plain(const Src& value) { return value.absolute || value.negate ? op(Op::mov, value) : value; }

@@ -149,9 +149,6 @@ ShaderInfo scan(const Shader& shader) {
       mark(info.outputs_written, reach(shader, instruction.dst.reg), instruction.dst.mask);
     }
   }
-  for (size_t i = 0; i < shader.outputs.size(); ++i) {
-    info.writes_depth |= shader.outputs[i].semantic == Semantic::depth && info.outputs_written[i] != 0;
-  }
   return info;
 }
 

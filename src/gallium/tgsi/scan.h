@@ -25,7 +25,6 @@ struct ShaderInfo {
   uint32_t regions = 0;          ///< Branches and loops.
   bool uses_kill = false;
   bool uses_derivatives = false;  ///< Those of texture lookups too: the shader needs helper lanes.
-  bool writes_depth = false;
   bool has_loops = false;
   bool has_barriers = false;
   bool uses_shared_memory = false;

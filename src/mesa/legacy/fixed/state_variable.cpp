@@ -176,8 +176,6 @@ void mark_shader_state(Context& ctx, StateGroups groups) {
 
 StateGroups take_state_changes(Context& ctx) { return std::exchange(ctx.fixed.changes, {}); }
 
-Vec4 fetch_state(Context& ctx, const StateVariable& variable) { return StateReader(ctx).read(variable); }
-
 bool load_state(Context& ctx, std::span<const StateLoad> loads, std::span<pipe::Bits4> slots, StateGroups groups) {
   StateReader reader(ctx);
   bool loaded = false;

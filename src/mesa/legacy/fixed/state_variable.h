@@ -53,8 +53,6 @@ struct StateLoad {
   uint32_t slot = 0;
 };
 
-pipe::Vec4 fetch_state(Context& ctx, const StateVariable& variable);
-
 /// The groups that have changed since the last call. Such a change also raises Dirty::constants.
 StateGroups take_state_changes(Context& ctx);
 
