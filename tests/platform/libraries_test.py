@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -14,6 +15,20 @@ CORE = "liblanepipe.so.0"
 C_RUNTIME = re.compile(r"lib(c|m|dl|pthread)\.so\.\d+|ld-linux.*")
 # It fails unless the renderer is lanepipe.
 GLX_PROGRAM = [os.environ["PROGRAM"], "--gtest_filter=Glx.ASingleBufferIsShownByAFlush"]
+# It unloads libEGL with a context current, and prints what is still loaded.
+UNLOADING_PROGRAM = """
+import _ctypes
+from ctypes import CDLL, CFUNCTYPE, c_char_p, c_void_p
+egl = CDLL("libEGL.so.1")
+egl.eglGetPlatformDisplay.restype = egl.eglCreateContext.restype = egl.eglGetProcAddress.restype = c_void_p
+EGL_PLATFORM_SURFACELESS_MESA, GL_RENDERER = 0x31DD, 0x1F01
+display = c_void_p(egl.eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, None, None))
+assert egl.eglInitialize(display, None, None)
+assert egl.eglMakeCurrent(display, None, None, c_void_p(egl.eglCreateContext(display, None, None, None)))
+print(CFUNCTYPE(c_char_p)(egl.eglGetProcAddress(b"glGetString"))(GL_RENDERER).decode())
+_ctypes.dlclose(egl._handle)
+print(open("/proc/self/maps").read())
+"""
 
 
 def run(*command, **options):
@@ -54,6 +69,12 @@ class Libraries(unittest.TestCase):
         segments = run("readelf", "-lW", LIBRARIES / CORE, check=True).stdout
         self.assertIn("GNU_STACK", segments)
         self.assertNotIn("RWE", segments)
+
+    def test_the_driver_stays_when_its_loader_is_unloaded(self):
+        output = run(BUILD / "lanepipe-run", sys.executable, "-c", UNLOADING_PROGRAM, check=True).stdout
+        self.assertRegex(output, "^lanepipe")
+        self.assertNotIn("/libEGL.so", output)
+        self.assertIn(CORE, output)
 
 
 class Launcher(unittest.TestCase):
