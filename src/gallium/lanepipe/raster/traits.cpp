@@ -26,17 +26,18 @@ T read(const std::byte* address) {
 class Triangle {
  public:
   Triangle(const std::byte* setups, uint32_t triangle, unsigned setup_row_bytes)
-      : words_(setups + triangle), setup_row_bytes_(setup_row_bytes) {
-    const auto* varyings = read<const std::byte*>(words_ - triangle % setup_row_bytes);
-    for (unsigned corner = 0; corner < 3; ++corner)
-      vertices_[corner] = varyings + (word<uint32_t>(setup_vertex + corner) & ~back_facing_bit);
-  }
+      : words_(setups + triangle),
+        setup_row_bytes_(setup_row_bytes),
+        varyings_(read<const std::byte*>(words_ - triangle % setup_row_bytes)) {}
 
   bool faces_back() const { return (word<uint32_t>(setup_vertex) & back_facing_bit) != 0; }
 
   /// Interpolation would flush a denormal, might turn minus zero into plus zero, and makes NaN of infinity.
   bool is_constant(Row row) const {
-    const auto bits = [&](unsigned corner) { return read<uint32_t>(vertices_[corner] + size_t{row} * row_bytes); };
+    const auto bits = [&](unsigned corner) {
+      const uint32_t vertex = word<uint32_t>(setup_vertex + corner) & ~back_facing_bit;
+      return read<uint32_t>(varyings_ + vertex + size_t{row} * row_bytes);
+    };
     return bits(0) == bits(1) && bits(0) == bits(2) && (bits(0) == 0 || std::isnormal(std::bit_cast<float>(bits(0))));
   }
 
@@ -63,7 +64,7 @@ class Triangle {
 
   const std::byte* words_;
   unsigned setup_row_bytes_;
-  std::array<const std::byte*, 3> vertices_{};
+  const std::byte* varyings_;  ///< Null if there are none.
 };
 
 }  // namespace
