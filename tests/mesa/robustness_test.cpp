@@ -184,10 +184,17 @@ void start_work() {
   glFlush();
 }
 
+bool is_child = false;
+
+/// A child has lost its parent's threads, so what they hold would count as leaked.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" int __lsan_is_turned_off() { return is_child; }
+
 int status_of_child(const std::function<void()>& child) {
   std::fflush(nullptr);
   const pid_t id = fork();
   if (id == 0) {
+    is_child = true;
     alarm(120);
     child();
   }

@@ -19,6 +19,12 @@
 #define WL_EXPORT
 #include "shell.inc"
 
+// These exist under ASan, which does not count what is allocated between them as leaked.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" [[gnu::weak]] void __lsan_disable();
+extern "C" [[gnu::weak]] void __lsan_enable();
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
 namespace lp::test {
 namespace {
 
@@ -47,8 +53,12 @@ class Wayland : public testing::Test {
   }
 
   void TearDown() override {
+    eglReleaseThread();
     egl.reset();
     if (window != nullptr) wl_egl_window_destroy(window);
+    for (void* proxy : std::initializer_list<void*>{surface, shell, compositor}) {
+      if (proxy != nullptr) wl_proxy_destroy(static_cast<wl_proxy*>(proxy));
+    }
     if (wayland != nullptr) wl_display_disconnect(wayland);
   }
 
@@ -65,8 +75,10 @@ class Wayland : public testing::Test {
           }
         },
         [](void*, wl_registry*, uint32_t) {}};
-    wl_registry_add_listener(wl_display_get_registry(wayland), &listener, this);
+    wl_registry* const registry = wl_display_get_registry(wayland);
+    wl_registry_add_listener(registry, &listener, this);
     wl_display_roundtrip(wayland);
+    wl_registry_destroy(registry);
   }
 
   void show_window(const EGLAttrib* attributes = nullptr) {
@@ -158,11 +170,22 @@ TEST_F(Wayland, AWindowDestroyedDuringASwapGivesAnError) {
   std::thread destroyer([this] {
     std::this_thread::sleep_for(100ms);
     wl_egl_window_destroy(std::exchange(window, nullptr));
-    wl_surface_destroy(surface);
+    wl_surface_destroy(std::exchange(surface, nullptr));
   });
   while (egl->swap()) clear_to(green);
   EXPECT_EQ(eglGetError(), EGL_BAD_NATIVE_WINDOW);
   destroyer.join();
+  clear_to(red);
+  EXPECT_TRUE(all_pixels_are(red));
+}
+
+TEST_F(Wayland, ASurfaceThatIsCurrentOutlivesItsDisplay) {
+  // Its proxies are never freed: another thread could be using them now, and later the connection could be closed.
+  if (__lsan_disable) __lsan_disable();
+  show_window();
+  EXPECT_TRUE(egl->swap());
+  if (__lsan_enable) __lsan_enable();
+  ASSERT_TRUE(eglTerminate(egl->display));
   clear_to(red);
   EXPECT_TRUE(all_pixels_are(red));
 }
@@ -175,6 +198,7 @@ TEST_F(Wayland, ACompositorThatGoesAwayGivesErrors) {
   for (int i = 0; i < 3; ++i) EXPECT_EGL_FAILURE(egl->swap(), EGL_BAD_NATIVE_WINDOW);
   clear_to(red);
   EXPECT_TRUE(all_pixels_are(red));
+  eglReleaseThread();
   eglTerminate(egl->display);
   EXPECT_EGL_FAILURE(eglInitialize(egl->display, nullptr, nullptr), EGL_NOT_INITIALIZED);
 }

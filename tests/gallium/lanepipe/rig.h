@@ -28,7 +28,10 @@ class Rig {
   Rig();
   Rig(const Rig&) = delete;
   Rig& operator=(const Rig&) = delete;
-  ~Rig() { options().debug = saved_flags_; }
+  ~Rig() {
+    context.reset();  // Workers read the flags until its scenes have finished.
+    options().debug = saved_flags_;
+  }
 
   static pipe::Surface make_surface(pipe::Format format, uint8_t samples = 1);
   static Vertex at(float x, float y, float depth = 0.5F, pipe::Vec4 color = {1, 1, 1, 1}, float w = 1);
