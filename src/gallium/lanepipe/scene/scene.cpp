@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t memory_budget = size_t{32} << 20;
 /// A scene that ends early shades what later draws would have hidden, and its tiles leave the cache.
-constexpr uint64_t ripe_nanoseconds = 1'000'000;
+constexpr uint64_t ripe_nanoseconds = 400'000;
 
 /// The tiles of a scene that has finished without running them.
 class PostponedTiles final : public PostponedDraws {
