@@ -85,6 +85,8 @@ def parameter_row(command, parameter, group):
     factor, counter = (length[2] or 1, names.index(length[1]) if length[1] else -1) if is_known else (0, -1)
     if attributes := re.match(r'glVertexAttribs(\d)', command.name):  # gl.xml counts attributes here, not components.
         factor = attributes[1]
+    if re.match(r'glGetVertexAttribI', command.name):  # gl.xml forgets GL_CURRENT_VERTEX_ATTRIB.
+        factor = 4
     element = 'void*' if parameter.type.count('*') > 1 else parameter.element.replace('void', 'char')
     may_be_null = bool(re.search(r'Tex(ture)?Image\dD|Buffer(Data|Storage)|^glClear.*(Data|Image)', command.name))
     return (f'{{Role::{role_of(command, parameter)}, sizeof({element}), {factor}, {counter}, '
