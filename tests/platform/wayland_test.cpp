@@ -19,12 +19,6 @@
 #define WL_EXPORT
 #include "shell.inc"
 
-// These exist under ASan, which does not count what is allocated between them as leaked.
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" [[gnu::weak]] void __lsan_disable();
-extern "C" [[gnu::weak]] void __lsan_enable();
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
-
 namespace lp::test {
 namespace {
 
@@ -55,11 +49,15 @@ class Wayland : public testing::Test {
   void TearDown() override {
     eglReleaseThread();
     egl.reset();
+    if (wayland != nullptr) disconnect();
+  }
+
+  void disconnect() {
     if (window != nullptr) wl_egl_window_destroy(window);
     for (void* proxy : std::initializer_list<void*>{surface, shell, compositor}) {
       if (proxy != nullptr) wl_proxy_destroy(static_cast<wl_proxy*>(proxy));
     }
-    if (wayland != nullptr) wl_display_disconnect(wayland);
+    wl_display_disconnect(std::exchange(wayland, nullptr));
   }
 
   void bind_globals() {
@@ -180,12 +178,22 @@ TEST_F(Wayland, AWindowDestroyedDuringASwapGivesAnError) {
 }
 
 TEST_F(Wayland, ASurfaceThatIsCurrentOutlivesItsDisplay) {
-  // Its proxies are never freed: another thread could be using them now, and later the connection could be closed.
-  if (__lsan_disable) __lsan_disable();
   show_window();
   EXPECT_TRUE(egl->swap());
-  if (__lsan_enable) __lsan_enable();
   ASSERT_TRUE(eglTerminate(egl->display));
+  clear_to(red);
+  EXPECT_TRUE(all_pixels_are(red));
+}
+
+TEST_F(Wayland, ADisplayTerminatedDuringASwapLeavesTheConnectionAlone) {
+  ASSERT_TRUE(egl->bind_window(window));  // It is not shown, so the second swap waits.
+  std::thread terminator([this] {
+    std::this_thread::sleep_for(100ms);
+    EXPECT_TRUE(eglTerminate(egl->display));
+    disconnect();
+  });
+  while (egl->swap()) clear_to(green);
+  terminator.join();
   clear_to(red);
   EXPECT_TRUE(all_pixels_are(red));
 }

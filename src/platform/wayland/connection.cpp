@@ -5,6 +5,7 @@
 
 #include <new>
 #include <string_view>
+#include <utility>
 
 #include "platform/wayland/output.h"
 
@@ -20,12 +21,6 @@ bool resolve() {
 #include "platform/wayland/functions.def"
 #undef LP_WAYLAND_SYMBOL
   return true;
-}
-
-template <typename T>
-T* made(T* object) {
-  if (object == nullptr) throw std::bad_alloc();
-  return object;
 }
 
 }  // namespace
@@ -81,9 +76,17 @@ Opened Connection::open_window(uintptr_t window, const Config& config) {
 }
 
 void Connection::abandon() {
-  shm_.reset();
-  queue_.reset();
-  abandoned_ = true;
+  {
+    const std::scoped_lock lock(mutex_);
+    abandoned_ = true;  // A thread that waits for the compositor sees this, and gives up.
+  }
+  const std::scoped_lock lock(use_mutex_, mutex_);
+  for (auto& destroy : destroyers_) std::exchange(destroy, [] {})();
+}
+
+bool Connection::is_open() const {
+  const std::scoped_lock lock(mutex_);
+  return !abandoned_ && wl.wl_display_get_error(display_) == 0;
 }
 
 bool Connection::dispatch(wl_event_queue* queue, int milliseconds) const {
@@ -100,26 +103,35 @@ bool Connection::dispatch(wl_event_queue* queue, int milliseconds) const {
   return wl.wl_display_dispatch_queue_pending(display_, queue) >= 0;
 }
 
-Owned<wl_event_queue> Connection::create_queue() const {
-  return {made(wl.wl_display_create_queue(display_)), [this](wl_event_queue* queue) {
-            if (!abandoned_) wl.wl_event_queue_destroy(queue);
+template <typename T>
+Owned<T> Connection::track(T* object, std::function<void()> destroy) const {
+  if (object == nullptr) throw std::bad_alloc();
+  const std::scoped_lock lock(mutex_);
+  destroyers_.push_front(std::move(destroy));
+  return {object, [this, destroyer = destroyers_.begin()](T*) {
+            const std::scoped_lock held(mutex_);
+            (*destroyer)();
+            destroyers_.erase(destroyer);
           }};
+}
+
+Owned<wl_event_queue> Connection::create_queue() const {
+  wl_event_queue* queue = wl.wl_display_create_queue(display_);
+  return track(queue, [=] { wl.wl_event_queue_destroy(queue); });
 }
 
 Owned<wl_proxy> Connection::wrap(void* proxy, wl_event_queue* queue) const {
-  auto* wrapper = static_cast<wl_proxy*>(made(wl.wl_proxy_create_wrapper(proxy)));
+  auto* wrapper = static_cast<wl_proxy*>(wl.wl_proxy_create_wrapper(proxy));
+  Owned<wl_proxy> owned = track(wrapper, [=] { wl.wl_proxy_wrapper_destroy(wrapper); });
   wl.wl_proxy_set_queue(wrapper, queue);
-  return {wrapper, [this](wl_proxy* dying) {
-            if (!abandoned_) wl.wl_proxy_wrapper_destroy(dying);
-          }};
+  return owned;
 }
 
 Owned<wl_proxy> Connection::own(wl_proxy* proxy, int destroy_request) const {
-  return {made(proxy), [this, destroy_request](wl_proxy* dying) {
-            if (abandoned_) return;
-            if (destroy_request >= 0) wl.wl_proxy_marshal(dying, destroy_request);
-            wl.wl_proxy_destroy(dying);
-          }};
+  return track(proxy, [=] {
+    if (destroy_request >= 0) wl.wl_proxy_marshal(proxy, destroy_request);
+    wl.wl_proxy_destroy(proxy);
+  });
 }
 
 }  // namespace lp::platform::wayland

@@ -2,9 +2,11 @@
 
 #include <wayland-client.h>
 
-#include <atomic>
 #include <functional>
+#include <list>
 #include <memory>
+#include <mutex>
+#include <shared_mutex>
 
 #include "platform/window_system.h"
 
@@ -37,13 +39,16 @@ class Connection final : public WindowSystem, public std::enable_shared_from_thi
   Opened open_window(uintptr_t window, const Config& config) override;
   void abandon() override;
 
-  bool is_open() const { return !abandoned_ && wl.wl_display_get_error(display_) == 0; }
+  bool is_open() const;
+  /// Makes abandon() wait. What follows needs this held, and is_open() seen since.
+  std::shared_lock<std::shared_mutex> use() const { return std::shared_lock(use_mutex_); }
+
   wl_proxy* shm() const { return shm_.get(); }
   void flush() const { wl.wl_display_flush(display_); }
   /// Runs the listeners of a queue, after waiting at most so long for an event. False if the compositor is gone.
   bool dispatch(wl_event_queue* queue, int milliseconds) const;
 
-  // What these return must die before the connection. After abandon(), it dies without a call of libwayland.
+  // What these return must die before the connection. abandon() destroys the objects of those that are still alive.
   Owned<wl_event_queue> create_queue() const;
   /// Stands for `proxy`, but the objects that are made through it send their events to `queue`.
   Owned<wl_proxy> wrap(void* proxy, wl_event_queue* queue) const;
@@ -52,10 +57,15 @@ class Connection final : public WindowSystem, public std::enable_shared_from_thi
 
  private:
   bool bind_shm();
+  template <typename T>
+  Owned<T> track(T* object, std::function<void()> destroy) const;
 
   wl_display* display_;
   bool owned_;
-  std::atomic<bool> abandoned_ = false;
+  mutable std::shared_mutex use_mutex_;
+  mutable std::mutex mutex_;  ///< For the next two.
+  bool abandoned_ = false;
+  mutable std::list<std::function<void()>> destroyers_;  ///< Newest first, since a queue must outlive its proxies.
   Owned<wl_event_queue> queue_;
   Owned<wl_proxy> shm_;
 };

@@ -25,7 +25,7 @@ static_assert(WL_EGL_WINDOW_VERSION >= 3, "later versions of wl_egl_window only 
 constexpr size_t pixel_bytes = 4;
 /// A compositor sends no frame event for a hidden window. Its program goes on at this pace, instead of hanging.
 constexpr std::chrono::seconds longest_frame{1};
-/// No event tells a waiting thread that another has destroyed the window, so it looks this often.
+/// No event tells a waiting thread that another has destroyed the window or the display, so it looks this often.
 constexpr int wait_step_ms = 50;
 
 struct Buffer {
@@ -65,6 +65,7 @@ class WaylandOutput final : public Output {
   void on_resize(const std::function<void(Size)>& listener) override { resize_listener_ = listener; }
 
   std::optional<Size> present(pipe::Context& pipe, const Frame& frame) override {
+    const auto use = connection_->use();
     for (Buffer& buffer : buffers_) buffer.stale.add(frame.damage);
     if (!wait_until([&] { return free_buffer() != nullptr; })) return std::nullopt;
     Buffer& buffer = *free_buffer();
@@ -196,6 +197,7 @@ class WaylandOutput final : public Output {
 
 std::unique_ptr<Output> create_output(const std::shared_ptr<Connection>& connection, wl_egl_window* window,
                                       bool translucent) {
+  const auto use = connection->use();
   if (window == nullptr || window->surface == nullptr || !connection->is_open()) return nullptr;
   // The output of a surface that was destroyed lives on while that surface is current.
   if (window->destroy_window_callback == WaylandOutput::evict) WaylandOutput::evict(window->driver_private);
