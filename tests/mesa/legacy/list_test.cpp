@@ -177,6 +177,19 @@ TEST_F(Lists, KeepClearsAndUniformsByAnyOfTheirNames) {
   }
 }
 
+TEST_F(Lists, KeepTheBindingsOfBlocks) {
+  const GLuint program = use_program("#version 430\nvoid main() { gl_Position = vec4(0); }",
+                                     "#version 430\nbuffer B { float f; }; void main() { f = 1; }");
+  const GLuint list = compile([&] { glShaderStorageBlockBinding(program, 0, 3); });
+  for (const bool has_run : {false, true}) {
+    if (has_run) glCallList(list);
+    const GLenum property = GL_BUFFER_BINDING;
+    GLint binding = -1;
+    glGetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, 0, 1, &property, 1, nullptr, &binding);
+    EXPECT_EQ(binding, has_run ? 3 : 0);
+  }
+}
+
 TEST_F(Lists, RaiseErrorsWhenTheyRun) {
   const std::array lists{compile([] { glVertexAttrib1f(1000, 0); }), compile([] { glDrawArrays(GL_POINTS, 0, -1); }),
                          compile([] { glLineWidth(-1); })};
