@@ -199,6 +199,14 @@ TEST_F(Programs4, AnswersQueriesAboutItsInterfaces) {
   EXPECT_GL_ERROR(GL_INVALID_OPERATION);
 }
 
+TEST_F(Programs4, DoesNotListTheSampleCountAsAnInput) {
+  const std::string source = fragment("", "vec4(gl_SampleID, gl_NumSamples, 0, 1)");
+  const char* text = source.c_str();
+  const GLuint program = glCreateShaderProgramv(GL_FRAGMENT_SHADER, 1, &text);
+  EXPECT_NE(glGetProgramResourceIndex(program, GL_PROGRAM_INPUT, "gl_SampleID"), GL_INVALID_INDEX);
+  EXPECT_EQ(glGetProgramResourceIndex(program, GL_PROGRAM_INPUT, "gl_NumSamples"), GL_INVALID_INDEX);
+}
+
 TEST_F(Programs4, KeepsWhatItIncluded) {
   glNamedStringARB(GL_SHADER_INCLUDE_ARB, -1, "/lib/x/../color.glsl", -1, "const vec4 chosen = vec4(0, 1, 0, 1);");
   EXPECT_TRUE(glIsNamedStringARB(-1, "/lib/color.glsl"));

@@ -71,6 +71,7 @@ void describe_end(Linker& linker, const Shader& shader, Mode mode) {
   const int32_t most = linker.support.limits.max_varying_components;
   for (const Variable* variable : shader.globals) {
     if (variable->mode != mode && !(is_input && variable->mode == Mode::system_value)) continue;
+    if (variable->builtin == Builtin::sample_count) continue;  // To GLSL it is a uniform.
     const Type* type = vertex_type(shader.stage, *variable);
     // All that faces another program is active. So is a colour that has a location.
     const bool is_open = linker.bindings.partial && has_varyings && variable->builtin == Builtin::none;
