@@ -28,7 +28,7 @@ class DemandReader {
     const U32 last_tile = tile_of(last_);
     const U32 state = state_of(first_tile);
     const U32 apart = first_tile ^ last_tile;
-    const Bool agree = (state == state_of(last_tile)) & (((apart & 0xffff) == 0) | (apart >> 16 == 0));
+    const Bool agree = (state == state_of(last_tile)) & (((apart & 0xffff) == 0) | ((apart >> 16) == 0));
     const Bool drawn = unit_.wanted & agree & (state == static_cast<uint32_t>(TileState::drawn));
     const Bool asks = unit_.wanted & !(agree & (state <= static_cast<uint32_t>(TileState::blank)));
 

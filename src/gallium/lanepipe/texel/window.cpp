@@ -145,7 +145,7 @@ std::array<I32, 4> Square::lanes(unsigned rows) const {
 
 Bool Square::columns_before(unsigned further) const { return (unit_.b.lane_index() & 3) - further < I32(origin_ & 3); }
 
-Bool Square::rows_before() const { return (unit_.b.lane_index() >> 2) << 16 < I32(origin_ & (3 << 16)); }
+Bool Square::rows_before() const { return ((unit_.b.lane_index() >> 2) << 16) < I32(origin_ & (3 << 16)); }
 
 Ptr Square::block(const Image& image, unsigned row) const {
   const U32 steps = image.row_pitch << 14 | unit_.block_bytes() / block_size;
