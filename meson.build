@@ -1,4 +1,4 @@
-project('lanepipe', 'cpp', version: '0.3.0', license: 'MIT', meson_version: '>= 1.0',
+project('lanepipe', 'cpp', version: '0.3.1', license: 'MIT', meson_version: '>= 1.0',
   default_options: ['cpp_std=c++20', 'buildtype=release', 'optimization=2', 'b_ndebug=if-release', 'warning_level=2'])
 
 cpp = meson.get_compiler('cpp')
