@@ -24,9 +24,10 @@ class Sanitizer(NamedTuple):
 
 SANITIZERS = {
     # The fuzzers share this build. Functions are called through erased types, and the libraries hide their type data.
+    # Tracing comparisons would take half of a fuzzer's time, to guess what its mutator and dictionary know.
     "address": Sanitizer("clang++", "address,undefined", "libclang_rt.asan-x86_64.so", [
         "-fno-sanitize=function,vptr", "-D_GLIBCXX_ASSERTIONS", "-fsanitize=fuzzer-no-link",
-        f"-fsanitize-coverage-ignorelist={ROOT}/tests/fuzz/uncovered.txt"]),
+        "-fno-sanitize-coverage=trace-cmp", f"-fsanitize-coverage-ignorelist={ROOT}/tests/fuzz/uncovered.txt"]),
     # Clang's library for TSan crashes when it is preloaded.
     "thread": Sanitizer("g++", "thread", "libtsan.so"),
 }
