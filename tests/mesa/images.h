@@ -28,13 +28,6 @@ inline GLuint attach_renderbuffer(GLenum attachment, GLenum format, int size, in
   return renderbuffer;
 }
 
-inline void clear_area(int x, int y, int width, int height, const Color& color) {
-  glEnable(GL_SCISSOR_TEST);
-  glScissor(x, y, width, height);
-  clear_to(color);
-  glDisable(GL_SCISSOR_TEST);
-}
-
 template <typename T>
 T read_value(int x, int y, GLenum format, GLenum type) {
   T value{};

@@ -98,13 +98,6 @@ class Wayland : public testing::Test {
     return pixels;
   }
 
-  static void fill(int x, int y, int columns, int rows, const Color& color) {
-    glEnable(GL_SCISSOR_TEST);
-    glScissor(x, y, columns, rows);
-    clear_to(color);
-    glDisable(GL_SCISSOR_TEST);
-  }
-
   TemporaryFolder folder;
   std::string folder_path = folder.path();
   std::string runtime = "XDG_RUNTIME_DIR=" + folder_path;
@@ -125,10 +118,10 @@ TEST_F(Wayland, FramesWithDamageAddUp) {
   // More frames than buffers, so that each buffer must catch up on the others' damage.
   for (int x = 0; x < 6; ++x) {
     EXPECT_EQ(egl->query(EGL_BUFFER_AGE_EXT), 1);
-    fill(x, height - 1, 1, 1, green);
+    clear_area(x, height - 1, 1, 1, green);
     ASSERT_TRUE(egl->swap({x, height - 1, 1, 1}));
   }
-  fill(width - 1, 0, 1, 1, blue);
+  clear_area(width - 1, 0, 1, 1, blue);
   ASSERT_TRUE(egl->swap({0, height - 1, 1, 1, width - 1, 0, 1, 1}));
   std::vector<Rgb> expected(size_t{width} * height, shown_red);
   std::fill_n(expected.begin(), 6, shown_green);

@@ -139,6 +139,13 @@ void clear_to(const Color& color) {
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 
+void clear_area(int x, int y, int width, int height, const Color& color) {
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(x, y, width, height);
+  clear_to(color);
+  glDisable(GL_SCISSOR_TEST);
+}
+
 std::vector<Pixel> read_pixels(int x, int y, int width, int height) {
   std::vector<Pixel> pixels(static_cast<size_t>(width) * height);
   glReadPixels(x, y, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());

@@ -96,6 +96,8 @@ GLuint use_program(const std::string& vertex, const std::string& fragment);
 /// Draws a rectangle of clip coordinates from generic attribute 0.
 void draw_rect(float x0 = -1, float y0 = -1, float x1 = 1, float y1 = 1, float z = 0);
 void clear_to(const Color& color);
+/// Leaves the scissor test off.
+void clear_area(int x, int y, int width, int height, const Color& color);
 
 /// From the bottom row up.
 std::vector<Pixel> read_pixels(int x, int y, int width, int height);
