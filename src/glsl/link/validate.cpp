@@ -85,6 +85,8 @@ bool is_writable(const Variable* variable) {
 
 bool is_parameter(const Variable& variable) { return variable.mode >= Mode::parameter_in; }
 
+bool needs_fragments(Op op) { return (op >= Op::ddx && op <= Op::ddy_coarse) || info(op).shape == OpShape::interpolate; }
+
 class StageChecker {
  public:
   StageChecker(const Program& program, const LinkedStage& stage)
@@ -214,6 +216,7 @@ class StageChecker {
   void check_interface(const Variable& variable) const {
     const Stage stage = shader_.stage;
     const bool is_output = variable.mode == Mode::shader_out;
+    require(!variable.qualifiers.fetches || (stage == Stage::fragment && is_output), "only a colour can be fetched");
     const Type* type = check_vertices(variable);
     const Type* inner = type->without_arrays();
     const bool fits_register =
@@ -290,9 +293,7 @@ class StageChecker {
     }
     const auto* operation = expr.as<Operation>();
     const auto* texture = expr.as<Texture>();
-    const bool needs_neighbours = (operation && (operation->op == Op::ddx || operation->op == Op::ddy ||
-                                                 info(operation->op).shape == OpShape::interpolate)) ||
-                                  (texture && texture->op == TextureOp::bias);
+    const bool needs_neighbours = (operation && needs_fragments(operation->op)) || (texture && texture->op == TextureOp::bias);
     require(!needs_neighbours || shader_.stage == Stage::fragment, "a derivative is in the wrong stage");
   }
 

@@ -145,6 +145,25 @@ TEST(Serialize, WhateverIsAcceptedLowersToValidTgsi) {
   EXPECT_LT(accepted, trials);
 }
 
+TEST(Serialize, RefusesWhatOnlyFragmentsCanDoInOtherStages) {
+  const Build sample = build({vs("in vec4 x; void main() { gl_Position = sin(x); }")}, {.partial = true});
+  const Shader& shader = sample.program->stage(Stage::vertex)->shader;
+  const auto fault = [&] {
+    std::string error;
+    deserialize(serialize(*sample.program), error);
+    return error;
+  };
+  auto& operation = shader.main()->body.first->to<Assign>().value->to<Operation>();
+  for (const Op op : {Op::ddx, Op::ddy, Op::ddx_fine, Op::ddy_fine, Op::ddx_coarse, Op::ddy_coarse}) {
+    operation.op = op;
+    EXPECT_EQ(fault(), "a derivative is in the wrong stage");
+  }
+  operation.op = Op::cos;
+  EXPECT_EQ(fault(), "");
+  for (Variable* global : shader.globals) global->qualifiers.fetches = global->mode == Mode::shader_out;
+  EXPECT_EQ(fault(), "only a colour can be fetched");
+}
+
 TEST(Serialize, RefusesPlacesThatAreOutOfRange) {
   const auto fault = [](void (*damage)(Program&)) {
     const Build sample = rich_program();
