@@ -17,7 +17,7 @@ fuzz_targets = {
   'tgsi': {'sources': 'tgsi.cpp', 'link_whole': text_mutator},
   'texture': {'sources': 'texture.cpp'},
   'assembly': {'sources': 'assembly.cpp', 'link_whole': text_mutator},
-  'calls': {'sources': ['calls/mutate.cpp', 'calls/perform.cpp', fuzz_commands]},
+  'calls': {'sources': ['calls/lines.cpp', 'calls/mutate.cpp', 'calls/perform.cpp', fuzz_commands]},
 }
 fuzzers = []
 foreach name, parts : fuzz_targets

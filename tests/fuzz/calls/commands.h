@@ -1,8 +1,9 @@
 #pragma once
 
 // An input of this target is a script. Each line is a command and a number for each argument, as in
-// "glBindTexture 0xde1 2". Two commands are not GL's: `context` starts a new context, and `program` links and uses a
-// ready-made program. The number for a pointer chooses what it points to.
+// "glBindTexture 0xde1 2". The number for a pointer chooses what it points to. Three commands are not GL's: `context`
+// starts a new context, `program` links and uses a ready-made program, and `vary` repeats the call before it many times
+// with other arguments.
 
 #include <cstdint>
 #include <span>

@@ -5,8 +5,8 @@
 #include <deque>
 #include <vector>
 
+#include "calls/lines.h"
 #include "calls/shaders.h"
-#include "calls/values.h"
 #include "context.h"
 #include "target.h"
 
@@ -18,6 +18,7 @@ constexpr size_t pool_bytes = 16 << 20;
 constexpr size_t stripe_bytes = 1024, stripe_count = 64;
 /// For a pointer whose length gl.xml does not give.
 constexpr size_t ample_elements = 16 * max_amount;
+constexpr unsigned variations = 64;
 
 template <typename T>
 void put(char* memory, size_t index, T value) {
@@ -70,21 +71,23 @@ class Session {
   explicit Session(uint64_t number)
       : api_(static_cast<gl::Api>(number % 4)), context_(api_, number & 4 ? 4 : 1, (number & 8) != 0) {}
 
-  void perform(const Command& command, std::string_view numbers) {
-    std::vector<Argument> arguments;
-    for (const Parameter& parameter : command.parameters) {
-      arguments.push_back(number(parameter.role, std::string(take_until(numbers, ' '))));
+  void perform(std::string_view line) {
+    if (const Command* command = find_command(take_until(line, ' '))) perform(*command, line);
+  }
+
+  /// Changes one argument at a time. Once a call is accepted, a change that is refused is taken back, so that the
+  /// checks of the later arguments and the work behind them are reached.
+  void vary(std::string line, uint64_t seed) {
+    Values values(seed);
+    bool has_passed = false;
+    call("glGetError");
+    for (unsigned i = 0; i < variations; ++i) {
+      const std::string next = i == 0 ? line : with_another_argument(values, line);
+      perform(next);
+      const bool passes = call<GLenum>("glGetError") == GL_NO_ERROR;
+      if (passes || !has_passed) line = next;
+      has_passed |= passes;
     }
-    if (!is_safe(command, arguments)) return;
-    for (size_t i = 0; i < arguments.size(); ++i) {
-      const Parameter& parameter = command.parameters[i];
-      if (parameter.role == Role::assembly) {
-        arguments[i - 1].integer = static_cast<int64_t>(std::strlen(pick(assembly_programs, arguments[i].integer)));
-      }
-      const int64_t times = parameter.counter < 0 ? 1 : std::max<int64_t>(arguments[parameter.counter].integer, 0);
-      arguments[i].pointer = pointer(parameter, arguments[i].integer, parameter.factor * times);
-    }
-    if (void* sync = command.call(gl::proc_address(command.name), arguments.data())) syncs_.push_back(sync);
   }
 
   void use_program(uint64_t number) {
@@ -103,6 +106,23 @@ class Session {
   }
 
  private:
+  void perform(const Command& command, std::string_view numbers) {
+    std::vector<Argument> arguments;
+    for (const Parameter& parameter : command.parameters) {
+      arguments.push_back(number(parameter.role, std::string(take_until(numbers, ' '))));
+    }
+    if (!is_safe(command, arguments)) return;
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const Parameter& parameter = command.parameters[i];
+      if (parameter.role == Role::assembly) {
+        arguments[i - 1].integer = static_cast<int64_t>(std::strlen(pick(assembly_programs, arguments[i].integer)));
+      }
+      const int64_t times = parameter.counter < 0 ? 1 : std::max<int64_t>(arguments[parameter.counter].integer, 0);
+      arguments[i].pointer = pointer(parameter, arguments[i].integer, parameter.factor * times);
+    }
+    if (void* sync = command.call(gl::proc_address(command.name), arguments.data())) syncs_.push_back(sync);
+  }
+
   Argument number(Role role, const std::string& text) const {
     if (role == Role::real) return {.real = std::strtod(text.c_str(), nullptr)};
     int64_t value = std::strtoll(text.c_str(), nullptr, 0);
@@ -120,6 +140,7 @@ class Session {
       const int counter = command.parameters[i].counter;
       if (counter >= 0 && arguments[counter].integer > 1 << 14) return false;
     }
+    if (command.name.starts_with("glMultiModeDraw") && arguments.back().integer < 0) return false;  // The stride.
     // Lists that call each other in a circle would take 2 to the power of 64 steps.
     if (command.name.starts_with("glCallList") && get(GL_LIST_INDEX) != 0) {
       return command.name == "glCallList" && GLuint(arguments[0].integer) < GLuint(get(GL_LIST_INDEX));
@@ -145,7 +166,11 @@ class Session {
       case Role::reals: return array(parameter, number, parameter.factor == 0 ? ample_elements : count);
       case Role::data: return data();
       case Role::output: return sized(output_pool());
-      case Role::unpacked: return offset_or(GL_PIXEL_UNPACK_BUFFER_BINDING, data());
+      case Role::unpacked: {
+        // With this set, the size of a compressed image leaves out the blocks that are skipped (OpenGL 4.6, 8.7).
+        const bool may_skip = api_ < gl::Api::es && get(GL_UNPACK_COMPRESSED_BLOCK_SIZE) != 0;
+        return offset_or(GL_PIXEL_UNPACK_BUFFER_BINDING, may_skip ? data_stripe(number) : data());
+      }
       case Role::packed: return offset_or(GL_PIXEL_PACK_BUFFER_BINDING, sized(output_pool()));
       case Role::vertices:
         has_client_arrays_ |= get(GL_ARRAY_BUFFER_BINDING) == 0;
@@ -217,14 +242,18 @@ const Command* find_command(std::string_view name) {
 
 void test(std::string_view input) {
   std::unique_ptr<Session> session;
+  std::string_view previous;
   while (!input.empty()) {
-    std::string_view line = take_until(input, '\n');
-    const std::string_view name = take_until(line, ' ');
-    const uint64_t first = std::strtoull(std::string(line).c_str(), nullptr, 0);
+    const std::string_view line = take_until(input, '\n');
+    std::string_view numbers = line;
+    const std::string_view name = take_until(numbers, ' ');
+    const uint64_t first = std::strtoull(std::string(numbers).c_str(), nullptr, 0);
     if (name == "context") session.reset();
     if (!session) session = std::make_unique<Session>(name == "context" ? first : 0);
     if (name == "program") session->use_program(first);
-    if (const Command* command = find_command(name)) session->perform(*command, line);
+    if (name == "vary") session->vary(std::string(previous), first);
+    session->perform(line);
+    previous = line;
   }
 }
 
