@@ -16,8 +16,8 @@ namespace {
 /// Holds an image of the widest texels whose sizes, row length and skips are all `max_amount`.
 constexpr size_t pool_bytes = 16 << 20;
 constexpr size_t stripe_bytes = 1024, stripe_count = 64;
-/// For a pointer whose length gl.xml does not give.
-constexpr size_t ample_elements = 16 * max_amount;
+/// For a pointer whose length gl.xml does not give. That may be a count times a stride.
+constexpr size_t ample_elements = max_amount * max_amount;
 constexpr unsigned variations = 64;
 
 template <typename T>
