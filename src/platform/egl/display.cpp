@@ -4,6 +4,7 @@
 #include <cstring>
 #include <list>
 #include <string_view>
+#include <utility>
 
 #include "platform/egl/objects.h"
 #include "platform/gbm/window_system.h"
@@ -188,10 +189,11 @@ EGLBoolean terminate(EGLDisplay handle) {
   display->images.remove_all();
   display->contexts.remove_all();
   display->surfaces.remove_all();
-  const std::scoped_lock lock(object_mutex());
+  std::unique_lock lock(object_mutex());
+  const auto connection = std::exchange(display->connection, nullptr);
+  lock.unlock();  // What follows may wait for another thread's swap.
   // A surface that is still current outlives this call, but the application may now close its connection.
-  if (display->connection && display->native != nullptr) display->connection->abandon();
-  display->connection = nullptr;
+  if (connection && display->native != nullptr) connection->abandon();
   return EGL_TRUE;
 }
 
