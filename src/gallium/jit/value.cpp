@@ -56,7 +56,7 @@ U64 quotient(U64 a, U64 b) {
   Var<U64> rest(*builder, a);
   builder->for_range(0, 64, [&](U32 step) {
     const U32 bit = 63 - step;
-    const Bool fits = rest.get() >> bit >= b;
+    const Bool fits = (rest.get() >> bit) >= b;
     rest = select(fits, rest - (b << bit), rest.get());
     result = select(fits, result | U64(1) << bit, result.get());
   });
