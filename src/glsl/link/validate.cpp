@@ -85,7 +85,9 @@ bool is_writable(const Variable* variable) {
 
 bool is_parameter(const Variable& variable) { return variable.mode >= Mode::parameter_in; }
 
-bool needs_fragments(Op op) { return (op >= Op::ddx && op <= Op::ddy_coarse) || info(op).shape == OpShape::interpolate; }
+bool needs_fragments(Op op) {
+  return (op >= Op::ddx && op <= Op::ddy_coarse) || info(op).shape == OpShape::interpolate;
+}
 
 class StageChecker {
  public:
@@ -293,7 +295,8 @@ class StageChecker {
     }
     const auto* operation = expr.as<Operation>();
     const auto* texture = expr.as<Texture>();
-    const bool needs_neighbours = (operation && needs_fragments(operation->op)) || (texture && texture->op == TextureOp::bias);
+    const bool needs_neighbours =
+        (operation && needs_fragments(operation->op)) || (texture && texture->op == TextureOp::bias);
     require(!needs_neighbours || shader_.stage == Stage::fragment, "a derivative is in the wrong stage");
   }
 
